@@ -7,7 +7,7 @@ use combi_formats::{nearest, wording};
 use combi_runtime::account::without_crate;
 
 use super::{CargoArguments, build};
-use crate::cells::{cells_of, holding};
+use crate::shrink::cells::{cells_of, holding};
 
 pub(crate) struct Function {
     /// From the crate's name on.

@@ -5,7 +5,7 @@ use combi_core::{Cell, Constraint, Row};
 
 use super::Trial;
 use super::evidence::{Evidence, differences, share_a_pair};
-use crate::cells::{cells_of, holding};
+use crate::shrink::cells::{cells_of, holding};
 
 /// The most inconclusive rows that one bisection puts up with.
 const MOST_DETOURS: usize = 6;

@@ -6,7 +6,7 @@ use anyhow::Result;
 use combi_core::{Cell, Constraint, Row, Space};
 
 use super::{Cause, Probe, Trial};
-use crate::cells::holding;
+use crate::shrink::cells::holding;
 
 pub(super) struct Evidence<'a> {
     space: &'a Space,

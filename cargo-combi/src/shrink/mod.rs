@@ -6,6 +6,7 @@
 //! there are, and joins the suspect. A suspect that fails beside every other value is the cause.
 
 mod bisect;
+pub(crate) mod cells;
 mod evidence;
 mod search;
 #[cfg(test)]

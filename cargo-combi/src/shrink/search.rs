@@ -8,7 +8,7 @@ use combi_core::{Cell, Constraint, Row};
 use super::bisect::bisect;
 use super::evidence::{Evidence, differences};
 use super::{Cause, Trial, without};
-use crate::cells::{cells_of, holding};
+use crate::shrink::cells::{cells_of, holding};
 
 /// The most rows spent on showing a suspect beside every value, once each factor has varied.
 const MOST_CONFIRMATIONS: usize = 8;

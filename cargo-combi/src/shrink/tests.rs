@@ -5,7 +5,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use super::{Findings, Trial, explain};
-use crate::cells::{cells_of, holding};
+use crate::shrink::cells::{cells_of, holding};
 
 /// Plans a model, runs the plan through `run`, and explains what failed. Also counts the re-runs.
 fn isolate(model: Model, mut run: impl FnMut(&Row) -> Trial) -> (Findings, usize) {

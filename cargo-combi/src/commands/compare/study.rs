@@ -1,0 +1,108 @@
+//! Runs every algorithm at every budget.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use combi_core::{Algorithm, Budget, Coverage, Error, Options, Space};
+use combi_formats::wording;
+
+use crate::terminal::{output, progress};
+
+pub(super) struct Study {
+    pub(super) budgets: Vec<Budget>,
+    pub(super) entries: Vec<Entry>,
+    /// The account of no rows, for its strength and its number of feasible tuples.
+    pub(super) whole: Coverage,
+    runs: u16,
+}
+
+pub(super) struct Entry {
+    pub(super) algorithm: Algorithm,
+    /// The runs at each budget. There are none where the algorithm refused.
+    pub(super) runs: Vec<Vec<Run>>,
+}
+
+pub(super) struct Run {
+    pub(super) rows: usize,
+    pub(super) coverage: Coverage,
+    pub(super) time: Duration,
+}
+
+impl Study {
+    /// An algorithm that refuses the model costs only its own results, unless all do.
+    pub(super) fn conduct(
+        space: &Space,
+        options: &Options,
+        algorithms: &[Algorithm],
+        budgets: Vec<Budget>,
+        runs: u16,
+    ) -> Result<Self> {
+        let bar = progress::bar(
+            (algorithms.len() * budgets.len()) as u64 * u64::from(runs),
+            "",
+        );
+        let mut entries = Vec::new();
+        for &algorithm in algorithms {
+            let at_budget = |&budget: &Budget| {
+                let task = format!("{algorithm} at budget {budget}");
+                bar.set_message(task.clone());
+                let run = |number: u16| {
+                    let mut options = options.clone();
+                    (options.algorithm, options.budget) = (algorithm, budget);
+                    options.seed = options.seed.wrapping_add(number.into());
+                    bar.inc(1);
+                    Run::of(space, &options)
+                };
+                (0..runs)
+                    .map(run)
+                    .collect::<Result<_, _>>()
+                    .unwrap_or_else(|error| {
+                        bar.suspend(|| output::warn(format!("{task}: {error}")));
+                        Vec::new()
+                    })
+            };
+            let runs = budgets.iter().map(at_budget).collect();
+            entries.push(Entry { algorithm, runs });
+        }
+        let mut results = entries.iter().flat_map(|entry| &entry.runs);
+        ensure!(
+            results.any(|runs| !runs.is_empty()),
+            "no algorithm could plan this model"
+        );
+        Ok(Self {
+            budgets,
+            entries,
+            whole: space.coverage(0, &[]),
+            runs,
+        })
+    }
+
+    /// `1388 pairs, 10 runs`.
+    pub(super) fn extent(&self) -> String {
+        let (feasible, tuples) = (self.whole.feasible, wording::tuples(self.whole.strength));
+        format!(
+            "{feasible} {tuples}, {}",
+            wording::count(self.runs.into(), "run")
+        )
+    }
+}
+
+impl Run {
+    fn of(space: &Space, options: &Options) -> Result<Self, Error> {
+        let start = Instant::now();
+        let plan = space.plan(options)?;
+        Ok(Self {
+            rows: plan.rows.len(),
+            coverage: plan.coverage[0],
+            time: start.elapsed(),
+        })
+    }
+}
+
+/// `10 rows`, `complete` or `all`.
+pub(super) fn title(budget: Budget) -> String {
+    match budget {
+        Budget::Rows(rows) => wording::count(rows, "row"),
+        Budget::Complete | Budget::All => budget.to_string(),
+    }
+}

@@ -1,0 +1,28 @@
+//! `cargo combi completions`.
+
+use anyhow::Result;
+use clap_complete::Shell;
+
+use crate::terminal::output;
+use crate::verdict::Verdict;
+
+const EXAMPLES: &str = "\
+Examples:
+  cargo combi completions bash > ~/.local/share/bash-completion/completions/cargo-combi
+  cargo combi completions zsh > ~/.zfunc/_cargo-combi
+  cargo combi completions fish > ~/.config/fish/completions/cargo-combi.fish";
+
+/// Print a script that lets a shell complete `cargo-combi`
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// The shell to write the script for
+    shell: Shell,
+}
+
+pub(crate) fn run(args: Args, mut command: clap::Command) -> Result<Verdict> {
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut command, "cargo-combi", &mut script);
+    output::print(&String::from_utf8(script)?)?;
+    Ok(Verdict::Passed)
+}

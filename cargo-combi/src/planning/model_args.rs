@@ -1,0 +1,132 @@
+//! The arguments that name a model, and the model that they load.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow, bail, ensure};
+use clap::builder::RangedU64ValueParser;
+use combi_core::{Error, Limits, Model, Space};
+use combi_formats::models::{self, Format, ModelFile};
+use combi_formats::wording;
+
+use crate::terminal::output;
+use crate::terminal::source::Source;
+
+const MOST_NOTES: usize = 10;
+
+#[derive(clap::Args)]
+pub(crate) struct ModelArgs {
+    /// A PICT, ACTS or CASA model; the format is told from the content
+    #[arg(value_name = "MODEL", required_unless_present = "levels")]
+    pub(crate) path: Option<PathBuf>,
+    /// In place of MODEL, each factor's number of values: "2^18 3^3 4 5"
+    #[arg(long)]
+    pub(crate) levels: Option<String>,
+    /// The constraints file of a CASA model
+    #[arg(long, value_name = "FILE")]
+    constraints: Option<PathBuf>,
+    /// Cover the combinations of every T factors [default: 2, or a CASA model's own]
+    #[arg(long, value_name = "T", value_parser = strength_parser())]
+    strength: Option<usize>,
+}
+
+pub(crate) fn strength_parser() -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..=Model::MAX_STRENGTH as u64)
+}
+
+/// A model that has been read and checked.
+pub(crate) struct Loaded {
+    pub(crate) file: ModelFile,
+    pub(crate) space: Space,
+    /// The text that the spans in `file` refer to.
+    pub(crate) source: Source,
+}
+
+impl ModelArgs {
+    pub(crate) fn load(&self) -> Result<Loaded> {
+        let (mut file, source) = self.read()?;
+        file.notes.iter().take(MOST_NOTES).for_each(output::note);
+        if file.notes.len() > MOST_NOTES {
+            output::note(format!(
+                "and {} more like these",
+                file.notes.len() - MOST_NOTES
+            ));
+        }
+        if let Some(strength) = self.strength {
+            file.model = file.model.with_strength(strength);
+        }
+
+        let space =
+            Space::new(file.model.clone(), Limits::COMMAND).map_err(|error| match &error {
+                Error::Unsatisfiable { constraints } => {
+                    anyhow!("{error}{}", show_constraints(&file, &source, constraints))
+                }
+                _ => anyhow!(error),
+            })?;
+        let impossible = space.impossible_values();
+        if !impossible.is_empty() {
+            let values = wording::values(&file.names, &impossible);
+            output::warn(format!("the constraints allow no row with {values}"));
+        }
+        Ok(Loaded {
+            file,
+            space,
+            source,
+        })
+    }
+
+    fn read(&self) -> Result<(ModelFile, Source)> {
+        let (source, read): (Source, fn(&str) -> _) = match (&self.path, &self.levels) {
+            (Some(path), None) => (Source::read(path)?, models::read),
+            (None, Some(levels)) => {
+                let (name, text) = ("--levels".to_owned(), levels.clone());
+                (Source { name, text }, models::read_levels)
+            }
+            _ => bail!("give either a model file or `--levels`, not both"),
+        };
+        let file = read(&source.text).map_err(|error| source.error(error))?;
+
+        let Some(constraints) = &self.constraints else {
+            if let (Format::Casa, Some(path)) = (file.format, &self.path) {
+                mention_constraints_beside(path);
+            }
+            return Ok((file, source));
+        };
+        ensure!(
+            matches!(file.format, Format::Casa | Format::Levels),
+            "`--constraints` is for CASA models; {} holds its own constraints",
+            source.name
+        );
+        let source = Source::read(constraints)?;
+        let file = models::read_casa_constraints(file, &source.text);
+        Ok((file.map_err(|error| source.error(error))?, source))
+    }
+}
+
+fn mention_constraints_beside(model: &Path) {
+    let beside = model.with_extension("constraints");
+    if beside.is_file() {
+        output::note(format!(
+            "{} applies only if `--constraints` names it",
+            beside.display()
+        ));
+    }
+}
+
+impl Loaded {
+    /// The lines on which these hard constraints were written, to follow a message.
+    pub(crate) fn show_constraints(&self, constraints: &[usize]) -> String {
+        show_constraints(&self.file, &self.source, constraints)
+    }
+}
+
+fn show_constraints(file: &ModelFile, source: &Source, constraints: &[usize]) -> String {
+    let show = |&index: &usize| match file.constraints.get(index) {
+        Some(span) => format!("\n{}", source.excerpt(span.clone())),
+        None => "\n  = a row may hold at most one negative value".to_owned(),
+    };
+    let mut shown: String = constraints.iter().take(MOST_NOTES).map(show).collect();
+    if constraints.len() > MOST_NOTES {
+        shown += &format!("\n  = and {} more", constraints.len() - MOST_NOTES);
+    }
+    shown
+}

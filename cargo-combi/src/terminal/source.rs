@@ -1,0 +1,70 @@
+//! A user's file, kept so that an error can show the line at fault.
+
+use std::fmt::Display;
+use std::ops::Range;
+use std::path::Path;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use anyhow::{Context, Error, Result, anyhow};
+use combi_formats::table::{self, Reading, Table};
+use combi_formats::wording::{self, quoted};
+use combi_formats::{Names, ReadError};
+
+use crate::terminal::output;
+
+pub(crate) struct Source {
+    pub(crate) name: String,
+    pub(crate) text: String,
+}
+
+impl Source {
+    pub(crate) fn read(path: &Path) -> Result<Self> {
+        let name = path.display().to_string();
+        let text = combi_formats::read_file(path).with_context(|| format!("cannot read {name}"))?;
+        Ok(Self { name, text })
+    }
+
+    /// Reads the text as a row table, and says what that left out.
+    pub(crate) fn table(&self, names: &Names, reading: Reading) -> Result<Table> {
+        let table = table::read(&self.text, names, reading).map_err(|error| self.error(error))?;
+        let name = &self.name;
+        if !table.ignored_columns.is_empty() {
+            let columns: Vec<String> = table.ignored_columns.iter().map(|c| quoted(c)).collect();
+            let columns = wording::list(&columns, 8);
+            output::note(format!(
+                "{name}: ignoring columns that are not factors: {columns}"
+            ));
+        }
+        if table.dropped_values > 0 {
+            let cells = wording::count(table.dropped_values, "cell");
+            output::note(format!(
+                "{name}: ignoring {cells} with a value that the model lacks"
+            ));
+        }
+        Ok(table)
+    }
+
+    pub(crate) fn error(&self, error: ReadError) -> Error {
+        anyhow!(self.point(error.span, error.message))
+    }
+
+    /// `message`, and under it the file, line and column of `span` with that line of the text.
+    pub(crate) fn point(&self, span: Range<usize>, message: impl Display) -> String {
+        format!("{message}\n{}", self.excerpt(span))
+    }
+
+    pub(crate) fn excerpt(&self, span: Range<usize>) -> String {
+        let (before, after) = self.text.split_at(span.start);
+        let before = before
+            .rsplit(['\n', '\r', '\u{feff}'])
+            .next()
+            .unwrap_or(before);
+        let after = after.split(['\n', '\r']).next().unwrap_or(after);
+        let marked = before.len()..before.len() + span.len().min(after.len());
+        let snippet = Snippet::source(format!("{before}{after}"))
+            .path(&self.name)
+            .line_start(ReadError::new(&self.text, span, "").line)
+            .annotation(AnnotationKind::Primary.span(marked));
+        Renderer::styled().render(&[Group::with_level(Level::ERROR).element(snippet)])
+    }
+}
