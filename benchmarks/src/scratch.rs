@@ -1,74 +1,55 @@
-//! A user's package, outside the workspace and with a target directory of its own.
+//! A scratch package with a target directory of its own, and the time that it takes to build.
 
-use std::fs;
 use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
 use anyhow::Result;
+use combi_scratch::{Scratch, WITH_COMBI};
 use tempfile::TempDir;
 
 use crate::cost;
 
-const CHECKOUT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
-
 /// A library package in a temporary directory, which is removed with it.
 pub struct Package {
-    folder: TempDir,
+    /// The package's files.
+    pub scratch: Scratch,
+    _folder: TempDir,
 }
 
 impl Package {
     /// A package whose one dev-dependency is this checkout.
     pub fn with_combi() -> Result<Self> {
-        Self::new(&format!("budgeted-combinations.path = {CHECKOUT:?}"))
+        Self::new(WITH_COMBI)
     }
 
-    /// The same from the last commit, which cargo builds as it would a release.
-    pub fn with_combi_from_git() -> Result<Self> {
-        let address = format!("file://{CHECKOUT}");
-        Self::new(&format!("budgeted-combinations.git = {address:?}"))
-    }
-
-    /// A package with these lines under `[dev-dependencies]`, downloaded but not yet built.
-    pub fn new(dependencies: &str) -> Result<Self> {
+    /// A package whose manifest ends in `tables`, with its dependencies downloaded but not built.
+    pub fn new(tables: &str) -> Result<Self> {
+        let folder = tempfile::tempdir()?;
         let package = Self {
-            folder: tempfile::tempdir()?,
+            scratch: Scratch::create(folder.path(), "scratch", "2024", tables),
+            _folder: folder,
         };
-        let head =
-            "[package]\nname = 'scratch'\nedition = '2024'\n[lib]\ndoctest = false\n[workspace]";
-        fs::write(
-            package.root().join("Cargo.toml"),
-            format!("{head}\n[dev-dependencies]\n{dependencies}"),
-        )?;
-        fs::create_dir(package.root().join("src"))?;
-        package.write_library("")?;
         cost::of_command(package.cargo().arg("fetch"))?;
         Ok(package)
     }
 
     /// The directory that holds the manifest.
     pub fn root(&self) -> &Path {
-        self.folder.path()
-    }
-
-    /// Replaces `src/lib.rs`.
-    pub fn write_library(&self, source: &str) -> Result<()> {
-        Ok(fs::write(self.root().join("src/lib.rs"), source)?)
+        &self.scratch.root
     }
 
     /// Cargo, set to work on this package with no build cache.
     pub fn cargo(&self) -> Command {
-        let mut cargo = Command::new(env!("CARGO"));
-        cargo
-            .current_dir(self.root())
-            .env("CARGO_TARGET_DIR", self.root().join("target"));
+        let mut cargo = self.scratch.cargo();
         cargo.env("RUSTC_WRAPPER", "");
         cargo
     }
 
     /// The CPU time of building the tests of `source`, with whatever is not yet built.
     pub fn build(&self, source: &str) -> Result<Duration> {
-        self.write_library(&format!("#![cfg(test)]\n{source}"))?;
+        self.scratch
+            .write("src/lib.rs", &format!("#![cfg(test)]\n{source}"));
         Ok(cost::of_command(self.cargo().args(["test", "--no-run"]))?.1)
     }
 

@@ -38,7 +38,7 @@ impl Run {
         command.args([&prefix, "--show-output"]);
         Self {
             prefix,
-            ..Self::of(isolate(&mut command).env(CHILD, "1"))
+            ..Self::of(combi_scratch::detach(&mut command).env(CHILD, "1"))
         }
     }
 
@@ -128,17 +128,4 @@ impl Run {
         );
         self
     }
-}
-
-/// Keeps the outer runner's settings from a child.
-pub(crate) fn isolate(command: &mut Command) -> &mut Command {
-    for (name, _) in env::vars_os() {
-        if ["COMBI_", "NEXTEST", "RUST_TEST_"]
-            .iter()
-            .any(|prefix| name.to_string_lossy().starts_with(prefix))
-        {
-            command.env_remove(name);
-        }
-    }
-    command.env("CARGO_TERM_COLOR", "never")
 }

@@ -1,67 +1,91 @@
 //! What a user pays to compile: a cold build beside rstest's and test-case's, and a rebuild beside
-//! plain tests. Every package holds 25 tests of the same body.
+//! plain tests. Every package holds 25 tests of the same body. combi comes from the last commit,
+//! which cargo builds as it would a release.
+
+use std::time::Duration;
 
 use anyhow::Result;
+use clap::Parser;
 use combi_benchmarks::scratch::{Package, median};
+use combi_scratch::checkout;
 
-const COLD_BUILDS: usize = 5;
-const EDITS: usize = 31;
+const EDITS: usize = 15;
 
-fn main() -> Result<()> {
-    rebuilds()?;
-    cold_builds()
+/// What most projects already build, with much of what a macro needs.
+const USUAL_DEPENDENCIES: &str = "[dependencies]
+serde = { version = '1', features = ['derive'] }
+tokio = { version = '1', features = ['macros', 'rt'] }
+";
+
+#[derive(Parser)]
+struct Args {
+    /// How many cold builds of each package to take the median of
+    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u8).range(1..))]
+    builds: u8,
 }
 
-fn cold_builds() -> Result<()> {
-    let [mut from_git, mut from_path, mut rstest, mut test_case] = [const { Vec::new() }; 4];
-    // In turns, so that a busy moment weighs on all.
-    for _ in 0..COLD_BUILDS {
-        from_git.push(Package::with_combi_from_git()?.build(&budgeted(0))?);
-        from_path.push(Package::with_combi()?.build(&budgeted(0))?);
-        rstest.push(Package::new("rstest = '0.29'")?.build(&with_rstest())?);
-        test_case.push(Package::new("test-case = '3.4'")?.build(&with_test_case())?);
+/// One way to write the 25 tests.
+struct Suite {
+    name: &'static str,
+    dependency: String,
+    source: String,
+}
+
+impl Suite {
+    fn new(name: &'static str, dependency: &str, source: String) -> Self {
+        let dependency = format!("[dev-dependencies]\n{dependency}");
+        Self {
+            name,
+            dependency,
+            source,
+        }
     }
-    let rstest = median(rstest);
-    println!("\ncold build\tCPU seconds\tof rstest's");
-    for (name, time) in [
-        ("combi from git", median(from_git)),
-        ("combi from a path", median(from_path)),
-        ("rstest", rstest),
-        ("test-case", median(test_case)),
-    ] {
-        println!(
-            "{name}\t{:.1}\t{:.2}",
-            time.as_secs_f64(),
-            time.div_duration_f64(rstest)
-        );
-    }
+}
+
+fn main() -> Result<()> {
+    let args = Args::parse();
+    let from_git = format!(
+        "budgeted-combinations.git = 'file://{}'",
+        checkout().display()
+    );
+    let suites = [
+        Suite::new("plain tests", "", plain_tests(0)),
+        Suite::new("rstest", "rstest = '0.29'", with_rstest()),
+        Suite::new("combi", &from_git, budgeted(0)),
+        Suite::new("test-case", "test-case = '3.4'", with_test_case()),
+    ];
+    cold_builds(
+        "with serde and tokio",
+        USUAL_DEPENDENCIES,
+        &suites,
+        args.builds,
+    )?;
+    cold_builds("alone", "", &suites, args.builds)?;
+
+    let plain = Package::new("")?.rebuild(EDITS, plain_tests)?;
+    let combi = Package::new(&suites[2].dependency)?.rebuild(EDITS, budgeted)?;
+    println!("rebuild\tCPU seconds\nplain tests\t{plain:.2?}\ncombi\t{combi:.2?}");
     Ok(())
 }
 
-fn rebuilds() -> Result<()> {
-    let (bare, git, path) = (
-        Package::new("")?,
-        Package::with_combi_from_git()?,
-        Package::with_combi()?,
-    );
-    let mut times = [const { Vec::new() }; 3];
-    for edit in 0..=EDITS {
-        times[0].push(git.build(&budgeted(edit))?);
-        times[1].push(path.build(&budgeted(edit))?);
-        times[2].push(bare.build(&plain_tests(edit))?);
+/// Prints what each suite adds to the first one's cold build, and as a share of what the second adds.
+fn cold_builds(project: &str, tables: &str, suites: &[Suite], builds: u8) -> Result<()> {
+    let mut times = vec![Vec::new(); suites.len()];
+    // In turns, so that a busy moment weighs on all.
+    for _ in 0..builds {
+        for (suite, times) in suites.iter().zip(&mut times) {
+            let package = Package::new(&format!("{tables}{}", suite.dependency))?;
+            times.push(package.build(&suite.source)?);
+        }
     }
-    // The first builds were cold.
-    let [from_git, from_path, plain] = times.map(|mut times| median(times.split_off(1)));
-    println!("rebuild\tCPU seconds\tof plain tests'");
-    for (name, time) in [
-        ("combi from git", from_git),
-        ("combi from a path", from_path),
-        ("plain", plain),
-    ] {
+    let times: Vec<Duration> = times.into_iter().map(median).collect();
+    let added = |time: Duration| time.saturating_sub(times[0]).as_secs_f64();
+    println!("cold build {project}\tCPU seconds\tadded\tof what rstest adds");
+    for (suite, &time) in suites.iter().zip(&times) {
+        let (name, extra) = (suite.name, added(time));
         println!(
-            "{name}\t{:.3}\t{:.2}",
-            time.as_secs_f64(),
-            time.div_duration_f64(plain)
+            "{name}\t{time:.1?}\t{extra:.1}\t{:.2}",
+            extra / added(times[1])
         );
     }
     Ok(())

@@ -102,7 +102,7 @@ fn isolate(package: &Package, model: usize, fault: &str) -> Result<Option<(Strin
     let mut command = combi()?;
     command
         .current_dir(package.root())
-        .env("CARGO_TARGET_DIR", package.root().join("target"));
+        .env("CARGO_TARGET_DIR", &package.scratch.target);
     command
         .env("CARGO", env!("CARGO"))
         .env("RUST_BACKTRACE", "0");

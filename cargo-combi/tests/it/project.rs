@@ -1,45 +1,36 @@
 //! A package outside the workspace, with budgeted tests of its own.
 
+use std::fs;
+use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{env, fs};
 
+use combi_scratch::{Scratch, WITH_COMBI};
 use serde_json::Value;
 
 use crate::run::{Finished, combi};
 
-/// Settings of the run that these tests are part of, which must not reach the runs under test.
-const INHERITED: [&str; 4] = ["COMBI_", "NEXTEST", "RUST_BACKTRACE", "RUST_TEST_"];
+pub(crate) struct Project(Scratch);
 
-pub(crate) struct Project {
-    pub(crate) root: PathBuf,
+impl Deref for Project {
+    type Target = Scratch;
+
+    fn deref(&self) -> &Scratch {
+        &self.0
+    }
 }
 
 impl Project {
     /// A package whose library is `tests`. The name must be one that no other test uses.
     pub(crate) fn new(name: &str, tests: &str) -> Self {
-        let project = Self {
-            root: scratch().join(name),
-        };
-        let _ = fs::remove_dir_all(&project.root);
-        project.add_package(".", name, tests);
-        let manifest = project.read("Cargo.toml");
-        project.write("Cargo.toml", &format!("{manifest}[workspace]\n"));
-        // The same versions as here, which are therefore already downloaded.
-        project.write(
-            "Cargo.lock",
-            &fs::read_to_string(checkout().join("Cargo.lock")).unwrap(),
-        );
+        let parent = Path::new(env!("CARGO_TARGET_TMPDIR")).join("packages");
+        let project = Self(Scratch::create(&parent, name, "2024", WITH_COMBI));
+        project.write_tests("src/lib.rs", tests);
         project
     }
 
     pub(crate) fn add_package(&self, directory: &str, name: &str, tests: &str) {
-        let manifest = format!(
-            "[package]\nname = '{name}'\nedition = '2024'\n[lib]\ndoctest = false\n\
-             [dev-dependencies]\nbudgeted-combinations.path = '{}'\n",
-            checkout().display()
-        );
-        self.write(&format!("{directory}/Cargo.toml"), &manifest);
+        self.0.add_package(directory, name, "2024", WITH_COMBI);
         self.write_tests(&format!("{directory}/src/lib.rs"), tests);
     }
 
@@ -48,16 +39,6 @@ impl Project {
             path,
             &format!("#![cfg(test)]\nuse budgeted_combinations::*;\n{tests}"),
         );
-    }
-
-    pub(crate) fn write(&self, path: &str, text: &str) {
-        let path = self.root.join(path);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text).unwrap();
-    }
-
-    pub(crate) fn read(&self, path: &str) -> String {
-        fs::read_to_string(self.root.join(path)).unwrap()
     }
 
     /// Runs `cargo` or `cargo combi` on a line of space-separated words. As in a shell, the line
@@ -78,22 +59,9 @@ impl Project {
     }
 
     pub(crate) fn prepare<'a>(&self, command: &'a mut Command) -> &'a mut Command {
-        for (name, _) in env::vars_os() {
-            if INHERITED
-                .iter()
-                .any(|start| name.to_string_lossy().starts_with(start))
-            {
-                command.env_remove(name);
-            }
-        }
-        // One target directory, so that the dependencies are built once.
-        command
-            .env("CARGO_TARGET_DIR", scratch().join("target"))
-            .env("CARGO_NET_OFFLINE", "true");
-        command.env("CARGO_TERM_COLOR", "never");
-        command
+        self.enter(command)
+            .env("CARGO_NET_OFFLINE", "true")
             .env("COMBI_DIR", self.root.join("records"))
-            .current_dir(&self.root)
     }
 
     /// Builds the library's tests, and gives the binary.
@@ -144,12 +112,4 @@ pub(crate) fn rows_that(function: &Value, outcome: &str) -> usize {
         .iter()
         .filter(|row| row["outcome"] == outcome)
         .count()
-}
-
-fn checkout() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
-}
-
-fn scratch() -> PathBuf {
-    Path::new(env!("CARGO_TARGET_TMPDIR")).join("packages")
 }
