@@ -3,7 +3,6 @@
 use std::fmt;
 
 use combi_core::Cell;
-use combi_core::lean::Gather;
 
 use crate::spelling::{folded, plain_number, possible_numbers};
 use crate::wording::{self, quoted};
@@ -44,9 +43,13 @@ impl Names {
     /// Factors `f0`, `f1`, … with values `0`, `1`, …, for a model that has no names of its own.
     #[cfg(feature = "command")]
     pub fn numbered(levels: &[usize]) -> Self {
-        let labels = |level| (0..level).map(|value: usize| value.to_string()).gather();
+        let labels = |level| (0..level).map(|value: usize| value.to_string()).collect();
         let factors = levels.iter().enumerate();
-        Self::new(factors.map(|(f, &n)| (format!("f{f}"), labels(n))).gather())
+        Self::new(
+            factors
+                .map(|(f, &n)| (format!("f{f}"), labels(n)))
+                .collect(),
+        )
     }
 
     /// Lets look-ups find the value `cell` by one more word.
@@ -77,7 +80,7 @@ impl Names {
 
     /// How many values each factor has.
     pub fn levels(&self) -> Vec<usize> {
-        self.labels.iter().map(Vec::len).gather()
+        self.labels.iter().map(Vec::len).collect()
     }
 
     /// `factor=label`. A label that would not read as one word is in quotation marks.
@@ -92,7 +95,7 @@ impl Names {
 
     /// A tuple or a partial row, as `factor=label` words.
     pub fn cells(&self, cells: &[Cell]) -> String {
-        let words = cells.iter().map(|&cell| self.cell(cell)).gather();
+        let words: Vec<_> = cells.iter().map(|&cell| self.cell(cell)).collect();
         words.join(" ")
     }
 
@@ -104,7 +107,7 @@ impl Names {
     /// The index of the factor called `name`.
     pub fn find_factor(&self, name: &str) -> Result<usize, Unknown> {
         let factors = self.factors.iter().map(String::as_str);
-        let words = factors.enumerate().gather();
+        let words: Vec<_> = factors.enumerate().collect();
         find(name, &words).ok_or_else(|| Unknown {
             message: format!(
                 "there is no factor {}; {}",
@@ -136,7 +139,7 @@ impl Names {
 
     fn words_for(&self, factor: usize) -> Vec<(usize, &str)> {
         let labels = self.labels[factor].iter().map(String::as_str);
-        let mut words = labels.enumerate().gather();
+        let mut words: Vec<_> = labels.enumerate().collect();
         for (value, alias) in &self.aliases[factor] {
             words.push((*value, alias));
         }
@@ -167,28 +170,31 @@ fn hint(wanted: &str, words: &[(usize, &str)]) -> String {
     if found.is_empty() {
         return crate::suggestion(wanted, words.iter().map(|word| word.1));
     }
-    let found = found.iter().map(|word| quoted(word.1)).gather();
+    let found: Vec<_> = found.iter().map(|word| quoted(word.1)).collect();
     format!("it could be any of {}", wording::list(&found, 8))
 }
 
 /// The words that `wanted` matches, under the strictest reading that matches any.
 fn closest<'a>(wanted: &str, words: &[(usize, &'a str)]) -> Vec<(usize, &'a str)> {
-    let fitting = |fits: &dyn Fn(&str) -> bool| -> Vec<(usize, &'a str)> {
-        words.iter().copied().filter(|word| fits(word.1)).gather()
-    };
-    let mut found = fitting(&|word| word == wanted);
+    let mut found = matching(words, |word| word == wanted);
     if found.is_empty() {
-        found = fitting(&|word| word == wanted.trim());
+        found = matching(words, |word| word == wanted.trim());
     }
     if found.is_empty() {
         let wanted = folded(wanted);
-        found = fitting(&|word| folded(word) == wanted);
+        found = matching(words, |word| folded(word) == wanted);
     }
     if found.is_empty() {
         let numbers = possible_numbers(wanted);
-        found = fitting(&|word| plain_number(word).is_some_and(|n| numbers.contains(&n)));
+        found = matching(words, |word| {
+            plain_number(word).is_some_and(|n| numbers.contains(&n))
+        });
     }
     found
+}
+
+fn matching<'a>(words: &[(usize, &'a str)], fits: impl Fn(&str) -> bool) -> Vec<(usize, &'a str)> {
+    words.iter().copied().filter(|word| fits(word.1)).collect()
 }
 
 /// A name or label that the model lacks. Its text suggests the nearest one.

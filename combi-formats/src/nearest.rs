@@ -1,7 +1,5 @@
 //! Suggesting a name for a misspelt one.
 
-use combi_core::lean::Gather;
-
 use crate::wording;
 
 /// Longer words are not typed by hand, and comparing them would be slow.
@@ -14,16 +12,13 @@ const LONGEST_WORD: usize = 100;
 /// assert_eq!(combi_formats::nearest("threads", &["page", "codec"]), None);
 /// ```
 pub fn nearest<'a>(word: &str, candidates: &[&'a str]) -> Option<&'a str> {
-    let word = letters(word);
-    let (mut best, mut least) = (None, usize::MAX);
-    for &candidate in candidates {
-        if let Some(distance) = closeness(&word, &letters(candidate))
-            && distance < least
-        {
-            (best, least) = (Some(candidate), distance);
-        }
-    }
-    best
+    let word = normalised(word);
+    let scored = candidates.iter().filter_map(|&candidate| {
+        distance_if_alike(&word, &normalised(candidate)).map(|distance| (candidate, distance))
+    });
+    scored
+        .min_by_key(|&(_, distance)| distance)
+        .map(|(candidate, _)| candidate)
 }
 
 /// The end of an error message about an unknown `word`: the nearest candidate, or else a list.
@@ -35,14 +30,14 @@ pub fn nearest<'a>(word: &str, candidates: &[&'a str]) -> Option<&'a str> {
 /// assert_eq!(suggestion("gzip", ["Raw", "Lz4"]), "expected one of `Raw`, `Lz4`");
 /// ```
 pub fn suggestion<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
-    suggestion_among(word, &candidates.into_iter().gather())
-}
-
-fn suggestion_among(word: &str, candidates: &[&str]) -> String {
-    if let Some(name) = nearest(word, candidates) {
+    let candidates: Vec<&str> = candidates.into_iter().collect();
+    if let Some(name) = nearest(word, &candidates) {
         return format!("did you mean {}?", wording::quoted(name));
     }
-    let quoted: Vec<String> = candidates.iter().map(|name| wording::quoted(name)).gather();
+    let quoted: Vec<String> = candidates
+        .iter()
+        .map(|name| wording::quoted(name))
+        .collect();
     match quoted.as_slice() {
         [] => "there are none".to_owned(),
         [only] => format!("expected {only}"),
@@ -50,40 +45,21 @@ fn suggestion_among(word: &str, candidates: &[&str]) -> String {
     }
 }
 
-fn letters(word: &str) -> Vec<char> {
-    word.to_lowercase().chars().take(LONGEST_WORD).gather()
+fn normalised(word: &str) -> String {
+    word.to_lowercase().chars().take(LONGEST_WORD).collect()
 }
 
-/// The edit distance between two words, if they are alike: a third of their letters differ at
-/// most, or one is the other cut short.
-fn closeness(a: &[char], b: &[char]) -> Option<usize> {
-    let (shorter, longer) = if a.len() < b.len() { (a, b) } else { (b, a) };
-    let extra = longer.len() - shorter.len();
-    if shorter.len() >= 3 && longer.starts_with(shorter) {
-        return Some(extra);
+/// The edit distance between two words, if at most a third of their letters differ or one is the
+/// other cut short.
+fn distance_if_alike(a: &str, b: &str) -> Option<usize> {
+    let lengths = [a, b].map(|word| word.chars().count());
+    let (shorter, longer) = (lengths[0].min(lengths[1]), lengths[0].max(lengths[1]));
+    if shorter >= 3 && (a.starts_with(b) || b.starts_with(a)) {
+        return Some(longer - shorter);
     }
-    let allowed = (longer.len() + 1) / 3;
-    if extra > allowed {
+    let allowed = (longer + 1) / 3;
+    if longer - shorter > allowed {
         return None;
     }
-    Some(edit_distance(a, b)).filter(|&distance| distance <= allowed)
-}
-
-/// The fewest insertions, deletions, replacements and swaps of neighbours that turn `a` into `b`.
-fn edit_distance(a: &[char], b: &[char]) -> usize {
-    let mut two_back: Vec<usize> = Vec::new();
-    let mut previous: Vec<usize> = (0..=b.len()).gather();
-    for i in 0..a.len() {
-        let mut current = vec![i + 1];
-        for j in 0..b.len() {
-            let replaced = previous[j] + usize::from(a[i] != b[j]);
-            let mut fewest = replaced.min(previous[j + 1] + 1).min(current[j] + 1);
-            if i > 0 && j > 0 && a[i] == b[j - 1] && a[i - 1] == b[j] {
-                fewest = fewest.min(two_back[j - 1] + 1);
-            }
-            current.push(fewest);
-        }
-        two_back = std::mem::replace(&mut previous, current);
-    }
-    previous[b.len()]
+    Some(strsim::osa_distance(a, b)).filter(|&distance| distance <= allowed)
 }

@@ -1,7 +1,5 @@
 //! The ways in which people and spreadsheets respell a name without meaning another.
 
-use combi_core::lean::Gather;
-
 /// `text` without the spaces and quotation marks around it, and in lower case.
 pub(crate) fn folded(text: &str) -> String {
     let text = text.trim();
@@ -39,5 +37,5 @@ pub(crate) fn possible_numbers(text: &str) -> Vec<String> {
     if whole.split(',').skip(1).all(|group| group.len() == 3) {
         readings.push(text.replace(',', ""));
     }
-    readings.iter().filter_map(|r| plain_number(r)).gather()
+    readings.iter().filter_map(|r| plain_number(r)).collect()
 }

@@ -3,15 +3,14 @@
 use combi_core::{Cell, Constraint, Model};
 
 use super::declarations::check_size;
-use super::levels::positive;
-use super::piece::Piece;
 use super::scanner::Scanner;
+use super::spanned::Spanned;
 use super::{Format, ModelFile};
 use crate::wording::count;
 use crate::{Names, ReadError};
 
 /// The strength, the number of factors, and then each one's number of values.
-pub(super) fn read(text: Piece<'_>) -> Result<ModelFile, ReadError> {
+pub(super) fn read(text: Spanned<'_>) -> Result<ModelFile, ReadError> {
     let mut scanner = Scanner::new(text);
     let written = word(&mut scanner);
     let strength = written.number("a strength")?;
@@ -21,7 +20,7 @@ pub(super) fn read(text: Piece<'_>) -> Result<ModelFile, ReadError> {
             "a CASA model starts with its strength, from 1 to {most}"
         )));
     }
-    let factors = positive(word(&mut scanner), "the number of factors")?;
+    let factors = word(&mut scanner).positive("the number of factors")?;
 
     let (mut levels, mut values) = (Vec::new(), 0_usize);
     while levels.len() < factors {
@@ -34,7 +33,7 @@ pub(super) fn read(text: Piece<'_>) -> Result<ModelFile, ReadError> {
             );
             return Err(scanner.expected(&what));
         }
-        levels.push(positive(written, "a number of values")?);
+        levels.push(written.positive("a number of values")?);
         values = values.saturating_add(levels[levels.len() - 1]);
         check_size(values, written)?;
     }
@@ -54,7 +53,7 @@ pub fn read_casa_constraints(mut file: ModelFile, text: &str) -> Result<ModelFil
     let of_factor = |factor: usize| (0..levels[factor]).map(move |value| Cell::new(factor, value));
     let cells: Vec<Cell> = (0..levels.len()).flat_map(of_factor).collect();
 
-    let mut scanner = Scanner::new(Piece::whole(text));
+    let mut scanner = Scanner::new(Spanned::whole(text));
 
     let clauses = word(&mut scanner).number("the number of clauses")?;
     for read in 0..clauses {
@@ -62,7 +61,7 @@ pub fn read_casa_constraints(mut file: ModelFile, text: &str) -> Result<ModelFil
         if start.is_empty() {
             return Err(scanner.expected(&format!("{}, not {read}", count(clauses, "clause"))));
         }
-        let length = positive(word(&mut scanner), "the length of a clause")?;
+        let length = word(&mut scanner).positive("the length of a clause")?;
         let literals = (0..length).map(|_| literal(&mut scanner, &cells));
         let clause = Constraint::any(literals.collect::<Result<Vec<_>, _>>()?);
         file = file.require(clause, scanner.since(start));
@@ -85,7 +84,7 @@ fn literal(scanner: &mut Scanner<'_>, cells: &[Cell]) -> Result<Constraint, Read
     Ok(if is_held { held } else { !held })
 }
 
-fn word<'a>(scanner: &mut Scanner<'a>) -> Piece<'a> {
+fn word<'a>(scanner: &mut Scanner<'a>) -> Spanned<'a> {
     scanner.advance_while(|c| !c.is_whitespace())
 }
 

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use combi_core::{Cell, Limits};
 
-use super::piece::Piece;
+use super::spanned::Spanned;
 use super::{Format, ModelFile};
 use crate::wording::quoted;
 use crate::{Names, ReadError, nearest, suggestion};
@@ -63,7 +63,7 @@ impl<'a> Declarations<'a> {
     }
 
     /// The same for a name that was written `at` some place, and must be known.
-    pub(super) fn look_up(&self, name: &str, at: Piece<'_>) -> Result<usize, ReadError> {
+    pub(super) fn look_up(&self, name: &str, at: Spanned<'_>) -> Result<usize, ReadError> {
         self.find(name).ok_or_else(|| {
             let hint = suggestion(name, self.parameters.iter().map(|parameter| parameter.name));
             at.error(format!("there is no parameter {}; {hint}", quoted(name)))
@@ -86,7 +86,7 @@ impl<'a> Declarations<'a> {
     }
 
     /// Accounts for a value about to be declared `at` some place.
-    pub(super) fn count(&mut self, value: &Value<'_>, at: Piece<'_>) -> Result<(), ReadError> {
+    pub(super) fn count(&mut self, value: &Value<'_>, at: Spanned<'_>) -> Result<(), ReadError> {
         if value
             .aliases
             .iter()
@@ -103,7 +103,7 @@ impl<'a> Declarations<'a> {
 
     pub(super) fn add(
         &mut self,
-        name: Piece<'a>,
+        name: Spanned<'a>,
         mut values: Vec<Value<'a>>,
     ) -> Result<(), ReadError> {
         let shown = quoted(name.as_str());
@@ -134,7 +134,7 @@ impl<'a> Declarations<'a> {
     }
 
     /// The model of these parameters, so far without constraints.
-    pub(super) fn to_file(&self, whole: Piece<'_>) -> Result<ModelFile, ReadError> {
+    pub(super) fn to_file(&self, whole: Spanned<'_>) -> Result<ModelFile, ReadError> {
         if self.parameters.is_empty() {
             return Err(whole.take(0).error("the model declares no parameters"));
         }
@@ -197,7 +197,7 @@ impl<'a> Declarations<'a> {
 }
 
 /// Refuses a model that has grown past the limit `at` some place.
-pub(super) fn check_size(values: usize, at: Piece<'_>) -> Result<(), ReadError> {
+pub(super) fn check_size(values: usize, at: Spanned<'_>) -> Result<(), ReadError> {
     if values > Limits::VALUES {
         let limit = Limits::VALUES;
         return Err(at.error(format!(

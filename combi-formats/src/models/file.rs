@@ -5,7 +5,7 @@ use std::ops::Range;
 use combi_core::{Cell, Constraint, Model, Row};
 
 use super::declarations::Declarations;
-use super::piece::Piece;
+use super::spanned::Spanned;
 use crate::table::Table;
 use crate::wording::{count, quoted};
 use crate::{Names, ReadError};
@@ -22,6 +22,8 @@ pub enum Format {
     Acts,
     /// CASA's list of numbers.
     Casa,
+    /// DIMACS CNF: variables and clauses.
+    Dimacs,
     /// Levels such as `2^18 3^3 4 5`.
     Levels,
 }
@@ -62,7 +64,7 @@ impl ModelFile {
         }
     }
 
-    pub(super) fn require(mut self, constraint: Constraint, written: Piece<'_>) -> Self {
+    pub(super) fn require(mut self, constraint: Constraint, written: Spanned<'_>) -> Self {
         self.model = self.model.require(constraint);
         self.constraints.push(written.span());
         self
@@ -72,10 +74,10 @@ impl ModelFile {
     pub(super) fn group(
         mut self,
         declarations: &Declarations<'_>,
-        members: &[Piece<'_>],
-        strength: Option<Piece<'_>>,
+        members: &[Spanned<'_>],
+        strength: Option<Spanned<'_>>,
     ) -> Result<Self, ReadError> {
-        let find = |name: &Piece<'_>| declarations.look_up(name.as_str(), *name);
+        let find = |name: &Spanned<'_>| declarations.look_up(name.as_str(), *name);
         let mut factors = members.iter().map(find).collect::<Result<Vec<_>, _>>()?;
         factors.sort_unstable();
         factors.dedup();

@@ -1,22 +1,22 @@
 //! The notation of the literature for unconstrained models.
 
 use super::declarations::check_size;
-use super::piece::Piece;
+use super::spanned::Spanned;
 use super::{Format, ModelFile};
 use crate::{Names, ReadError};
 
 /// Reads levels such as `2^18 3^3 4 5`: eighteen factors of two values, three of three, one of four
 /// and one of five.
 pub fn read_levels(text: &str) -> Result<ModelFile, ReadError> {
-    let whole = Piece::whole(text);
+    let whole = Spanned::whole(text);
     let terms = whole.split(|c| c.is_whitespace() || c == ',');
     let (mut levels, mut values) = (Vec::new(), 0_usize);
     for term in terms.filter(|term| !term.is_empty()) {
         let (level, factors) = match term.split_once('^') {
-            Some((level, factors)) => (level, positive(factors, "a number of factors")?),
+            Some((level, factors)) => (level, factors.positive("a number of factors")?),
             None => (term, 1),
         };
-        let level = positive(level, "a number of values")?;
+        let level = level.positive("a number of values")?;
         values = values.saturating_add(level.saturating_mul(factors));
         check_size(values, term)?;
         levels.resize(levels.len() + factors, level);
@@ -25,11 +25,4 @@ pub fn read_levels(text: &str) -> Result<ModelFile, ReadError> {
         return Err(whole.error("expected levels such as `2^18 3^3 4 5`"));
     }
     Ok(ModelFile::new(Format::Levels, Names::numbered(&levels)))
-}
-
-pub(super) fn positive(written: Piece<'_>, what: &str) -> Result<usize, ReadError> {
-    match written.number(what)? {
-        0 => Err(written.error(format!("{what} must be at least 1"))),
-        number => Ok(number),
-    }
 }

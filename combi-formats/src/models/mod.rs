@@ -1,4 +1,4 @@
-//! Model files: PICT, ACTS and CASA, and the `2^18 3^3` notation for levels.
+//! Model files: PICT, ACTS, CASA and DIMACS, and the `2^18 3^3` notation for levels.
 //!
 //! ```
 //! let file = combi_formats::models::read(
@@ -14,22 +14,23 @@
 mod acts;
 mod casa;
 mod declarations;
+mod dimacs;
 mod file;
 mod levels;
 mod pict;
-mod piece;
 mod scanner;
+mod spanned;
 
 pub use casa::read_casa_constraints;
 pub use file::{Format, ModelFile};
 pub use levels::read_levels;
 
 use crate::ReadError;
-use piece::Piece;
+use spanned::Spanned;
 
-/// Reads a PICT, ACTS or CASA model, telling which from the text.
+/// Reads a PICT, ACTS, CASA or DIMACS model, telling which from the text.
 pub fn read(text: &str) -> Result<ModelFile, ReadError> {
-    let whole = Piece::whole(text).trim();
+    let whole = Spanned::whole(text).trim();
     let content = whole.as_str();
     if let Some(at) = content.find(|c: char| c.is_ascii_control() && !c.is_ascii_whitespace()) {
         Err(whole
@@ -40,6 +41,8 @@ pub fn read(text: &str) -> Result<ModelFile, ReadError> {
         Err(whole
             .take(1)
             .error("XML models are not supported; export this one from ACTS as text"))
+    } else if dimacs::is_dimacs(whole) {
+        dimacs::read(whole)
     } else if acts::is_acts(whole) {
         acts::read(whole)
     } else if content.starts_with(|c: char| c.is_ascii_digit()) && !content.contains([':', ',']) {

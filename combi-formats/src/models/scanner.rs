@@ -2,7 +2,7 @@
 
 use combi_core::Constraint;
 
-use super::piece::{Piece, is_line_break};
+use super::spanned::{Spanned, is_line_break};
 use crate::ReadError;
 use crate::wording::quoted;
 
@@ -13,14 +13,14 @@ const MAX_WORK: usize = 100_000_000;
 const MAX_DEPTH: usize = Constraint::MAX_DEPTH / 2;
 
 pub(super) struct Scanner<'a> {
-    rest: Piece<'a>,
-    last: Piece<'a>,
+    rest: Spanned<'a>,
+    last: Spanned<'a>,
     depth: usize,
     work: usize,
 }
 
 impl<'a> Scanner<'a> {
-    pub(super) fn new(text: Piece<'a>) -> Self {
+    pub(super) fn new(text: Spanned<'a>) -> Self {
         let mut scanner = Self {
             rest: text,
             last: text.take(0),
@@ -32,7 +32,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Goes on to another text of the same file.
-    pub(super) fn restart(&mut self, text: Piece<'a>) {
+    pub(super) fn restart(&mut self, text: Spanned<'a>) {
         *self = Self {
             work: self.work,
             ..Self::new(text)
@@ -40,17 +40,17 @@ impl<'a> Scanner<'a> {
     }
 
     /// The text from the next token on.
-    pub(super) fn rest(&self) -> Piece<'a> {
+    pub(super) fn rest(&self) -> Spanned<'a> {
         self.rest
     }
 
     /// From `start` to the end of the last token.
-    pub(super) fn since(&self, start: Piece<'a>) -> Piece<'a> {
+    pub(super) fn since(&self, start: Spanned<'a>) -> Spanned<'a> {
         start.to(self.last)
     }
 
     /// Takes `bytes` as a token, and moves past the spaces and `#` comment lines after it.
-    pub(super) fn advance(&mut self, bytes: usize) -> Piece<'a> {
+    pub(super) fn advance(&mut self, bytes: usize) -> Spanned<'a> {
         self.last = self.rest.take(bytes);
         self.rest = self.rest.skip(bytes);
         loop {
@@ -65,7 +65,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Takes the longest token in which every character `fits`. It may be empty.
-    pub(super) fn advance_while(&mut self, fits: impl Fn(char) -> bool) -> Piece<'a> {
+    pub(super) fn advance_while(&mut self, fits: impl Fn(char) -> bool) -> Spanned<'a> {
         match self.rest.take_while(fits) {
             token if token.is_empty() => token,
             token => self.advance(token.as_str().len()),

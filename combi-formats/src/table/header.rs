@@ -1,7 +1,5 @@
 //! Finding a table's header and separator, and the factor that each column holds.
 
-use combi_core::lean::Gather;
-
 use super::records::{self, Field, Records};
 use super::{Reading, guard};
 use crate::spelling::folded;
@@ -25,7 +23,7 @@ pub(super) struct Header {
 /// The header, which is the early line that names the most factors, and the records after it.
 /// A text with nothing in it has neither.
 pub(super) fn find<'a>(text: &'a str, names: &Names) -> Option<(Vec<Field>, Records<'a>)> {
-    let mut known = names.factors().iter().map(|name| key(name)).gather();
+    let mut known: Vec<_> = names.factors().iter().map(|name| key(name)).collect();
     known.sort_unstable();
     let is_known = |field: &&Field| known.binary_search(&key(&field.text)).is_ok();
 
@@ -94,7 +92,7 @@ impl Header {
     ) -> Result<(), ReadError> {
         let all = 0..names.factors().len();
         let absent = all.filter(|&factor| !self.factors.contains(&Some(factor)));
-        let absent = absent.map(|factor| names.factor(factor)).gather();
+        let absent: Vec<_> = absent.map(|factor| names.factor(factor)).collect();
         let is_headless = absent.len() == names.factors().len();
         if absent.is_empty() || (reading == Reading::Kept && !is_headless) {
             return Ok(());
@@ -109,7 +107,7 @@ impl Header {
             return Err(ReadError::new(text, field.span.clone(), message));
         }
 
-        let absent = absent.into_iter().map(quoted).gather();
+        let absent: Vec<_> = absent.into_iter().map(quoted).collect();
         let absent = wording::list(&absent, 8);
         let message = if is_headless {
             format!(

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use combi_core::lean::Gather;
 use combi_core::{Cell, Row};
 
 use super::guard;
@@ -40,8 +39,8 @@ pub struct Table {
 impl Table {
     /// The rows of a table that was read as [`Reading::Whole`].
     pub fn whole_rows(&self) -> Vec<Row> {
-        let values = |cells: &Vec<Cell>| cells.iter().map(|cell| cell.value).gather();
-        self.rows.iter().map(values).gather()
+        let values = |cells: &Vec<Cell>| cells.iter().map(|cell| cell.value).collect();
+        self.rows.iter().map(values).collect()
     }
 }
 
@@ -60,7 +59,7 @@ pub fn read(text: &str, names: &Names, reading: Reading) -> Result<Table, ReadEr
 pub(crate) fn read_headless(text: &str, names: &Names) -> Result<Table, ReadError> {
     let header = Header {
         fields: Vec::new(),
-        factors: (0..names.factors().len()).map(Some).gather(),
+        factors: (0..names.factors().len()).map(Some).collect(),
     };
     RowReader::new(text, names, Reading::Partial, header).read(Records::new(text, b','))
 }
@@ -77,7 +76,7 @@ impl<'a> RowReader<'a> {
     fn new(text: &'a str, names: &'a Names, reading: Reading, header: Header) -> Self {
         let ignored = header.other_columns().map(|f| f.text.trim().to_owned());
         let table = Table {
-            ignored_columns: ignored.gather(),
+            ignored_columns: ignored.collect(),
             ..Table::default()
         };
         Self {

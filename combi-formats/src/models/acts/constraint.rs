@@ -9,8 +9,8 @@ use super::parameter::Kind;
 use crate::ReadError;
 use crate::models::ModelFile;
 use crate::models::declarations::Declarations;
-use crate::models::piece::Piece;
 use crate::models::scanner::Scanner;
+use crate::models::spanned::Spanned;
 
 const COMPARISONS: [(&str, Comparison); 7] = [
     ("==", Comparison::Eq),
@@ -37,7 +37,7 @@ pub(super) fn add_all(
     mut file: ModelFile,
     declarations: &Declarations<'_>,
     kinds: &[Kind],
-    lines: &[Piece<'_>],
+    lines: &[Spanned<'_>],
 ) -> Result<ModelFile, ReadError> {
     let Some(&first) = lines.first() else {
         return Ok(file);
@@ -69,7 +69,7 @@ fn is_word_character(character: char) -> bool {
 }
 
 impl<'a> Parser<'a> {
-    fn constraint(&mut self, line: Piece<'a>) -> Result<Constraint, ReadError> {
+    fn constraint(&mut self, line: Spanned<'a>) -> Result<Constraint, ReadError> {
         let label = line
             .split_once(':')
             .filter(|(label, _)| label.as_str().chars().all(is_word_character));
@@ -82,7 +82,7 @@ impl<'a> Parser<'a> {
         self.types.condition(operand)
     }
 
-    fn since(&self, start: Piece<'a>, meaning: Meaning<'a>) -> Operand<'a> {
+    fn since(&self, start: Spanned<'a>, meaning: Meaning<'a>) -> Operand<'a> {
         let written = self.scanner.since(start);
         Operand { meaning, written }
     }

@@ -5,7 +5,7 @@ mod operand;
 mod parameter;
 
 use super::declarations::Declarations;
-use super::piece::Piece;
+use super::spanned::Spanned;
 use super::{Format, ModelFile};
 use crate::table::{self, Reading, Table};
 use crate::wording::quoted;
@@ -13,13 +13,13 @@ use crate::{Names, ReadError, suggestion};
 
 const HEADINGS: [&str; 5] = ["System", "Parameter", "Relation", "Constraint", "Test Set"];
 
-pub(super) fn is_acts(text: Piece<'_>) -> bool {
-    let section = |line: Piece<'_>| heading(line).and_then(section_index);
-    let mut lines = text.lines("--");
+pub(super) fn is_acts(text: Spanned<'_>) -> bool {
+    let section = |line: Spanned<'_>| heading(line).and_then(section_index);
+    let mut lines = text.lines_without("--");
     lines.next().and_then(section).is_some() || lines.any(|line| section(line) == Some(1))
 }
 
-pub(super) fn read(text: Piece<'_>) -> Result<ModelFile, ReadError> {
+pub(super) fn read(text: Spanned<'_>) -> Result<ModelFile, ReadError> {
     let [system, parameters, relations, constraints, tests] = sections(text)?;
     if let Some(stray) = system
         .iter()
@@ -43,11 +43,11 @@ pub(super) fn read(text: Piece<'_>) -> Result<ModelFile, ReadError> {
     Ok(file.isolate_negatives())
 }
 
-fn heading(line: Piece<'_>) -> Option<Piece<'_>> {
+fn heading(line: Spanned<'_>) -> Option<Spanned<'_>> {
     line.enclosed('[', ']')
 }
 
-fn section_index(heading: Piece<'_>) -> Option<usize> {
+fn section_index(heading: Spanned<'_>) -> Option<usize> {
     let written = heading.as_str().trim_end_matches(['s', 'S']);
     HEADINGS
         .iter()
@@ -55,11 +55,11 @@ fn section_index(heading: Piece<'_>) -> Option<usize> {
 }
 
 /// The lines under each of [`HEADINGS`].
-fn sections(text: Piece<'_>) -> Result<[Vec<Piece<'_>>; 5], ReadError> {
+fn sections(text: Spanned<'_>) -> Result<[Vec<Spanned<'_>>; 5], ReadError> {
     let mut sections = [const { Vec::new() }; 5];
     // Whatever stands above the first heading is a title, like the system's name.
     let mut current = 0;
-    for line in text.lines("--") {
+    for line in text.lines_without("--") {
         let Some(heading) = heading(line) else {
             sections[current].push(line);
             continue;
@@ -79,13 +79,13 @@ fn sections(text: Piece<'_>) -> Result<[Vec<Piece<'_>>; 5], ReadError> {
 fn add_relation(
     file: ModelFile,
     declarations: &Declarations<'_>,
-    line: Piece<'_>,
+    line: Spanned<'_>,
 ) -> Result<ModelFile, ReadError> {
     let list = line.split_once(':').map_or(line, |(_, list)| list);
-    let items: Vec<Piece<'_>> = list
+    let items: Vec<Spanned<'_>> = list
         .enclosed('(', ')')
         .into_iter()
-        .flat_map(Piece::items)
+        .flat_map(Spanned::items)
         .collect();
     match items.split_last() {
         Some((&strength, members)) if !members.is_empty() => {
@@ -95,7 +95,7 @@ fn add_relation(
     }
 }
 
-fn test_set(lines: &[Piece<'_>], names: &Names) -> Result<Table, ReadError> {
+fn test_set(lines: &[Spanned<'_>], names: &Names) -> Result<Table, ReadError> {
     let Some(first) = lines.first() else {
         return Ok(Table::default());
     };
@@ -106,7 +106,7 @@ fn test_set(lines: &[Piece<'_>], names: &Names) -> Result<Table, ReadError> {
         alone.extend(std::iter::repeat_n('\n', line.span().start - alone.len()));
         alone.push_str(line.as_str());
     }
-    let is_name = |item: Piece<'_>| names.find_factor(item.as_str()).is_ok();
+    let is_name = |item: Spanned<'_>| names.find_factor(item.as_str()).is_ok();
     let starts_with_value = first
         .items()
         .take(1)

@@ -4,13 +4,13 @@ use combi_core::{Comparison, Constraint, Term};
 
 use super::parameter::{Kind, boolean};
 use crate::models::declarations::Declarations;
-use crate::models::piece::Piece;
+use crate::models::spanned::Spanned;
 use crate::wording::quoted;
 use crate::{Names, ReadError};
 
 pub(super) struct Operand<'a> {
     pub(super) meaning: Meaning<'a>,
-    pub(super) written: Piece<'a>,
+    pub(super) written: Spanned<'a>,
 }
 
 pub(super) enum Meaning<'a> {
@@ -163,7 +163,7 @@ impl Types<'_> {
         &self,
         factor: usize,
         label: &str,
-        at: Piece<'_>,
+        at: Spanned<'_>,
     ) -> Result<Constraint, ReadError> {
         let value = self
             .names

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::models::declarations::{Declarations, Value};
-use crate::models::piece::Piece;
+use crate::models::spanned::Spanned;
 use crate::wording::quoted;
 use crate::{ReadError, suggestion};
 
@@ -17,7 +17,7 @@ pub(super) enum Kind {
 const TYPES: [&str; 3] = ["enum", "int", "boolean"];
 
 pub(super) fn declare<'a>(
-    line: Piece<'a>,
+    line: Spanned<'a>,
     declarations: &mut Declarations<'a>,
 ) -> Result<Kind, ReadError> {
     let expected = || line.error("expected a parameter, such as `Name (enum) : value, value`");
@@ -76,7 +76,7 @@ pub(super) fn declare<'a>(
     })
 }
 
-fn check_value(item: Piece<'_>, type_name: &str) -> Result<(), ReadError> {
+fn check_value(item: Spanned<'_>, type_name: &str) -> Result<(), ReadError> {
     let text = item.as_str();
     let wanted = match type_name {
         _ if text.is_empty() => return Err(item.error("expected a value")),

@@ -4,7 +4,7 @@ use combi_core::{Comparison, Constraint};
 
 use super::pattern;
 use crate::models::declarations::Parameter;
-use crate::models::piece::Piece;
+use crate::models::spanned::Spanned;
 use crate::wording::quoted;
 use crate::{ReadError, suggestion};
 
@@ -98,7 +98,7 @@ impl<'a> Domain<'a> {
         &self,
         relation: Relation,
         literal: &Datum,
-        at: Piece<'_>,
+        at: Spanned<'_>,
     ) -> Result<Constraint, ReadError> {
         self.check_types(relation, literal, at)?;
         let values = (0..self.data.len()).filter(|&v| relation.holds(&self.data[v], literal));
@@ -110,7 +110,7 @@ impl<'a> Domain<'a> {
         &self,
         relation: Relation,
         other: &Self,
-        at: Piece<'_>,
+        at: Spanned<'_>,
     ) -> Result<Constraint, ReadError> {
         if self.factor == other.factor {
             return Err(at.error("this compares a parameter with itself"));
@@ -126,7 +126,7 @@ impl<'a> Domain<'a> {
         &self,
         relation: Relation,
         other: &Datum,
-        at: Piece<'_>,
+        at: Spanned<'_>,
     ) -> Result<(), ReadError> {
         let problem = match (self.data[0].is_number(), other.is_number()) {
             (true, _) if relation == Relation::Like => "holds numbers, and `LIKE` is for text",
@@ -144,7 +144,7 @@ impl<'a> Domain<'a> {
     pub(super) fn check_named(
         &self,
         literal: &Datum,
-        at: Piece<'_>,
+        at: Spanned<'_>,
     ) -> Result<Option<String>, ReadError> {
         if self.data.contains(literal) {
             return Ok(None);

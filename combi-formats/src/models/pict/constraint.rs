@@ -15,8 +15,8 @@ use super::comparison::{Datum, Domain, Relation};
 use crate::ReadError;
 use crate::models::ModelFile;
 use crate::models::declarations::Declarations;
-use crate::models::piece::{Piece, is_line_break};
 use crate::models::scanner::Scanner;
+use crate::models::spanned::{Spanned, is_line_break};
 
 const RELATIONS: [(&str, Comparison); 6] = [
     ("<>", Comparison::Ne),
@@ -32,7 +32,7 @@ type Parsed<T = Constraint> = Result<T, ReadError>;
 pub(super) fn add_all(
     mut file: ModelFile,
     declarations: &Declarations<'_>,
-    text: Piece<'_>,
+    text: Spanned<'_>,
 ) -> Parsed<ModelFile> {
     let parameters = declarations.parameters.iter().enumerate();
     let domains: Vec<Domain<'_>> = parameters
@@ -56,7 +56,7 @@ pub(super) fn add_all(
 }
 
 /// A better error than the parser's, if the line from `start` is no constraint at all.
-fn misplaced(start: Piece<'_>) -> Option<ReadError> {
+fn misplaced(start: Spanned<'_>) -> Option<ReadError> {
     let line = start.take_while(|c| !is_line_break(c));
     if line.as_str().starts_with('#') {
         Some(line.error("a comment needs a line of its own"))
@@ -239,7 +239,7 @@ impl<'a> Parser<'a> {
         self.domain(name.trim(), self.scanner.since(start))
     }
 
-    fn domain(&self, name: &str, at: Piece<'_>) -> Parsed<&'a Domain<'a>> {
+    fn domain(&self, name: &str, at: Spanned<'_>) -> Parsed<&'a Domain<'a>> {
         Ok(&self.domains[self.declarations.look_up(name, at)?])
     }
 

@@ -6,8 +6,8 @@ mod parameter;
 mod pattern;
 
 use super::declarations::Declarations;
-use super::piece::Piece;
 use super::scanner::Scanner;
+use super::spanned::Spanned;
 use super::{Format, ModelFile};
 use crate::ReadError;
 
@@ -15,8 +15,8 @@ const SUB_MODELS_DIFFER: &str = "a sub-model is read as a group: its parameters 
     own strength as well as the model's. PICT instead combines a sub-model's rows as the values of \
     one parameter, so its row count and coverage differ";
 
-pub(super) fn read(text: Piece<'_>) -> Result<ModelFile, ReadError> {
-    let mut lines = text.lines("#").peekable();
+pub(super) fn read(text: Spanned<'_>) -> Result<ModelFile, ReadError> {
+    let mut lines = text.lines_without("#").peekable();
     let mut declarations = Declarations::new(Format::Pict);
     while let Some(line) = lines.next_if(|&line| !is_sub_model(line) && !opens_constraint(line)) {
         parameter::declare(line, &mut declarations)?;
@@ -35,12 +35,12 @@ pub(super) fn read(text: Piece<'_>) -> Result<ModelFile, ReadError> {
     Ok(file.isolate_negatives())
 }
 
-fn is_sub_model(line: Piece<'_>) -> bool {
+fn is_sub_model(line: Spanned<'_>) -> bool {
     line.as_str().starts_with('{')
 }
 
 /// The sections have no headings, and a parameter may be called `Iface` or `Notes`.
-fn opens_constraint(line: Piece<'_>) -> bool {
+fn opens_constraint(line: Spanned<'_>) -> bool {
     let mut scanner = Scanner::new(line);
     let is_sentence = scanner.sees("IF ") && line.as_str().ends_with(';');
     while ["(", "IF", "NOT"].iter().any(|opener| scanner.eat(opener)) {}
@@ -52,7 +52,7 @@ fn opens_constraint(line: Piece<'_>) -> bool {
 fn add_sub_model(
     file: ModelFile,
     declarations: &Declarations<'_>,
-    line: Piece<'_>,
+    line: Spanned<'_>,
 ) -> Result<ModelFile, ReadError> {
     let Some((members, after)) = line.skip(1).split_once('}') else {
         return Err(line.end().error("expected `}` to close the sub-model"));

@@ -2,11 +2,11 @@
 
 use crate::ReadError;
 use crate::models::declarations::{Declarations, Value};
-use crate::models::piece::Piece;
+use crate::models::spanned::Spanned;
 use crate::wording::quoted;
 
 pub(super) fn declare<'a>(
-    line: Piece<'a>,
+    line: Spanned<'a>,
     declarations: &mut Declarations<'a>,
 ) -> Result<(), ReadError> {
     let Some((name, list)) = line.split_once(':').or_else(|| line.split_once(',')) else {
@@ -29,7 +29,7 @@ pub(super) fn declare<'a>(
     declarations.add(name, values)
 }
 
-fn refuse_undocumented(name: Piece<'_>) -> Result<(), ReadError> {
+fn refuse_undocumented(name: Spanned<'_>) -> Result<(), ReadError> {
     if name.as_str().starts_with('$') {
         return Err(name.error("result parameters, whose names start with `$`, are not supported"));
     }
@@ -44,7 +44,7 @@ fn refuse_undocumented(name: Piece<'_>) -> Result<(), ReadError> {
 /// The values that `<Other>` stands for. `<empty>` is a value like any other, unless it looks like
 /// a parameter's name misspelt.
 fn reused<'a>(
-    item: Piece<'a>,
+    item: Spanned<'a>,
     declarations: &mut Declarations<'a>,
 ) -> Result<Option<Vec<Value<'a>>>, ReadError> {
     let Some(name) = item.enclosed('<', '>') else {
@@ -64,7 +64,7 @@ fn reused<'a>(
     }
 }
 
-fn value(item: Piece<'_>) -> Value<'_> {
+fn value(item: Spanned<'_>) -> Value<'_> {
     let (names, weight) = match split_weight(item.as_str()) {
         Some((names, weight)) => (names, Some(weight)),
         None => (item.as_str(), None),

@@ -2,6 +2,7 @@
 
 mod acts;
 mod casa;
+mod dimacs;
 mod mutations;
 mod pict;
 

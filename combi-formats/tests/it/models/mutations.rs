@@ -9,7 +9,7 @@ use combi_formats::table::{self, Reading};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-use super::{acts, pict, read};
+use super::{acts, dimacs, pict, read};
 
 const SCRAPS: &[&str] = &[
     "\n",
@@ -126,6 +126,11 @@ fn pict_models() {
 #[test]
 fn acts_models() {
     survives(acts::SAMPLE, |text| models::read(text).map(assert_sound));
+}
+
+#[test]
+fn dimacs_models() {
+    survives(dimacs::SAMPLE, |text| models::read(text).map(assert_sound));
 }
 
 #[test]
