@@ -31,6 +31,8 @@ pub enum Error {
     TooHard,
     /// The arithmetic in the constraints has too many cases to spell out.
     ArithmeticTooLarge,
+    /// This constraint, or an avoided one if `None`, [can overflow](Constraint::can_overflow).
+    Overflow { constraint: Option<usize> },
     /// A predicate spans more than [`Constraint::MAX_TABULATED`] combinations.
     TableTooLarge,
     /// These constraints exclude this pin. There are none if it gives one factor two values.
@@ -57,7 +59,8 @@ pub enum Error {
     TooMuchWork { work: u128, limit: u64 },
     /// The chosen algorithm would take at least `steps` steps, too many to wait for.
     MethodTooSlow { steps: u64, limit: u64 },
-    /// A cycle would have at least `rounds` rounds, too many to plan.
+    /// A cycle would have at least `rounds` rounds, too many to plan. Long cycles are now
+    /// planned in another way, so this is no longer returned.
     CycleTooLong { rounds: u64 },
 }
 
@@ -96,6 +99,11 @@ impl Display for Error {
             Self::ArithmeticTooLarge => "the arithmetic in the constraints has too many cases; \
                  use fewer values, or fewer factors in one comparison"
                 .into(),
+            Self::Overflow { .. } => {
+                "the arithmetic in this constraint overflows 128 bits for some \
+                 values; use smaller ones, or rearrange the comparison"
+                    .into()
+            }
             Self::TableTooLarge => format!(
                 "a constraint spans more than {} combinations; name fewer factors in it",
                 Constraint::MAX_TABULATED

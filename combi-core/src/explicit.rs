@@ -5,8 +5,7 @@
 
 use crate::Row;
 use crate::goal::Goal;
-use crate::lean::Gather;
-use crate::slot::Slot;
+use crate::planned_row::PlannedRow;
 use crate::tuples::{Grid, RowRun};
 
 /// A list of rows, each with the weight that it would add to those taken so far.
@@ -23,17 +22,17 @@ pub(crate) struct Shortlist<'a> {
 impl<'a> Shortlist<'a> {
     pub(crate) fn new(goal: &'a Goal<'a>, rows: &[Row]) -> Self {
         let grid = Grid::new(&goal.space.ids, rows);
-        let (weights, no_rows) = (goal.weights.as_slice(), Grid::new(&goal.space.ids, []));
+        let (weights, no_rows) = (goal.weights(), Grid::new(&goal.space.ids, []));
         let whole_weight = |row: &Vec<usize>| {
             let mut total = 0;
             for scope in &goal.scopes {
-                scope.visit_row(&no_rows, row, &mut |index| total += weights[index] as i64);
+                scope.visit_row(&no_rows, row, |index| total += weights[index] as i64);
             }
             total
         };
         let gains = match goal.weight_of_any_row() {
             Some(weight) => vec![weight; rows.len()],
-            None => grid.rows.iter().map(whole_weight).gather(),
+            None => grid.rows.iter().map(whole_weight).collect(),
         };
         Self {
             goal,
@@ -43,17 +42,17 @@ impl<'a> Shortlist<'a> {
         }
     }
 
-    /// The list, once `slots` have been taken from elsewhere.
-    pub(crate) fn after(goal: &'a Goal<'a>, rows: &[Row], slots: &[Slot]) -> Self {
+    /// The list, once `planned` have been taken from elsewhere.
+    pub(crate) fn after(goal: &'a Goal<'a>, rows: &[Row], planned: &[PlannedRow]) -> Self {
         let mut shortlist = Self::new(goal, rows);
-        for slot in slots {
-            shortlist.cover(&slot.row);
+        for entry in planned {
+            shortlist.cover(&entry.row);
         }
         shortlist
     }
 
     /// Of the rows that are `eligible`, the first that adds the most.
-    pub(crate) fn best(&self, eligible: &dyn Fn(usize) -> bool) -> Option<usize> {
+    pub(crate) fn best(&self, eligible: impl Fn(usize) -> bool) -> Option<usize> {
         let gains = self.gains.as_slice();
         let (mut best, mut most, mut row) = (None, -1, 0);
         while row < gains.len() {
@@ -70,7 +69,7 @@ impl<'a> Shortlist<'a> {
         let mut taken = Vec::new();
         while taken.len() < most
             && let Some(row) = self
-                .best(&|_| true)
+                .best(|_| true)
                 .filter(|&row| self.gains[row] >= least_gain)
         {
             self.take(row);

@@ -1,11 +1,12 @@
 //! What is still worth covering, and how much.
 
-use crate::lean::Gather;
+use std::sync::OnceLock;
+
 use crate::logic::Rules;
-use crate::slot::{Slot, grid_of};
+use crate::planned_row::{PlannedRow, grid_of};
 use crate::space::Bounds;
-use crate::tuples::{Grid, Scope};
-use crate::{Error, Model, Space};
+use crate::tuples::{Bits, Grid, Scope};
+use crate::{Cell, Error, Model, Space};
 
 /// The weight of an ordinary tuple. It is above 1 so that the search can add fractions of it.
 pub(crate) const UNIT: u16 = 8;
@@ -13,81 +14,87 @@ pub(crate) const UNIT: u16 = 8;
 /// Where tuples differ, the weight of the heaviest. Those that only avoided rows hold weigh 1.
 const HEAVIEST: f64 = 8192.0;
 
-/// A weight for every tuple, and the rules of the rows that are to cover them.
+/// The tuples that are wanted, their weights, and the rules of the rows that are to cover them.
 #[derive(Clone)]
 pub(crate) struct Goal<'a> {
     pub(crate) space: &'a Space,
     pub(crate) rules: &'a Rules,
     pub(crate) scopes: Vec<Scope>,
-    /// By tuple index. An impossible tuple weighs 0, as does one that is already covered.
-    pub(crate) weights: Vec<u16>,
+    /// The tuples that are impossible, or already covered.
+    pub(crate) unwanted: Bits,
+    /// Made on first use, since the search of a vast model does without.
+    weights: OnceLock<Vec<u16>>,
     /// The mean weight of a tuple.
     pub(crate) unit: i64,
     /// Whether running every value comes before all tuples.
     pub(crate) every_value: bool,
     /// One for each of `scopes`, as long as every feasible tuple is wanted.
     bounds: Vec<Bounds>,
-    is_weighted: bool,
+    pub(crate) is_weighted: bool,
 }
 
 impl<'a> Goal<'a> {
     /// Every feasible tuple, with the model's priorities.
     pub(crate) fn new(space: &'a Space) -> Result<Self, Error> {
-        let mut goal = Self::even(
-            space,
-            &space.rules,
-            space.searched().into_iter().cloned().gather(),
-        );
-        goal.bounds = goal.scopes.iter().map(|scope| space.bounds(scope)).gather();
+        let (scopes, bounds) = space
+            .searched()
+            .map(|(a, b)| (a.clone(), b.clone()))
+            .unzip();
+        let mut goal = Self::even(space, &space.rules, scopes);
+        (goal.bounds, goal.unwanted) = (bounds, space.impossible.clone());
         let model = space.model();
         if !model.weights.is_empty() || !model.avoided.is_empty() {
-            goal.weigh();
+            goal.weigh()?;
         }
-        if !model.avoided.is_empty() {
-            let (only_avoided, _) = space.impossible_under(&space.unavoided_rules()?)?;
-            only_avoided.visit(0..goal.weights.len(), &mut |index| {
-                goal.weights[index] = goal.weights[index].min(1);
-            });
-        }
-        space
-            .impossible
-            .visit(0..goal.weights.len(), &mut |index| goal.weights[index] = 0);
         Ok(goal)
     }
 
     fn even(space: &'a Space, rules: &'a Rules, scopes: Vec<Scope>) -> Self {
-        let mut weights = Vec::new();
-        for scope in &scopes {
-            weights.resize(scope.indices.start, 0);
-            weights.resize(scope.indices.end, UNIT);
-        }
-        let (unit, bounds) = (UNIT.into(), Vec::new());
         Self {
             space,
             rules,
             scopes,
-            weights,
-            unit,
+            unwanted: Bits::default(),
+            weights: OnceLock::new(),
+            unit: UNIT.into(),
             every_value: true,
-            bounds,
+            bounds: Vec::new(),
             is_weighted: false,
         }
     }
 
-    fn weigh(&mut self) {
-        let ids = &self.space.ids;
-        let mut of_value = vec![1.0; ids.count()];
-        for &(cell, weight) in &self.space.model().weights {
-            // Within this range, no product of six overflows or vanishes.
-            of_value[ids.of(cell)] = weight.clamp(1e-40, 1e40);
-        }
-        let no_rows = Grid::new(ids, []);
+    /// By tuple index. An unwanted tuple weighs 0.
+    pub(crate) fn weights(&self) -> &[u16] {
+        self.weights.get_or_init(|| {
+            let mut weights = vec![0; self.tuples()];
+            for scope in &self.scopes {
+                weights[scope.indices.clone()].fill(UNIT);
+            }
+            (self.unwanted).visit(0..weights.len(), |index| weights[index] = 0);
+            weights
+        })
+    }
+
+    /// The number of tuple indices.
+    pub(crate) fn tuples(&self) -> usize {
+        self.scopes.last().map_or(0, |last| last.indices.end)
+    }
+
+    /// The cells of the tuple with this index.
+    pub(crate) fn tuple(&self, index: usize) -> Vec<Cell> {
+        let scope = self.scopes.partition_point(|it| it.indices.end <= index);
+        self.space.ids.cells(&self.scopes[scope].tuple(index))
+    }
+
+    fn weigh(&mut self) -> Result<(), Error> {
+        let (space, of_value) = (self.space, self.space.value_weights());
+        let no_rows = Grid::new(&space.ids, []);
         let visit_products = |visit: &mut dyn FnMut(usize, f64)| {
             for scope in &self.scopes {
                 scope.walk(&no_rows, &mut |run| {
                     let shared: f64 = run.shared.iter().map(|&id| of_value[id]).product();
                     for (index, &id) in (run.start..).zip(run.ids) {
-                        if !self.space.impossible.contains(index) {
+                        if !space.impossible.contains(index) {
                             visit(index, shared * of_value[id]);
                         }
                     }
@@ -95,130 +102,174 @@ impl<'a> Goal<'a> {
             }
         };
         let (mut heaviest, mut total, mut count) = (0.0_f64, 0, 0);
+        let mut weights = vec![0; self.tuples()];
         visit_products(&mut |_, product| heaviest = heaviest.max(product));
         visit_products(&mut |index, product| {
-            self.weights[index] = (product / heaviest * HEAVIEST).round().max(2.0) as u16;
-            total += i64::from(self.weights[index]);
+            weights[index] = (product / heaviest * HEAVIEST).round().max(2.0) as u16;
+            total += i64::from(weights[index]);
             count += 1;
         });
-        (self.unit, self.is_weighted) = (total / count.max(1), true);
+        if !space.model().avoided.is_empty() {
+            let only_avoided = space.impossible_under(&space.unavoided_rules()?)?.tuples;
+            only_avoided.visit(0..weights.len(), |index| {
+                weights[index] = weights[index].min(1)
+            });
+        }
+        (self.weights, self.unit, self.is_weighted) = (weights.into(), total / count.max(1), true);
+        Ok(())
     }
 
     /// The same rows, with only the single values to cover.
     pub(crate) fn values(&self) -> Self {
         let ids = &self.space.ids;
-        let scope = Scope::new(ids, (0..ids.factors()).gather(), 1, 0);
+        let scope = Scope::new(ids, (0..ids.factors()).collect(), 1, 0);
         let mut goal = Self::even(self.space, self.rules, vec![scope]);
-        let mut levels = self.space.model().levels().to_vec();
         for cell in self.space.impossible_values() {
-            goal.weights[ids.of(cell)] = 0;
-            levels[cell.factor] -= 1;
+            goal.unwanted.insert(ids.of(cell));
         }
-        goal.bounds.push(Bounds::of_values(&levels));
+        (goal.bounds).push(Bounds::of_values(&self.space.possible_levels()));
         goal
     }
 
-    /// The tuples of every third factor, where those are plenty to stand for all. Ranking rows by
-    /// every tuple of such a model would take longer than searching it.
-    pub(crate) fn sample(&self) -> Option<Self> {
+    /// The tuples of some of the factors, where those are plenty to stand for all. Ranking `rows`
+    /// rows by every tuple of such a model would take longer than searching it.
+    pub(crate) fn sample(&self, rows: usize) -> Option<Self> {
+        /// The most tuples, over all rows, that are worth going through to rank them.
+        const MOST_HELD: usize = 30_000_000;
         let (ids, strength) = (&self.space.ids, self.space.model().strength());
-        let is_vast = ids.factors() >= 150 && self.weights.len() > 4_000_000;
-        (is_vast && !self.is_weighted && self.scopes.len() == 1 && !self.bounds.is_empty()).then(
-            || {
-                let scope = Scope::new(ids, (0..ids.factors()).step_by(3).gather(), strength, 0);
-                Self::even(self.space, self.rules, vec![scope])
-            },
-        )
+        let held = |stride: usize| {
+            rows as u128 * crate::limits::choices(strength, (0..ids.factors() / stride).map(|_| 1))
+        };
+        let is_vast = self.tuples() > 4_000_000 || held(1) > 2 * MOST_HELD as u128;
+        if ids.factors() < 150 || !is_vast || self.scopes.len() > 1 {
+            return None;
+        }
+        let stride = (3..ids.factors() / 50).find(|&it| held(it) <= MOST_HELD as u128);
+        let factors = (0..ids.factors()).step_by(stride.unwrap_or(ids.factors() / 50));
+        let scope = Scope::new(ids, factors.collect(), strength, 0);
+        let mut sample = Self::even(self.space, self.rules, vec![scope]);
+        if self.is_weighted || self.bounds.is_empty() {
+            let (whole, mut weights) = (&self.scopes[0], Vec::new());
+            sample.scopes[0].walk(&Grid::new(ids, []), &mut |run| {
+                let indices = (0..run.ids.len()).map(|at| whole.index(&run.tuple(at)));
+                weights.extend(indices.map(|index| self.weight(index)));
+            });
+            sample.weights = weights.into();
+        }
+        Some(sample)
     }
 
-    /// A goal for the tuples of `bonus`, whose indices follow the space's, and for all that `slots` hold
-    /// now. One of those outweighs the whole bonus, so there is no such goal for a large one.
-    pub(crate) fn holding_on_to(&self, slots: &[Slot], bonus: &Scope) -> Option<Self> {
+    fn weight(&self, index: usize) -> u16 {
+        match self.weights.get() {
+            Some(weights) => weights[index],
+            None => UNIT * u16::from(!self.unwanted.contains(index)),
+        }
+    }
+
+    /// A goal for the tuples of `bonus`, whose indices follow the space's, and for all that
+    /// `planned` hold now. One of those outweighs the whole bonus, so there is no such goal for a
+    /// large one.
+    pub(crate) fn holding_on_to(&self, planned: &[PlannedRow], bonus: &Scope) -> Option<Self> {
         if bonus.indices.len() >= usize::from(u16::MAX / UNIT)
             || bonus.strength > Model::MAX_STRENGTH
         {
             return None;
         }
-        let mut weights = self.weights.iter().map(|&it| it.min(1) * u16::MAX).gather();
-        self.visit_missing(&grid_of(&self.space.ids, slots), &mut |_, index, _| {
+        let mut weights: Vec<_> = (self.weights().iter().map(|&it| it.min(1) * u16::MAX)).collect();
+        self.visit_missing(&grid_of(&self.space.ids, planned), |_, index| {
             weights[index] = 0
         });
         weights.resize(bonus.indices.start, 0);
         weights.resize(bonus.indices.end, UNIT);
         let scopes = [&self.scopes[..], std::slice::from_ref(bonus)].concat();
-        let bounds = vec![self.space.bounds(bonus)];
         Some(Self {
-            scopes,
-            weights,
-            unit: UNIT.into(),
-            bounds,
-            is_weighted: false,
-            ..*self
+            weights: weights.into(),
+            bounds: vec![self.space.unconstrained_bounds(bonus)],
+            every_value: self.every_value,
+            ..Self::even(self.space, self.rules, scopes)
         })
     }
 
     /// The same tuples without their priorities, if they have any. A complete plan needs none.
     pub(crate) fn flattened(&self) -> Option<Self> {
         self.is_weighted.then(|| Self {
-            weights: self.weights.iter().map(|&it| it.min(1) * UNIT).gather(),
-            unit: UNIT.into(),
-            is_weighted: false,
-            ..self.clone()
+            unwanted: self.unwanted.clone(),
+            every_value: self.every_value,
+            bounds: self.bounds.clone(),
+            ..Self::even(self.space, self.rules, self.scopes.clone())
         })
     }
 
-    /// Gives up on the tuples for which `visit` calls back.
-    pub(crate) fn strike(&mut self, visit: impl FnOnce(&mut dyn FnMut(usize))) {
+    /// Gives up on a tuple.
+    pub(crate) fn strike(&mut self, index: usize) {
         self.bounds.clear();
-        visit(&mut |index| {
-            if let Some(weight) = self.weights.get_mut(index) {
-                *weight = 0;
-            }
-        });
+        self.unwanted.insert(index);
+        if let Some(weight) = self.weights.get_mut().and_then(|it| it.get_mut(index)) {
+            *weight = 0;
+        }
     }
 
-    /// Strikes out the tuples of `row`, and says whether any was still wanted.
-    pub(crate) fn strike_row(&mut self, row: &[usize]) -> bool {
-        self.bounds.clear();
-        let (ids, weights) = (&self.space.ids, self.weights.as_mut_slice());
-        let (no_rows, row, mut struck) = (Grid::new(ids, []), ids.of_row(row), 0);
-        for scope in &self.scopes {
-            scope.visit_row(&no_rows, &row, &mut |index| {
-                struck |= weights[index];
-                weights[index] = 0;
-            });
+    /// Strikes out the tuples of those rows that the rules allow, and says whether any was wanted.
+    pub(crate) fn strike_rows(&mut self, planned: &[PlannedRow]) -> bool {
+        let (ids, before) = (&self.space.ids, self.wanted());
+        let no_rows = Grid::new(ids, []);
+        for entry in planned.iter().filter(|it| self.rules.allows(&it.row)) {
+            let (row, mut weights) = (ids.of_row(&entry.row), self.weights.get_mut());
+            for scope in &self.scopes {
+                scope.visit_row(&no_rows, &row, |index| {
+                    self.unwanted.insert(index);
+                    if let Some(weights) = &mut weights {
+                        weights[index] = 0;
+                    }
+                });
+            }
         }
-        struck != 0
+        self.bounds.clear();
+        self.wanted() < before
+    }
+
+    /// The number of wanted tuples.
+    pub(crate) fn wanted(&self) -> usize {
+        let in_scope = |it: &Scope| it.indices.len() - self.unwanted.count(it.indices.clone());
+        self.scopes.iter().map(in_scope).sum()
+    }
+
+    /// Visits the index of each wanted tuple, ascending.
+    pub(crate) fn visit_wanted(&self, visit: impl FnMut(usize)) {
+        let indices = self.scopes.iter().flat_map(|it| it.indices.clone());
+        indices
+            .filter(|&it| !self.unwanted.contains(it))
+            .for_each(visit);
     }
 
     /// Whether no tuple is wanted any more.
     pub(crate) fn is_met(&self) -> bool {
-        self.weights.iter().all(|&weight| weight == 0)
+        self.wanted() == 0
     }
 
-    /// The weight of the wanted tuples that `slots` lack.
-    pub(crate) fn shortfall(&self, slots: &[Slot]) -> i64 {
+    /// The weight of the wanted tuples that `planned` lack.
+    pub(crate) fn shortfall(&self, planned: &[PlannedRow]) -> i64 {
+        let allowed = planned.iter().map(|it| &it.row);
+        let grid = Grid::new(&self.space.ids, allowed.filter(|it| self.rules.allows(it)));
         let mut shortfall = 0;
-        self.visit_missing(&grid_of(&self.space.ids, slots), &mut |_, _, weight| {
-            shortfall += weight as i64
-        });
+        self.visit_missing(&grid, |_, index| shortfall += i64::from(self.weight(index)));
         shortfall
     }
 
-    pub(crate) fn is_met_by(&self, slots: &[Slot]) -> bool {
-        self.shortfall(slots) == 0
+    pub(crate) fn is_met_by(&self, planned: &[PlannedRow]) -> bool {
+        self.shortfall(planned) == 0
     }
 
-    /// Visits the scope, index and weight of each wanted tuple that no row of `grid` holds.
-    pub(crate) fn visit_missing(&self, grid: &Grid, visit: &mut dyn FnMut(&Scope, usize, u16)) {
-        let weights = self.weights.as_slice();
+    /// Visits the scope and index of each wanted tuple that no row of `grid` holds.
+    pub(crate) fn visit_missing(&self, grid: &Grid, mut visit: impl FnMut(&Scope, usize)) {
         for scope in &self.scopes {
             scope.walk(grid, &mut |run| {
                 let mut at = 0;
                 while at < run.ids.len() {
-                    let weight = weights[run.start + at];
-                    if weight > 0 && grid.first_holder(run.holders, run.ids[at]).is_none() {
-                        visit(scope, run.start + at, weight);
+                    if grid.first_holder(run.holders, run.ids[at]).is_none()
+                        && !self.unwanted.contains(run.start + at)
+                    {
+                        visit(scope, run.start + at);
                     }
                     at += 1;
                 }

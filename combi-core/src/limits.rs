@@ -14,6 +14,8 @@ pub struct Limits {
     pub work: u64,
     /// Dead ends that the constraint solver may meet in one job. Its other work counts too.
     pub conflicts: u64,
+    /// Release 0.1.0 took a comparison that overflows as false, and its run records must still open.
+    allows_overflow: bool,
 }
 
 impl Limits {
@@ -23,6 +25,7 @@ impl Limits {
         tuples: 30_000_000,
         work: 50_000_000,
         conflicts: 20_000,
+        allows_overflow: false,
     };
 
     /// [`MACRO`](Self::MACRO), with room for the rows of a nightly run.
@@ -34,15 +37,17 @@ impl Limits {
     /// For an optimised planner.
     pub const COMMAND: Self = Self {
         rows: 65_535,
-        tuples: 250_000_000,
+        tuples: 300_000_000,
         work: 5_000_000_000,
         conflicts: 500_000,
+        allows_overflow: false,
     };
 
     /// For measuring a plan that was already made: no limit on rows or work.
     pub const NONE: Self = Self {
         rows: usize::MAX,
         work: u64::MAX,
+        allows_overflow: true,
         ..Self::COMMAND
     };
 
@@ -53,6 +58,9 @@ impl Limits {
         let values: u128 = model.levels().iter().map(|&level| level as u128).sum();
         if values > Self::VALUES as u128 {
             return Err(Error::TooManyValues { values });
+        }
+        if !self.allows_overflow {
+            model.check_overflow()?;
         }
         let (tuples, limit) = (count_tuples(model, |level| level), self.tuples);
         if tuples > limit.into() {
@@ -102,15 +110,15 @@ pub(crate) fn count_sets(model: &Model) -> u128 {
 
 fn count_tuples(model: &Model, size: fn(usize) -> usize) -> u128 {
     let levels = model.levels();
-    let all = choices(model.strength(), &mut levels.iter().map(|&it| size(it)));
+    let all = choices(model.strength(), levels.iter().map(|&it| size(it)));
     model.groups().iter().fold(all, |total, group| {
-        let mut sizes = group.factors.iter().map(|&factor| size(levels[factor]));
-        total.saturating_add(choices(group.strength, &mut sizes))
+        let sizes = group.factors.iter().map(|&factor| size(levels[factor]));
+        total.saturating_add(choices(group.strength, sizes))
     })
 }
 
 /// The ways to take one item from each of `strength` different piles of these sizes.
-pub(crate) fn choices(strength: usize, sizes: &mut dyn Iterator<Item = usize>) -> u128 {
+pub(crate) fn choices(strength: usize, sizes: impl Iterator<Item = usize>) -> u128 {
     let mut ways = vec![0_u128; strength + 1];
     ways[0] = 1;
     for size in sizes {

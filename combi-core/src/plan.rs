@@ -2,7 +2,7 @@
 
 use crate::{Coverage, Row};
 
-/// Rows, and a true account of them.
+/// Rows, and what they cover.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Plan {
@@ -12,6 +12,8 @@ pub struct Plan {
     pub coverage: Vec<Coverage>,
     /// A proven bound: no plan with as many rows covers more tuples of the first scope.
     pub most_possible: u64,
+    /// A proven bound: no plan with fewer rows covers every tuple.
+    pub fewest_rows: usize,
     /// After a shortfall, a budget at which the same options cover everything.
     ///
     /// It is `None` too where finding one would cost far more than this plan did.
@@ -22,6 +24,13 @@ pub struct Plan {
     pub cycle: Option<Cycle>,
     /// Whether a [`Monitor`] cut the search short.
     pub cancelled: bool,
+}
+
+impl Plan {
+    /// Whether the rows cover everything, and it is proven that no fewer could.
+    pub fn is_fewest_possible(&self) -> bool {
+        self.rows.len() <= self.fewest_rows && self.coverage.iter().all(|it| it.is_complete())
+    }
 }
 
 /// How a plan differs from the rows that it was to keep.

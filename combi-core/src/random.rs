@@ -3,8 +3,6 @@
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
-use crate::lean::Gather;
-
 /// A named generator with sampling of our own, since rand's may change between its releases.
 pub(crate) struct Random(Xoshiro256PlusPlus);
 
@@ -24,7 +22,7 @@ impl Random {
 
     /// The numbers `0..length` in a random order.
     pub(crate) fn permutation(&mut self, length: usize) -> Vec<usize> {
-        let mut items = (0..length).gather();
+        let mut items: Vec<_> = (0..length).collect();
         for last in (1..length).rev() {
             items.swap(last, self.below(last + 1));
         }

@@ -1,10 +1,9 @@
 //! What one thread of planning carries: its goal, its solver, its chance and its count of steps.
 
 use crate::goal::Goal;
-use crate::lean::Gather;
 use crate::logic::Solver;
+use crate::planned_row::PlannedRow;
 use crate::random::Random;
-use crate::slot::Slot;
 use crate::{Error, Monitor, Progress, Row};
 
 /// How often the monitor hears from a search.
@@ -69,16 +68,16 @@ impl<'a> Worker<'a> {
         self.steps < deadline
     }
 
-    /// Adds random rows to `slots`, up to `size`.
-    pub(crate) fn pad(&mut self, slots: &mut Vec<Slot>, size: usize) -> Result<(), Error> {
-        while slots.len() < size {
-            slots.push(Slot::free(self.solver.random_row()?));
+    /// Adds random rows to `planned`, up to `size`.
+    pub(crate) fn pad(&mut self, planned: &mut Vec<PlannedRow>, size: usize) -> Result<(), Error> {
+        while planned.len() < size {
+            planned.push(PlannedRow::free(self.solver.random_row()?));
         }
         Ok(())
     }
 
     /// Random valid rows, not always distinct.
     pub(crate) fn random_rows(&mut self, count: usize) -> Result<Vec<Row>, Error> {
-        (0..count).map(|_| self.solver.random_row()).try_gather()
+        (0..count).map(|_| self.solver.random_row()).collect()
     }
 }

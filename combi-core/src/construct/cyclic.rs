@@ -4,8 +4,9 @@
 //! into orbits under both rotations, and a search finds starters that meet every orbit. Tuples of
 //! fixed symbols alone are left to a smaller array.
 
+use std::cmp::Reverse;
+
 use super::{Array, digits};
-use crate::lean::{self, Gather};
 use crate::worker::Worker;
 
 /// The most entries in the table of orbits.
@@ -31,10 +32,10 @@ pub(super) fn array(
     steps: u64,
 ) -> Option<Array> {
     let (symbols, deadline) = (levels[0], worker.deadline(steps));
-    let mut rings = (0..on_fixed.len())
+    let mut rings: Vec<_> = (0..on_fixed.len())
         .flat_map(|fixed| (0..=SPARE_COLUMNS).map(move |spare| (levels.len() + spare, fixed)))
         .filter(|&(length, _)| table_size(length, symbols, strength).is_some())
-        .gather();
+        .collect();
     let mut smallest = None;
     while worker.may_continue(deadline, most_rows, 0) {
         // The shape with the most rows for each orbit is the likeliest, and comes first.
@@ -56,7 +57,7 @@ pub(super) fn array(
                 / (symbols.pow(strength as u32) - (symbols - cycled).pow(strength as u32))
         };
         rings.retain(|ring| plenty(shape(ring)) >= 1000);
-        lean::sort_by_falling_rank(&mut rings, &|ring| plenty(shape(ring)));
+        rings.sort_by_key(|ring| Reverse(plenty(shape(ring))));
         let Some(likeliest) = rings.first().map(shape) else {
             break;
         };
@@ -94,8 +95,8 @@ fn rotated(symbol: usize, by: usize, cycled: usize) -> usize {
 }
 
 fn developed(shape: Shape, starters: &Array, on_fixed: &Array, columns: usize) -> Array {
-    let shifted = |row: &Vec<usize>| row.iter().map(|symbol| symbol + shape.cycled).gather();
-    let mut rows: Array = on_fixed.iter().map(shifted).gather();
+    let shifted = |row: &Vec<usize>| row.iter().map(|symbol| symbol + shape.cycled).collect();
+    let mut rows: Array = on_fixed.iter().map(shifted).collect();
     for starter in starters {
         for turn in 0..shape.length * shape.cycled {
             let ring = starter
@@ -105,7 +106,7 @@ fn developed(shape: Shape, starters: &Array, on_fixed: &Array, columns: usize) -
                 .take(columns);
             rows.push(
                 ring.map(|&symbol| rotated(symbol, turn % shape.cycled, shape.cycled))
-                    .gather(),
+                    .collect(),
             );
         }
     }
@@ -130,9 +131,9 @@ impl Orbits {
         let size = table_size(shape.length, symbols, strength).unwrap_or(0);
         let lists = (0..shape.length.pow(strength as u32 - 1))
             .map(|it| digits(it, shape.length, strength - 1));
-        let distances = lists
+        let distances: Vec<_> = lists
             .filter(|list| list[0] > 0 && list.is_sorted_by(|a, b| a < b))
-            .gather();
+            .collect();
         let mut orbits = Self {
             shape,
             symbols,
@@ -144,7 +145,7 @@ impl Orbits {
         for distances in &orbits.distances {
             for tuple in (0..symbols.pow(strength as u32)).map(|it| digits(it, symbols, strength)) {
                 let cells: Vec<(usize, usize)> =
-                    [0].iter().chain(distances).copied().zip(tuple).gather();
+                    [0].iter().chain(distances).copied().zip(tuple).collect();
                 let views = (0..strength * shape.cycled)
                     .map(|it| orbits.view(&cells, it % strength, it / strength));
                 let (key, orbit) = (orbits.view(&cells, 0, 0), views.min().unwrap_or(0));
@@ -184,7 +185,7 @@ impl Orbits {
             .iter()
             .filter(|it| it[it.len() - 1] < reach)
             .map(key)
-            .gather()
+            .collect()
     }
 
     fn meet(&mut self, keys: &[usize], symbol: usize) {
@@ -211,9 +212,9 @@ impl Orbits {
         let mut random_row = |_| {
             (0..length)
                 .map(|_| worker.random.below(self.symbols))
-                .gather()
+                .collect()
         };
-        let mut rows: Array = (0..starters).map(&mut random_row).gather();
+        let mut rows: Array = (0..starters).map(&mut random_row).collect();
         for row in &rows {
             for column in 0..length {
                 self.meet(&self.keys_around(row, column, length - column), row[column]);

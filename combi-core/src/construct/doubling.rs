@@ -1,19 +1,18 @@
 //! Twice the columns at strength 3, by Roux's construction as Chateauneuf and Kreher extended it.
 
 use super::Array;
-use crate::lean::Gather;
 
 /// `triples` beside itself, over `pairs` beside each rotation of its own symbols.
 pub(super) fn array(triples: &Array, pairs: &Array, symbols: usize) -> Array {
     let doubled = |row: &Vec<usize>, by: usize| {
         row.iter()
             .flat_map(|&it| [it, (it + by) % symbols])
-            .gather()
+            .collect()
     };
     let rotations = (1..symbols).flat_map(|by| pairs.iter().map(move |row| doubled(row, by)));
     triples
         .iter()
         .map(|row| doubled(row, 0))
         .chain(rotations)
-        .gather()
+        .collect()
 }

@@ -1,7 +1,6 @@
 //! Arithmetic in the finite field of q elements, by tables.
 
 use super::digits;
-use crate::lean::Gather;
 
 pub(super) struct Field {
     pub(super) order: usize,
@@ -47,7 +46,9 @@ impl Field {
                     x_to_the_degree,
                 ))
             };
-            let powers = std::iter::successors(Some(1), times_x).take(order).gather();
+            let powers: Vec<_> = std::iter::successors(Some(1), times_x)
+                .take(order)
+                .collect();
             (powers[order - 1] == 1 && !powers[1..order - 1].contains(&1)).then_some(powers)
         };
         let powers = (1..order)
@@ -57,9 +58,9 @@ impl Field {
         for (exponent, &power) in powers[..order - 1].iter().enumerate() {
             logarithms[power] = exponent;
         }
-        let sums = (0..order * order)
+        let sums: Vec<_> = (0..order * order)
             .map(|it| combine(it / order, 1, it % order))
-            .gather();
+            .collect();
         Self {
             order,
             sums,

@@ -6,7 +6,6 @@
 use super::field::Field;
 use super::linear::expand;
 use super::{Array, digits};
-use crate::lean::Gather;
 use crate::worker::Worker;
 
 /// A set of directions in the space of vectors. A field with more than fit here is passed over.
@@ -30,17 +29,17 @@ pub(super) fn array(
         return None;
     }
     let leads_with_one = |vector: &Vec<usize>| vector.iter().find(|&&it| it != 0) == Some(&1);
-    let directions = (0..size)
+    let directions: Vec<_> = (0..size)
         .map(|it| digits(it, order, strength))
         .filter(leads_with_one)
-        .gather();
-    let vectors = directions.iter().filter(|vector| vector[0] == 1).gather();
+        .collect();
+    let vectors: Vec<_> = directions.iter().filter(|vector| vector[0] == 1).collect();
     let orthogonal_to = |vector: &&Vec<usize>| {
         directions.iter().fold(0, |set, it| {
             set << 1 | Directions::from(field.dot(it, vector) == 0)
         })
     };
-    let orthogonal = vectors.iter().map(orthogonal_to).gather();
+    let orthogonal: Vec<_> = vectors.iter().map(orthogonal_to).collect();
 
     let (deadline, mut smallest) = (worker.deadline(steps), None);
     for blocks in (2..=most_blocks).rev() {
@@ -52,8 +51,8 @@ pub(super) fn array(
         if !family.solve(worker, deadline) {
             break;
         }
-        let column = |choices: &Vec<usize>| choices.iter().map(|&it| vectors[it].clone()).gather();
-        let columns = family.choices.iter().map(column).gather();
+        let column = |choices: &Vec<usize>| choices.iter().map(|&it| vectors[it].clone()).collect();
+        let columns: Vec<_> = family.choices.iter().map(column).collect();
         smallest = expand(&field, &columns, most_rows);
     }
     smallest

@@ -6,7 +6,6 @@
 
 use super::field::Field;
 use super::{Array, digits};
-use crate::lean::Gather;
 
 /// A column's vector in each block.
 pub(super) type Column = Vec<Vec<usize>>;
@@ -41,15 +40,15 @@ pub(super) fn arrays(levels: &[usize], strength: usize, most_rows: usize) -> Vec
 fn bush(field: &Field, strength: usize) -> Vec<Column> {
     let powers = |base: usize| {
         let powers = std::iter::successors(Some(1), move |&it| Some(field.multiply(it, base)));
-        powers.take(strength).gather()
+        powers.take(strength).collect()
     };
-    let axis = |one: usize| (0..strength).map(|it| usize::from(it == one)).gather();
-    let mut vectors = (0..field.order).map(powers).gather();
+    let axis = |one: usize| (0..strength).map(|it| usize::from(it == one)).collect();
+    let mut vectors: Vec<_> = (0..field.order).map(powers).collect();
     vectors.push(axis(strength - 1));
     if strength == 3 && field.order.is_multiple_of(2) {
         vectors.push(axis(1));
     }
-    vectors.into_iter().map(|vector| vec![vector]).gather()
+    vectors.into_iter().map(|vector| vec![vector]).collect()
 }
 
 fn product_width(order: usize, blocks: usize) -> usize {
@@ -62,7 +61,7 @@ fn product(order: usize, blocks: usize, wanted: usize) -> Vec<Column> {
         digits(number, order, blocks)
             .into_iter()
             .map(|slope| vec![1, slope])
-            .gather()
+            .collect()
     };
     let with_infinity = (0..blocks * order.pow(blocks as u32 - 1)).map(|number| {
         let mut column = finite(number / blocks, blocks - 1);
@@ -70,7 +69,7 @@ fn product(order: usize, blocks: usize, wanted: usize) -> Vec<Column> {
         column
     });
     let plain = (0..order.pow(blocks as u32)).map(|number| finite(number, blocks));
-    plain.chain(with_infinity).take(wanted).gather()
+    plain.chain(with_infinity).take(wanted).collect()
 }
 
 /// The rows of all blocks. Their first q rows depend only on a vector's first entry, and are shared.
@@ -85,9 +84,9 @@ pub(super) fn expand(field: &Field, columns: &[Column], most_rows: usize) -> Opt
         columns
             .iter()
             .map(|it| if is_affine(it) { symbol } else { 0 })
-            .gather()
+            .collect()
     };
-    let mut array: Array = (0..order).map(shared_row).gather();
+    let mut array: Array = (0..order).map(shared_row).collect();
     for block in 0..blocks {
         for number in order..block_rows {
             let row = digits(number, order, strength);
@@ -95,7 +94,7 @@ pub(super) fn expand(field: &Field, columns: &[Column], most_rows: usize) -> Opt
                 columns
                     .iter()
                     .map(|column| field.dot(&row, &column[block]))
-                    .gather(),
+                    .collect(),
             );
         }
     }

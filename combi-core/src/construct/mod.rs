@@ -12,8 +12,9 @@ mod linear;
 mod sperner;
 mod sum;
 
-use crate::lean::{self, Gather};
-use crate::slot::Slot;
+use std::cmp::Reverse;
+
+use crate::planned_row::PlannedRow;
 use crate::worker::Worker;
 use crate::{Error, Row};
 
@@ -23,7 +24,7 @@ type Array = Vec<Vec<usize>>;
 /// The pins, and then an array's rows.
 #[derive(Clone)]
 pub(crate) struct Start {
-    pub(crate) slots: Vec<Slot>,
+    pub(crate) planned: Vec<PlannedRow>,
     /// The factors that have a column of the array, and not random values.
     pub(crate) built: Vec<usize>,
 }
@@ -33,7 +34,7 @@ pub(crate) struct Start {
 /// `budget` is the number of rows wanted, if that is fixed.
 pub(crate) fn direct(
     worker: &mut Worker<'_>,
-    pins: &[Slot],
+    pins: &[PlannedRow],
     most_rows: usize,
     budget: Option<usize>,
 ) -> Result<Vec<Start>, Error> {
@@ -50,24 +51,22 @@ pub(crate) fn direct(
             &mut worker.random,
         ));
     }
-    lean::sort_by_rank(&mut arrays, &Vec::len);
+    arrays.sort_by_key(Vec::len);
     arrays
         .iter()
         .map(|array| columns.fit(worker, array, pins))
-        .try_gather()
+        .collect()
 }
 
-/// Plans a small complete array for some levels at a strength, in so many steps.
-pub(crate) type Subplanner<'a> =
-    &'a dyn Fn(&mut Worker<'_>, &[usize], usize, u64) -> Result<Array, Error>;
-
 /// Starts of at most `most_rows` rows that take `steps` of search to find, smallest first.
+///
+/// `subplan` plans a small complete array for some levels at a strength, in so many steps.
 pub(crate) fn searched(
     worker: &mut Worker<'_>,
-    pins: &[Slot],
+    pins: &[PlannedRow],
     most_rows: usize,
     steps: u64,
-    subplan: Subplanner<'_>,
+    subplan: impl Fn(&mut Worker<'_>, &[usize], usize, u64) -> Result<Array, Error>,
 ) -> Result<Vec<Start>, Error> {
     let columns = Columns::new(worker);
     let (levels, strength) = (&columns.levels[..], worker.goal.space.model().strength());
@@ -122,11 +121,11 @@ pub(crate) fn searched(
         ));
     }
     arrays.retain(|array| array.len() <= most_rows);
-    lean::sort_by_rank(&mut arrays, &Vec::len);
+    arrays.sort_by_key(Vec::len);
     arrays
         .iter()
         .map(|array| columns.fit(worker, array, pins))
-        .try_gather()
+        .collect()
 }
 
 /// The factors, largest first.
@@ -138,17 +137,22 @@ struct Columns {
 impl Columns {
     fn new(worker: &Worker<'_>) -> Self {
         let levels = worker.goal.space.model().levels();
-        let mut factors = (0..levels.len()).gather();
-        lean::sort_by_falling_rank(&mut factors, &|&factor| levels[factor]);
+        let mut factors: Vec<_> = (0..levels.len()).collect();
+        factors.sort_by_key(|&factor| Reverse(levels[factor]));
         Self {
-            levels: factors.iter().map(|&factor| levels[factor]).gather(),
+            levels: factors.iter().map(|&factor| levels[factor]).collect(),
             factors,
         }
     }
 
     /// The pins, and the array as valid rows. Symbols get their values at random, except that the
     /// first row is made to agree with the first pin, which then takes its place.
-    fn fit(&self, worker: &mut Worker<'_>, array: &Array, pins: &[Slot]) -> Result<Start, Error> {
+    fn fit(
+        &self,
+        worker: &mut Worker<'_>,
+        array: &Array,
+        pins: &[PlannedRow],
+    ) -> Result<Start, Error> {
         let mut rows: Vec<Row> = vec![vec![0; self.factors.len()]; array.len()];
         for (column, (&factor, &level)) in self.factors.iter().zip(&self.levels).enumerate() {
             let mut values = worker.random.permutation(level);
@@ -163,11 +167,11 @@ impl Columns {
                 row[factor] = value.copied().unwrap_or_else(|| worker.random.below(level));
             }
         }
-        let mut slots = pins.to_vec();
+        let mut planned = pins.to_vec();
         for row in rows.into_iter().skip(pins.len().min(1)) {
-            let mut slot = Slot::free(row);
-            worker.solver.mend(&mut slot.row, &slot.locked)?;
-            slots.push(slot);
+            let mut entry = PlannedRow::free(row);
+            worker.solver.mend(&mut entry.row, &entry.locked)?;
+            planned.push(entry);
         }
         let is_built = |column: &usize| {
             array.iter().any(|row| {
@@ -175,11 +179,11 @@ impl Columns {
                     .is_some_and(|&it| it < self.levels[*column])
             })
         };
-        let built = (0..self.factors.len())
+        let built: Vec<_> = (0..self.factors.len())
             .filter(is_built)
             .map(|column| self.factors[column])
-            .gather();
-        Ok(Start { slots, built })
+            .collect();
+        Ok(Start { planned, built })
     }
 }
 
@@ -190,5 +194,5 @@ fn digits(mut number: usize, radix: usize, length: usize) -> Vec<usize> {
         number /= radix;
         digit
     };
-    (0..length).map(next_digit).gather()
+    (0..length).map(next_digit).collect()
 }

@@ -4,7 +4,6 @@
 //! differ show all four pairs.
 
 use super::Array;
-use crate::lean::Gather;
 use crate::random::Random;
 use crate::space::most_independent_switches;
 
@@ -27,7 +26,7 @@ pub(super) fn array(
         return None;
     }
     let is_half = |ones: &usize| ones.count_ones() as usize == rows.div_ceil(2);
-    let halves = (0..1 << (rows - 1)).filter(is_half).gather();
+    let halves: Vec<_> = (0..1 << (rows - 1)).filter(is_half).collect();
     let order = random.permutation(halves.len());
     let symbol = |row: usize, (column, &level): (usize, &usize)| match level {
         2 => halves[order[column % halves.len()]] << 1 >> row & 1,
@@ -35,7 +34,13 @@ pub(super) fn array(
     };
     Some(
         (0..rows)
-            .map(|row| levels.iter().enumerate().map(|it| symbol(row, it)).gather())
-            .gather(),
+            .map(|row| {
+                levels
+                    .iter()
+                    .enumerate()
+                    .map(|it| symbol(row, it))
+                    .collect()
+            })
+            .collect(),
     )
 }

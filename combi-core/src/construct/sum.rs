@@ -3,7 +3,6 @@
 //! Any t of these columns determine the other, so for t + 1 factors no array is smaller.
 
 use super::Array;
-use crate::lean::Gather;
 
 pub(super) fn array(levels: &[usize], strength: usize, most_rows: usize) -> Option<Array> {
     let largest = &levels[..strength];
@@ -19,8 +18,8 @@ pub(super) fn array(levels: &[usize], strength: usize, most_rows: usize) -> Opti
             .iter()
             .take(if strength == 1 { usize::MAX } else { 1 });
         let sum: usize = row.iter().sum();
-        summed.map(|level| sum % level).gather_into(&mut row);
+        row.extend(summed.map(|level| sum % level));
         row
     };
-    (rows <= most_rows).then(|| (0..rows).map(row).gather())
+    (rows <= most_rows).then(|| (0..rows).map(row).collect())
 }

@@ -5,10 +5,10 @@
 
 use batsat::{Lit, Var};
 
-use super::formula::{Arithmetic, Formula};
-use super::rules::Rule;
-use crate::lean::{Gather, Seen};
+use super::formula::{Arithmetic, Formula, Rule};
+
 use crate::{Cell, Error, Term};
+use std::collections::BTreeMap;
 
 /// The most pairs of operands that the arithmetic of one component may be spelt out for.
 const MAX_CASES: usize = 1 << 20;
@@ -32,8 +32,6 @@ pub(super) struct Cnf {
 /// The results that a term can have, each with a literal that is true just when it has that one.
 type Outcomes = Vec<(Option<i128>, Lit)>;
 
-type Fits<'a> = dyn Fn(Option<i128>, Option<i128>) -> bool + 'a;
-
 impl Cnf {
     pub(super) fn new(levels: &[usize], factors: &[usize], rules: &[&Rule]) -> Result<Self, Error> {
         let mut cnf = Self {
@@ -47,12 +45,12 @@ impl Cnf {
         for &factor in factors {
             cnf.first_variable[factor] = cnf.cells.len();
             let values = (0..levels[factor]).map(|value| Cell::new(factor, value));
-            values.gather_into(&mut cnf.cells);
+            cnf.cells.extend(values);
         }
         cnf.variables = cnf.cells.len();
         for &factor in factors {
             let values = (0..levels[factor]).map(|it| cnf.literal(factor, it));
-            cnf.exactly_one(values.gather());
+            cnf.exactly_one(values.collect());
         }
         for rule in rules {
             let mut clause = Vec::new();
@@ -75,7 +73,7 @@ impl Cnf {
         if values.len() <= MAX_PAIRWISE_LEVEL {
             for (index, &one) in values.iter().enumerate() {
                 let exclusions = values[..index].iter().map(|&other| vec![!one, !other]);
-                exclusions.gather_into(&mut self.definitions);
+                self.definitions.extend(exclusions);
             }
         } else {
             let mut earlier = values[0];
@@ -126,14 +124,20 @@ impl Cnf {
     fn comparison(&mut self, arithmetic: &Arithmetic) -> Result<Lit, Error> {
         let gate = self.fresh();
         let (lefts, rights) = self.operands(&arithmetic.left, &arithmetic.right)?;
-        self.support(gate, &lefts, &rights, &|a, b| arithmetic.accepts(a, b));
-        self.support(gate, &rights, &lefts, &|b, a| arithmetic.accepts(a, b));
+        self.support(gate, &lefts, &rights, |a, b| arithmetic.accepts(a, b));
+        self.support(gate, &rights, &lefts, |b, a| arithmetic.accepts(a, b));
         Ok(gate)
     }
 
     /// Under `gate`, each outcome of one side needs one of the other that fits it (Gent's support
     /// encoding). So an outcome is ruled out as soon as its last partner is, without any search.
-    fn support(&mut self, gate: Lit, own: &Outcomes, others: &Outcomes, fits: &Fits<'_>) {
+    fn support(
+        &mut self,
+        gate: Lit,
+        own: &Outcomes,
+        others: &Outcomes,
+        fits: impl Fn(Option<i128>, Option<i128>) -> bool,
+    ) {
         for &(outcome, has_outcome) in own {
             let (mut partners, mut misfit) = (vec![!gate, !has_outcome], None);
             for &(other, has_other) in others {
@@ -173,17 +177,17 @@ impl Cnf {
             }
             Term::Factor { factor, numbers } => {
                 let outcome = |(value, &number)| (Some(number), self.literal(*factor, value));
-                Ok(numbers.iter().enumerate().map(outcome).gather())
+                Ok(numbers.iter().enumerate().map(outcome).collect())
             }
             Term::Binary(left, operator, right) => {
                 let (lefts, rights) = self.operands(left, right)?;
-                let (mut results, mut seen): (Outcomes, _) = (Vec::new(), Seen::default());
+                let (mut results, mut numbers) = (Outcomes::new(), BTreeMap::new());
                 for &(left, has_left) in &lefts {
                     // This lets a bound on a sum reach back to its parts.
                     let mut reachable = vec![!has_left];
                     for &(right, has_right) in &rights {
                         let result = left.zip(right).and_then(|(a, b)| operator.apply(a, b));
-                        let number = seen.number(&words_of(result));
+                        let number = *numbers.entry(result).or_insert(results.len());
                         if number == results.len() {
                             results.push((result, self.fresh()));
                         }
@@ -194,22 +198,11 @@ impl Cnf {
                     }
                     self.definitions.push(reachable);
                 }
-                self.exactly_one(results.iter().map(|result| result.1).gather());
+                self.exactly_one(results.iter().map(|result| result.1).collect());
                 Ok(results)
             }
         }
     }
-}
-
-fn words_of(result: Option<i128>) -> [usize; 5] {
-    let word = |shift: u32| (result.unwrap_or(0) >> shift) as u32 as usize;
-    [
-        result.is_some().into(),
-        word(0),
-        word(32),
-        word(64),
-        word(96),
-    ]
 }
 
 pub(super) fn positive(variable: usize) -> Lit {

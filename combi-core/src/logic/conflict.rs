@@ -4,7 +4,6 @@ use super::Rules;
 use super::cnf::positive;
 use super::rules::Component;
 use super::sat::Sat;
-use crate::lean::{self, Gather};
 use crate::{Cell, Error};
 
 /// Constraints that together exclude every row with `fixed`, none of them needlessly.
@@ -30,8 +29,9 @@ fn conflict_in(
     patience: &mut u64,
 ) -> Result<Vec<usize>, Error> {
     let cnf = &component.cnf;
-    let mut suspects = cnf.demands.iter().map(|demand| demand.0).gather();
-    lean::sort_distinct(&mut suspects);
+    let mut suspects: Vec<_> = cnf.demands.iter().map(|demand| demand.0).collect();
+    suspects.sort_unstable();
+    suspects.dedup();
 
     // Each constraint holds only while its switch is assumed.
     let switch = |constraint: usize| positive(cnf.variables + constraint);
@@ -47,13 +47,13 @@ fn conflict_in(
         sat.add(vec![cnf.literal(cell.factor, cell.value)]);
     }
     let mut blamed_among = |constraints: &[usize]| {
-        let assumed = constraints.iter().map(|&it| switch(it)).gather();
+        let assumed: Vec<_> = constraints.iter().map(|&it| switch(it)).collect();
         let solved = sat.solve(&assumed, patience)?;
         let blamed = constraints.iter().filter(|&&it| sat.blames(switch(it)));
-        Ok::<_, Error>((!solved).then(|| blamed.copied().gather()))
+        Ok::<_, Error>((!solved).then(|| blamed.copied().collect()))
     };
 
-    let mut conflict = blamed_among(&suspects)?.unwrap_or_default();
+    let mut conflict: Vec<_> = blamed_among(&suspects)?.unwrap_or_default();
     let mut needed = 0;
     while needed < conflict.len() {
         let others = [&conflict[..needed], &conflict[needed + 1..]].concat();

@@ -1,7 +1,6 @@
 //! Lists valid rows, at a cost that follows the number asked for and not the product.
 
 use super::{Rules, Solver};
-use crate::lean::Gather;
 use crate::{Cell, Error, Row};
 
 /// Valid rows, as a product of independent parts that are each listed up to a cap.
@@ -36,14 +35,14 @@ impl ValidRows {
             locked[cell.factor] = true;
         }
         for factor in (0..locked.len()).filter(|&it| rules.is_free(it) && !locked[it]) {
-            let settings = (0..rules.levels[factor]).map(|value| vec![value]).gather();
+            let settings: Vec<_> = (0..rules.levels[factor]).map(|value| vec![value]).collect();
             rows.parts.push(Part {
                 factors: vec![factor],
                 settings,
             });
         }
         for tied in rules.tied_factors() {
-            let factors = tied.iter().copied().filter(|&it| !locked[it]).gather();
+            let factors: Vec<_> = tied.iter().copied().filter(|&it| !locked[it]).collect();
             let mut part = Part {
                 factors,
                 settings: Vec::new(),
@@ -97,7 +96,7 @@ impl Part {
         {
             let Some(&factor) = self.factors.get(branches.len()) else {
                 self.settings
-                    .push(self.factors.iter().map(|&it| row[it]).gather());
+                    .push(self.factors.iter().map(|&it| row[it]).collect());
                 continue;
             };
             locked[factor] = false;

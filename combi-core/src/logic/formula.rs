@@ -1,7 +1,13 @@
 //! Constraints with negation pushed to the leaves and constants folded, quick to evaluate.
 
-use crate::lean::Gather;
 use crate::{Comparison, Constraint, Term};
+
+/// One conjunct of a constraint.
+pub(super) struct Rule {
+    pub(super) formula: Formula,
+    /// The number of the constraint that it came from.
+    pub(super) constraint: usize,
+}
 
 pub(super) enum Formula {
     /// The factor has a value that is marked. Some are marked and some are not.
@@ -123,7 +129,7 @@ impl Formula {
                     row[factor] = value;
                     arithmetic.holds(&row)
                 };
-                Self::membership(factor, (0..levels[factor]).map(allows).gather())
+                Self::membership(factor, (0..levels[factor]).map(allows).collect())
             }
             _ => Self::Arithmetic(Box::new(arithmetic)),
         }

@@ -1,8 +1,7 @@
 //! A model's constraints, indexed for checking rows and split into independent parts.
 
 use super::cnf::Cnf;
-use super::formula::Formula;
-use crate::lean::{self, Gather};
+use super::formula::{Formula, Rule};
 use crate::{Cell, Constraint, Error};
 
 pub(crate) struct Rules {
@@ -17,12 +16,6 @@ pub(crate) struct Rules {
     threatened: Vec<Vec<Vec<usize>>>,
     /// The most dead ends that one solver may meet.
     pub(super) conflict_limit: u64,
-}
-
-/// One conjunct of a constraint.
-pub(super) struct Rule {
-    pub(super) formula: Formula,
-    pub(super) constraint: usize,
 }
 
 /// Factors that rules tie to each other and to no others.
@@ -44,7 +37,7 @@ impl Rules {
             component_of: vec![None; levels.len()],
             contradiction: None,
             rules: Vec::new(),
-            threatened: levels.iter().map(|&it| vec![Vec::new(); it]).gather(),
+            threatened: levels.iter().map(|&it| vec![Vec::new(); it]).collect(),
             conflict_limit,
         };
         for (constraint, tree) in constraints.iter().enumerate() {
@@ -104,8 +97,9 @@ impl Rules {
                 }
             }
             if !rules.is_empty() {
-                lean::sort_distinct(&mut factors);
-                let members = rules.iter().map(|&rule| &self.rules[rule]).gather();
+                factors.sort_unstable();
+                factors.dedup();
+                let members: Vec<_> = rules.iter().map(|&rule| &self.rules[rule]).collect();
                 let cnf = Cnf::new(&self.levels, &factors, &members)?;
                 self.components.push(Component {
                     factors,

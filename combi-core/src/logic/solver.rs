@@ -4,7 +4,6 @@ use batsat::Lit;
 
 use super::Rules;
 use super::sat::Sat;
-use crate::lean::Gather;
 use crate::random::Random;
 use crate::{Cell, Error, Row};
 
@@ -33,7 +32,7 @@ impl<'a> Solver<'a> {
     pub(crate) fn new(rules: &'a Rules, seed: u64) -> Self {
         Self {
             rules,
-            sats: rules.components.iter().map(|_| None).gather(),
+            sats: rules.components.iter().map(|_| None).collect(),
             random: Random::new(seed),
             patience: rules.conflict_limit,
             unpaid_tries: 0,
@@ -66,7 +65,7 @@ impl<'a> Solver<'a> {
     pub(crate) fn mend(&mut self, row: &mut [usize], locked: &[bool]) -> Result<bool, Error> {
         for component in 0..self.sats.len() {
             if !self.rules.component_allows(component, row)
-                && !self.repair(component, row, &|factor| locked[factor])?
+                && !self.repair(component, row, |factor| locked[factor])?
             {
                 return Ok(false);
             }
@@ -99,7 +98,7 @@ impl<'a> Solver<'a> {
             self.steps += 1 + self.rules.threats(cell) as u64;
             if let Some(component) = self.rules.component_of[cell.factor]
                 && !self.rules.survives(&changed, cell)
-                && !self.repair(component, &mut changed, &is_locked)?
+                && !self.repair(component, &mut changed, is_locked)?
             {
                 return Ok(false);
             }
@@ -120,12 +119,12 @@ impl<'a> Solver<'a> {
     /// A random valid row, of rules that have one. It is uniform unless valid rows are rare.
     pub(crate) fn random_row(&mut self) -> Result<Row, Error> {
         let levels = &self.rules.levels;
-        let mut row: Row = levels.iter().map(|&it| self.random.below(it)).gather();
+        let mut row: Row = levels.iter().map(|&it| self.random.below(it)).collect();
         for (index, component) in self.rules.components.iter().enumerate() {
             let mut draws = 1;
             while !self.rules.component_allows(index, &row) {
                 if draws == UNIFORM_DRAWS {
-                    self.repair(index, &mut row, &|_| false)?;
+                    self.repair(index, &mut row, |_| false)?;
                     break;
                 }
                 for &factor in &component.factors {
@@ -166,7 +165,7 @@ impl<'a> Solver<'a> {
         &mut self,
         index: usize,
         row: &mut [usize],
-        is_locked: &dyn Fn(usize) -> bool,
+        is_locked: impl Fn(usize) -> bool,
     ) -> Result<bool, Error> {
         let component = &self.rules.components[index];
         let cnf = &component.cnf;

@@ -5,9 +5,8 @@
 
 use super::Task;
 use super::theory::power;
-use crate::lean::Gather;
+use crate::planned_row::PlannedRow;
 use crate::search::pack::pack;
-use crate::slot::Slot;
 use crate::tuples::Grid;
 use crate::worker::Worker;
 use crate::{Cell, Error};
@@ -23,22 +22,22 @@ const STEPS_TO_PACK_A_TUPLE: u64 = 500;
 pub(super) fn extend(
     worker: &mut Worker<'_>,
     task: &mut Task,
-    slots: &mut Vec<Slot>,
+    planned: &mut Vec<PlannedRow>,
 ) -> Result<(), Error> {
     let goal = worker.goal;
     task.foresee(goal.fewest_rows(), Task::STEPS_PER_ROW)?;
-    task.foresee(goal.weights.len(), STEPS_TO_PACK_A_TUPLE)?;
+    task.foresee(goal.tuples(), STEPS_TO_PACK_A_TUPLE)?;
 
     // Packing gives the search its upper end, and an answer where constraints block every move.
-    let fixed = slots.clone();
-    pack(worker, slots, usize::MAX)?;
-    task.spend(slots.len() as u64 * Task::STEPS_PER_ROW)?;
+    let fixed = planned.clone();
+    pack(worker, planned, usize::MAX)?;
+    task.spend(planned.len() as u64 * Task::STEPS_PER_ROW)?;
     let mut fewest = goal.fewest_rows().max(fixed.len()).max(1);
-    while fewest < slots.len() && !worker.monitor.cancelled() {
-        let (size, mut start) = (fewest.midpoint(slots.len()), fixed.clone());
+    while fewest < planned.len() && !worker.monitor.cancelled() {
+        let (size, mut start) = (fewest.midpoint(planned.len()), fixed.clone());
         worker.pad(&mut start, size)?;
         match Array::new(worker, start).cool(2 * task.search_steps) {
-            Some(complete) => *slots = complete,
+            Some(complete) => *planned = complete,
             None => fewest = size + 1,
         }
     }
@@ -47,7 +46,7 @@ pub(super) fn extend(
 
 struct Array<'w, 'a> {
     worker: &'w mut Worker<'a>,
-    slots: Vec<Slot>,
+    planned: Vec<PlannedRow>,
     /// The same rows, as ids.
     rows: Vec<Vec<usize>>,
     /// By tuple index: the rows that hold it, and one more if it is not wanted.
@@ -58,21 +57,25 @@ struct Array<'w, 'a> {
 }
 
 impl<'w, 'a> Array<'w, 'a> {
-    fn new(worker: &'w mut Worker<'a>, slots: Vec<Slot>) -> Self {
+    fn new(worker: &'w mut Worker<'a>, planned: Vec<PlannedRow>) -> Self {
         let (goal, ids) = (worker.goal, &worker.goal.space.ids);
-        let rows = slots.iter().map(|slot| ids.of_row(&slot.row)).gather();
-        let mut holders = goal.weights.iter().map(|&it| u32::from(it == 0)).gather();
+        let rows: Vec<_> = planned.iter().map(|entry| ids.of_row(&entry.row)).collect();
+        let mut holders: Vec<_> = goal
+            .weights()
+            .iter()
+            .map(|&it| u32::from(it == 0))
+            .collect();
         let no_rows = Grid::new(ids, []);
         for scope in &goal.scopes {
             for row in &rows {
-                scope.visit_row(&no_rows, row, &mut |index| holders[index] += 1);
+                scope.visit_row(&no_rows, row, |index| holders[index] += 1);
             }
         }
         Self {
             missing: holders.iter().filter(|&&it| it == 0).count(),
             scratch: vec![0; crate::Model::MAX_STRENGTH * no_rows.words],
             worker,
-            slots,
+            planned,
             rows,
             holders,
             no_rows,
@@ -80,34 +83,34 @@ impl<'w, 'a> Array<'w, 'a> {
     }
 
     /// The rows, if they become complete within `steps`.
-    fn cool(mut self, steps: u64) -> Option<Vec<Slot>> {
+    fn cool(mut self, steps: u64) -> Option<Vec<PlannedRow>> {
         let (end, mut chance) = (self.worker.deadline(steps), FIRST_CHANCE);
         for stages_left in (0..STAGES).rev() {
             let deadline = end - steps / STAGES * stages_left;
             while self.missing > 0
                 && self
                     .worker
-                    .may_continue(deadline, self.slots.len(), self.missing)
+                    .may_continue(deadline, self.planned.len(), self.missing)
             {
                 self.try_move(chance);
             }
             chance *= COOLING;
         }
-        (self.missing == 0).then_some(self.slots)
+        (self.missing == 0).then_some(self.planned)
     }
 
     /// Offers a random cell another value, and takes that by the rule of Metropolis.
     fn try_move(&mut self, chance: f64) {
         let (goal, random) = (self.worker.goal, &mut self.worker.random);
         let levels = goal.space.model().levels();
-        let (row, factor) = (random.below(self.slots.len()), random.below(levels.len()));
-        let slot = &mut self.slots[row];
+        let (row, factor) = (random.below(self.planned.len()), random.below(levels.len()));
+        let entry = &mut self.planned[row];
         let shift = 1 + random.below(levels[factor] - 1);
-        let cell = Cell::new(factor, (slot.row[factor] + shift) % levels[factor]);
+        let cell = Cell::new(factor, (entry.row[factor] + shift) % levels[factor]);
         self.worker.steps += 30 + 6 * goal.rules.threats(cell) as u64;
         if levels[factor] == 1
-            || slot.locked[factor]
-            || !goal.rules.allows_change(&mut slot.row, cell)
+            || entry.locked[factor]
+            || !goal.rules.allows_change(&mut entry.row, cell)
         {
             return;
         }
@@ -117,7 +120,7 @@ impl<'w, 'a> Array<'w, 'a> {
         if lost <= won || draw < power(chance, lost - won) {
             self.exchange(row, factor, id, true);
             self.missing = self.missing + lost - won;
-            (self.rows[row][factor], self.slots[row].row[factor]) = (id, cell.value);
+            (self.rows[row][factor], self.planned[row].row[factor]) = (id, cell.value);
         }
     }
 

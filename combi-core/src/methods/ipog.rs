@@ -2,12 +2,13 @@
 //!
 //! Factors come largest first. Each is given a value in the rows so far (horizontal growth), and
 //! the tuples that this leaves out go into open cells or new rows (vertical growth). A cell is
-//! open, the paper's "don't care", while its slot has not locked it.
+//! open, the paper's "don't care", while its row has not locked it.
+
+use std::cmp::Reverse;
 
 use super::uncovered::Uncovered;
 use super::{Task, try_lock};
-use crate::lean::{self, Gather};
-use crate::slot::Slot;
+use crate::planned_row::PlannedRow;
 use crate::tuples::Grid;
 use crate::worker::Worker;
 use crate::{Cell, Error};
@@ -15,24 +16,24 @@ use crate::{Cell, Error};
 pub(super) fn extend(
     worker: &mut Worker<'_>,
     task: &mut Task,
-    slots: &mut Vec<Slot>,
+    planned: &mut Vec<PlannedRow>,
 ) -> Result<(), Error> {
     let (goal, levels) = (worker.goal, worker.goal.space.model().levels());
     task.foresee(goal.fewest_rows(), Task::STEPS_PER_ROW)?;
-    task.spend(20 * goal.weights.len() as u64 + (levels.len() as u64).pow(2))?;
-    let mut order = (0..levels.len()).gather();
-    lean::sort_by_falling_rank(&mut order, &|&factor| levels[factor]);
+    task.spend(20 * goal.tuples() as u64 + (levels.len() as u64).pow(2))?;
+    let mut order: Vec<_> = (0..levels.len()).collect();
+    order.sort_by_key(|&factor| Reverse(levels[factor]));
 
     let mut growth = Growth {
         worker,
         task,
         uncovered: Uncovered::new(goal),
-        slots,
+        planned,
     };
-    for row in 0..growth.slots.len() {
-        let slot = &mut growth.slots[row];
-        if slot.origin.is_some() {
-            slot.locked.fill(true);
+    for row in 0..growth.planned.len() {
+        let entry = &mut growth.planned[row];
+        if entry.origin.is_some() {
+            entry.locked.fill(true);
         }
         growth.cover(row, None);
     }
@@ -41,7 +42,7 @@ pub(super) fn extend(
         growth.lengthen(&order[..=done], &tuples)?;
         growth
             .uncovered
-            .report(growth.worker.monitor, growth.slots.len());
+            .report(growth.worker.monitor, growth.planned.len());
         if growth.is_cancelled() {
             break;
         }
@@ -53,7 +54,7 @@ struct Growth<'g, 'a> {
     worker: &'g mut Worker<'a>,
     task: &'g mut Task,
     uncovered: Uncovered<'a>,
-    slots: &'g mut Vec<Slot>,
+    planned: &'g mut Vec<PlannedRow>,
 }
 
 impl Growth<'_, '_> {
@@ -82,17 +83,17 @@ impl Growth<'_, '_> {
         let (ids, level) = (&goal.space.ids, goal.space.model().levels()[factor]);
         let sets = crate::limits::count_sets(goal.space.model()) as usize;
         let partners = sets * goal.scopes[0].strength / ids.factors();
-        for row in 0..self.slots.len() {
-            if self.slots[row].locked[factor] || self.is_cancelled() {
+        for row in 0..self.planned.len() {
+            if self.planned[row].locked[factor] || self.is_cancelled() {
                 continue;
             }
             self.pay(10 * ids.factors() + (level + 2) * (partners + 10))?;
-            let slot = &mut self.slots[row];
+            let entry = &mut self.planned[row];
             let mut gains = self
                 .uncovered
-                .gains(&ids.of_row(&slot.row), factor, &known(slot));
+                .gains(&ids.of_row(&entry.row), factor, &known(entry));
             while let Some(value) = take_greatest(&mut gains) {
-                if try_lock(self.worker, slot, &[Cell::new(factor, value)])? {
+                if try_lock(self.worker, entry, &[Cell::new(factor, value)])? {
                     self.cover(row, Some(factor));
                     break;
                 }
@@ -103,19 +104,19 @@ impl Growth<'_, '_> {
 
     /// Vertical growth: each uncovered tuple goes into the first row that has room for it.
     fn lengthen(&mut self, factors: &[usize], tuples: &[u32]) -> Result<(), Error> {
-        let has_room = |slot: &Slot| factors.iter().any(|&factor| !slot.locked[factor]);
-        let mut roomy = (0..self.slots.len()).gather();
-        roomy.retain(|&row| has_room(&self.slots[row]));
+        let has_room = |entry: &PlannedRow| factors.iter().any(|&factor| !entry.locked[factor]);
+        let mut roomy: Vec<_> = (0..self.planned.len()).collect();
+        roomy.retain(|&row| has_room(&self.planned[row]));
         for &index in tuples {
             if self.uncovered.weights[index as usize] == 0 || self.is_cancelled() {
                 continue;
             }
-            let tuple = self.uncovered.tuple(index as usize);
+            let tuple = self.uncovered.goal.tuple(index as usize);
             let row = self.row_for(&tuple, &roomy)?;
             for cell in &tuple {
                 self.cover(row, Some(cell.factor));
             }
-            match (roomy.binary_search(&row), has_room(&self.slots[row])) {
+            match (roomy.binary_search(&row), has_room(&self.planned[row])) {
                 (Ok(position), false) => drop(roomy.remove(position)),
                 (Err(position), true) => roomy.insert(position, row),
                 _ => {}
@@ -128,20 +129,21 @@ impl Growth<'_, '_> {
     fn row_for(&mut self, tuple: &[Cell], rows: &[usize]) -> Result<usize, Error> {
         self.pay(500 + 10 * rows.len())?;
         for &row in rows {
-            if try_lock(self.worker, &mut self.slots[row], tuple)? {
+            if try_lock(self.worker, &mut self.planned[row], tuple)? {
                 return Ok(row);
             }
         }
         self.task.spend(Task::STEPS_PER_ROW)?;
-        let slot = Slot::holding(tuple, &mut self.worker.solver)?;
-        self.slots.push(slot.expect("a wanted tuple is feasible"));
-        Ok(self.slots.len() - 1)
+        let entry = PlannedRow::holding(tuple, &mut self.worker.solver)?;
+        self.planned
+            .push(entry.expect("a wanted tuple is feasible"));
+        Ok(self.planned.len() - 1)
     }
 
     fn cover(&mut self, row: usize, pivot: Option<usize>) {
-        let slot = &self.slots[row];
-        let ids = self.worker.goal.space.ids.of_row(&slot.row);
-        self.uncovered.cover_part(&ids, pivot, &known(slot));
+        let entry = &self.planned[row];
+        let ids = self.worker.goal.space.ids.of_row(&entry.row);
+        self.uncovered.cover_part(&ids, pivot, &known(entry));
     }
 
     fn pay(&mut self, steps: usize) -> Result<(), Error> {
@@ -149,13 +151,13 @@ impl Growth<'_, '_> {
     }
 
     fn is_cancelled(&self) -> bool {
-        !self.slots.is_empty() && self.worker.monitor.cancelled()
+        !self.planned.is_empty() && self.worker.monitor.cancelled()
     }
 }
 
 /// The locked factors, and the imaginary one.
-fn known(slot: &Slot) -> Vec<bool> {
-    [&slot.locked, &[true][..]].concat()
+fn known(entry: &PlannedRow) -> Vec<bool> {
+    [&entry.locked, &[true][..]].concat()
 }
 
 /// Zeroes the first of the greatest numbers and gives its position, unless all are zero.

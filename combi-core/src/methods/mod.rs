@@ -13,45 +13,49 @@ pub use greedy::{Candidates, Decision, FactorOrder, Greedy, TieBreak, ValueChoic
 pub use pool::Pool;
 pub(crate) use task::Task;
 
-use crate::slot::Slot;
+use crate::planned_row::PlannedRow;
 use crate::worker::Worker;
 use crate::{Algorithm, Cell, Error, Options};
 
-/// Extends `slots`, which are the pins and kept rows, to the task's budget or a complete plan.
+/// Extends `planned`, which are the pins and kept rows, to the task's budget or a complete plan.
 ///
 /// A method that cannot know its first rows before its last goes past the budget.
 pub(crate) fn extend(
     options: &Options,
     worker: &mut Worker<'_>,
     task: &mut Task,
-    slots: &mut Vec<Slot>,
+    planned: &mut Vec<PlannedRow>,
 ) -> Result<(), Error> {
     let layers = match options.algorithm {
         Algorithm::Auto => unreachable!("the default planner is no published method"),
-        Algorithm::GreedyBca => return options.pool.take_best(worker, task, slots),
-        Algorithm::Random => return options.pool.take_first(worker, task, slots),
-        Algorithm::Ipog => return ipog::extend(worker, task, slots),
-        Algorithm::Annealing => return annealing::extend(worker, task, slots),
+        Algorithm::GreedyBca => return options.pool.take_best(worker, task, planned),
+        Algorithm::Random => return options.pool.take_first(worker, task, planned),
+        Algorithm::Ipog => return ipog::extend(worker, task, planned),
+        Algorithm::Annealing => return annealing::extend(worker, task, planned),
         Algorithm::Aetg => Greedy::AETG,
         Algorithm::Tcg => Greedy::TCG,
         Algorithm::Dda => Greedy::DDA,
         Algorithm::Prioritized => Greedy::PRIORITIZED,
         Algorithm::Greedy(layers) => layers,
     };
-    layers.extend(worker, task, slots)
+    layers.extend(worker, task, planned)
 }
 
-/// Locks `cells` into a slot, changing its free cells as the rules need, unless they forbid it.
-fn try_lock(worker: &mut Worker<'_>, slot: &mut Slot, cells: &[Cell]) -> Result<bool, Error> {
+/// Locks `cells` into a row, changing its free cells as the rules need, unless they forbid it.
+fn try_lock(
+    worker: &mut Worker<'_>,
+    entry: &mut PlannedRow,
+    cells: &[Cell],
+) -> Result<bool, Error> {
     if let &[cell] = cells
-        && !slot.locked[cell.factor]
-        && worker.goal.rules.allows_change(&mut slot.row, cell)
+        && !entry.locked[cell.factor]
+        && worker.goal.rules.allows_change(&mut entry.row, cell)
     {
         worker.steps += 6 * worker.goal.rules.threats(cell) as u64;
-        slot.row[cell.factor] = cell.value;
-    } else if !worker.solver.place(cells, &mut slot.row, &slot.locked)? {
+        entry.row[cell.factor] = cell.value;
+    } else if !worker.solver.place(cells, &mut entry.row, &entry.locked)? {
         return Ok(false);
     }
-    slot.lock(cells);
+    entry.lock(cells);
     Ok(true)
 }

@@ -2,12 +2,14 @@
 //!
 //! With one seed both see the same pool. GreedyBCA takes its best rows, and RAND its first.
 
+use std::collections::BTreeSet;
+
 use super::uncovered::Uncovered;
 use super::{Task, theory};
 use crate::explicit::Shortlist;
 use crate::limits::count_sets;
+use crate::planned_row::{PlannedRow, rows_of};
 use crate::search::pack::pack;
-use crate::slot::{Slot, seen_in};
 use crate::worker::Worker;
 use crate::{Error, Limits, Model, Row};
 
@@ -64,7 +66,7 @@ impl Pool {
         self,
         worker: &mut Worker<'_>,
         task: &mut Task,
-        slots: &mut Vec<Slot>,
+        planned: &mut Vec<PlannedRow>,
     ) -> Result<(), Error> {
         let space = worker.goal.space;
         let size = self.size(space.model());
@@ -74,28 +76,28 @@ impl Pool {
         let memory = Task::new(None, 0, Limits::NONE).within(1 << 32);
         memory.foresee(size, cost_of_storing)?;
 
-        let (mut pool, mut seen) = (Vec::new(), seen_in(slots));
+        let (mut pool, mut seen) = (Vec::new(), BTreeSet::from_iter(rows_of(planned)));
         for _ in 0..size {
             let row = draw(worker, task)?;
-            if seen.insert(&row) {
+            if seen.insert(row.clone()) {
                 pool.push(row);
             }
             if worker.monitor.cancelled() {
                 break;
             }
         }
-        let mut shortlist = Shortlist::after(worker.goal, &pool, slots);
+        let mut shortlist = Shortlist::after(worker.goal, &pool, planned);
         let least_gain = i64::from(task.budget.is_none());
-        while task.wants_more_than(slots.len())
+        while task.wants_more_than(planned.len())
             && let [row] = shortlist.take_best(1, least_gain)[..]
         {
-            slots.push(Slot::free(pool[row].clone()));
+            planned.push(PlannedRow::free(pool[row].clone()));
             task.spend(pool.len() as u64)?;
             if worker.monitor.cancelled() {
                 break;
             }
         }
-        finish(worker, task, slots)
+        finish(worker, task, planned)
     }
 
     /// RAND: the first distinct rows of the pool, which goes on as needed unless its size is stated.
@@ -105,15 +107,15 @@ impl Pool {
         self,
         worker: &mut Worker<'_>,
         task: &mut Task,
-        slots: &mut Vec<Slot>,
+        planned: &mut Vec<PlannedRow>,
     ) -> Result<(), Error> {
         let mut uncovered = Uncovered::new(worker.goal);
-        let mut seen = seen_in(slots);
-        for slot in slots.iter() {
-            uncovered.cover(&slot.row);
+        let mut seen = BTreeSet::from_iter(rows_of(planned));
+        for entry in planned.iter() {
+            uncovered.cover(&entry.row);
         }
         let (mut draws_left, mut wasted) = (self.size.unwrap_or(usize::MAX), 0);
-        while task.wants_more_than(slots.len()) && draws_left > 0 && wasted < PATIENCE {
+        while task.wants_more_than(planned.len()) && draws_left > 0 && wasted < PATIENCE {
             let row = draw(worker, task)?;
             (draws_left, wasted) = (draws_left - 1, wasted + 1);
             let is_of_use = match task.budget {
@@ -121,15 +123,15 @@ impl Pool {
                 None if uncovered.is_empty() => break,
                 None => uncovered.cover(&row),
             };
-            if is_of_use && seen.insert(&row) {
-                slots.push(Slot::free(row));
+            if is_of_use && seen.insert(row.clone()) {
+                planned.push(PlannedRow::free(row));
                 wasted = 0;
             }
             if worker.monitor.cancelled() {
                 break;
             }
         }
-        finish(worker, task, slots)
+        finish(worker, task, planned)
     }
 }
 
@@ -144,9 +146,13 @@ fn steps_per_draw(model: &Model) -> u64 {
 }
 
 /// With no budget, adds what chance never drew, such as tuples that constraints make rare.
-fn finish(worker: &mut Worker<'_>, task: &Task, slots: &mut Vec<Slot>) -> Result<(), Error> {
+fn finish(
+    worker: &mut Worker<'_>,
+    task: &Task,
+    planned: &mut Vec<PlannedRow>,
+) -> Result<(), Error> {
     match task.budget {
         Some(_) => Ok(()),
-        None => pack(worker, slots, worker.goal.space.limits.rows),
+        None => pack(worker, planned, worker.goal.space.limits.rows),
     }
 }

@@ -1,7 +1,7 @@
 //! Bryce and Colbourn's regeneration: some rows have run, and the priorities may have changed.
 
-use crate::lean::{Gather, Seen};
 use crate::{Budget, Cell, Error, Options, Plan, Row, Space};
+use std::collections::BTreeSet;
 
 impl Space {
     /// Plans the rows to run after `done`, under this space's weights, strength and constraints.
@@ -26,21 +26,22 @@ impl Space {
     pub fn plan_rest(&self, done: &[Row], options: &Options) -> Result<Plan, Error> {
         done.iter()
             .try_for_each(|row| self.model().check_row(row))?;
-        let mut seen = Seen::default();
-        let done = done
+        let mut seen = BTreeSet::new();
+        let done: Vec<_> = done
             .iter()
-            .filter(|row| self.model().allows(row) && seen.insert(row))
-            .gather();
+            .filter(|row| self.model().allows(row) && seen.insert(*row))
+            .collect();
 
         // The rows that have run become pins. A pin that one of them holds becomes that row.
         let mut whole = options.clone();
         let holder = |pin: &[Cell]| done.iter().find(|row| pin.iter().all(|it| it.is_in(row)));
         let pins = options.pins.iter();
-        whole.pins = done.iter().map(|row| Cell::of_row(row)).gather();
-        pins.map(|pin| holder(pin).map_or(pin.clone(), |row| Cell::of_row(row)))
-            .gather_into(&mut whole.pins);
+        whole.pins = done.iter().map(|row| Cell::of_row(row)).collect();
+        whole
+            .pins
+            .extend(pins.map(|pin| holder(pin).map_or(pin.clone(), |row| Cell::of_row(row))));
         if let Some(candidates) = &mut whole.candidates {
-            done.iter().map(|&row| row.clone()).gather_into(candidates);
+            candidates.extend(done.iter().copied().cloned());
         }
         if let Budget::Rows(rows @ 1..) = &mut whole.budget {
             *rows = rows.saturating_add(done.len());

@@ -1,7 +1,6 @@
 //! The wanted tuples that the rows so far lack.
 
 use crate::goal::Goal;
-use crate::lean::Gather;
 use crate::tuples::{Grid, RowRun};
 use crate::{Cell, Monitor, Progress};
 
@@ -21,7 +20,7 @@ pub(super) struct Uncovered<'a> {
 impl<'a> Uncovered<'a> {
     pub(super) fn new(goal: &'a Goal<'a>) -> Self {
         let ids = &goal.space.ids;
-        let (no_rows, weights) = (Grid::new(ids, []), goal.weights.as_slice());
+        let (no_rows, weights) = (Grid::new(ids, []), goal.weights());
         let (mut by_value, mut count) = (vec![0.0; ids.count()], 0);
         for scope in &goal.scopes {
             let by_value = by_value.as_mut_slice();
@@ -56,18 +55,15 @@ impl<'a> Uncovered<'a> {
     pub(super) fn by_factor(&self) -> Vec<f64> {
         let ids = &self.goal.space.ids;
         let weight = |factor| self.by_value[ids.of_factor(factor)].iter().sum();
-        (0..ids.factors()).map(weight).gather()
+        (0..ids.factors()).map(weight).collect()
     }
 
     /// Whether the goal wants any tuple of `row`, covered since or not.
     pub(super) fn was_wanted(&self, row: &[usize]) -> bool {
-        let (row, weights) = (
-            self.goal.space.ids.of_row(row),
-            self.goal.weights.as_slice(),
-        );
+        let (row, weights) = (self.goal.space.ids.of_row(row), self.goal.weights());
         let mut wanted = 0;
         for scope in &self.goal.scopes {
-            scope.visit_row(&self.no_rows, &row, &mut |index| wanted |= weights[index]);
+            scope.visit_row(&self.no_rows, &row, |index| wanted |= weights[index]);
         }
         wanted != 0
     }
@@ -142,13 +138,7 @@ impl<'a> Uncovered<'a> {
             }
             index += 1;
         }
-        (self.tuple(best), weights[best])
-    }
-
-    pub(super) fn tuple(&self, index: usize) -> Vec<Cell> {
-        let scopes = &self.goal.scopes;
-        let scope = &scopes[scopes.partition_point(|it| it.indices.end <= index)];
-        self.goal.space.ids.cells(&scope.tuple(index))
+        (self.goal.tuple(best), weights[best])
     }
 
     pub(super) fn report(&self, monitor: &dyn Monitor, rows: usize) {

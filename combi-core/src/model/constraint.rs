@@ -3,7 +3,6 @@
 use std::ops::Not;
 
 use crate::Error;
-use crate::lean::Gather;
 
 /// A condition on a row.
 ///
@@ -32,7 +31,9 @@ pub enum Constraint {
     All(Vec<Constraint>),
     /// Some part holds; false if there are none.
     Any(Vec<Constraint>),
-    /// Two integers compare so. False where either side overflows or divides by zero.
+    /// Two integers compare so. False where either side divides by zero.
+    ///
+    /// A model in which either side [can overflow](Self::can_overflow) is refused.
     Compare(Term, Comparison, Term),
 }
 
@@ -50,18 +51,18 @@ impl Constraint {
 
     /// The factor has one of these values.
     pub fn one_of(factor: usize, values: impl IntoIterator<Item = usize>) -> Self {
-        let values = values.into_iter().gather();
+        let values: Vec<_> = values.into_iter().collect();
         Self::OneOf { factor, values }
     }
 
     /// Every part holds.
     pub fn all(parts: impl IntoIterator<Item = Self>) -> Self {
-        Self::All(parts.into_iter().gather())
+        Self::All(parts.into_iter().collect())
     }
 
     /// Some part holds.
     pub fn any(parts: impl IntoIterator<Item = Self>) -> Self {
-        Self::Any(parts.into_iter().gather())
+        Self::Any(parts.into_iter().collect())
     }
 
     /// No two of `parts` hold.

@@ -2,12 +2,11 @@
 
 mod check;
 mod constraint;
+mod overflow;
 mod text;
 
 pub use constraint::{Comparison, Constraint, Operator, Term};
 pub use text::ParseModelError;
-
-use crate::lean::{self, Gather};
 
 /// One test: the index of a value for each factor.
 pub type Row = Vec<usize>;
@@ -30,7 +29,7 @@ impl Cell {
     /// Every cell of a whole row.
     pub fn of_row(row: &[usize]) -> Vec<Self> {
         let cell = |(factor, &value)| Self::new(factor, value);
-        row.iter().enumerate().map(cell).gather()
+        row.iter().enumerate().map(cell).collect()
     }
 
     /// Whether `row` has this value.
@@ -80,7 +79,7 @@ impl Model {
     /// A pairwise model whose factors have these numbers of values.
     pub fn new(levels: impl IntoIterator<Item = usize>) -> Self {
         Self {
-            levels: levels.into_iter().gather(),
+            levels: levels.into_iter().collect(),
             strength: 2,
             groups: Vec::new(),
             required: Vec::new(),
@@ -100,8 +99,9 @@ impl Model {
     /// Also covers `factors` at `strength`.
     #[must_use]
     pub fn group(mut self, strength: usize, factors: impl IntoIterator<Item = usize>) -> Self {
-        let mut factors = factors.into_iter().gather();
-        lean::sort_distinct(&mut factors);
+        let mut factors: Vec<_> = factors.into_iter().collect();
+        factors.sort_unstable();
+        factors.dedup();
         let strength = strength.min(factors.len());
         self.groups.push(Group { strength, factors });
         self

@@ -3,43 +3,43 @@
 use super::lanes::{LANES, race};
 use crate::construct::Start;
 use crate::explicit::Shortlist;
-use crate::lean::{Gather, sort_by_rank};
 use crate::limits::count_sets;
+use crate::planned_row::{PlannedRow, push_chosen, rows_of};
 use crate::search::climb::climb;
 use crate::search::{Deficit, Search};
-use crate::slot::{Slot, push_chosen, rows_of};
 use crate::worker::Worker;
 use crate::{Effort, Error, Row, construct};
 
 /// Extends `fixed` to `budget` rows, from Algorithm 1 and from each construction that fits.
 pub(super) fn plan(
     worker: &mut Worker<'_>,
-    fixed: &[Slot],
+    fixed: &[PlannedRow],
     budget: usize,
     steps: u64,
-) -> Result<Vec<Slot>, Error> {
+) -> Result<Vec<PlannedRow>, Error> {
     let deadline = worker.deadline(steps);
     let pool = random_pool(worker, budget, steps)?;
     let mut starts = vec![filled(worker, fixed.to_vec(), &pool, budget)];
-    if fixed.iter().all(|slot| slot.is_pinned) && fixed.len() < budget {
-        for Start { mut slots, .. } in construct::direct(worker, fixed, 2 * budget, Some(budget))? {
-            if slots.len() > budget {
-                let rows: Vec<Row> = rows_of(&slots.split_off(fixed.len()));
-                slots = filled(worker, slots, &rows, budget);
+    if fixed.iter().all(|entry| entry.is_pinned) && fixed.len() < budget {
+        for Start { mut planned, .. } in construct::direct(worker, fixed, 2 * budget, Some(budget))?
+        {
+            if planned.len() > budget {
+                let rows: Vec<Row> = rows_of(&planned.split_off(fixed.len()));
+                planned = filled(worker, planned, &rows, budget);
             }
-            worker.pad(&mut slots, budget)?;
-            starts.push(slots);
+            worker.pad(&mut planned, budget)?;
+            starts.push(planned);
         }
     }
 
-    if let Some(sample) = worker.goal.sample() {
-        sort_by_rank(&mut starts, &|start| sample.shortfall(start) as usize);
+    if let Some(sample) = worker.goal.sample(budget) {
+        starts.sort_by_cached_key(|start| sample.shortfall(start));
         starts.truncate(1);
     }
 
     // Each start gets a short trial, and the best goes on.
     let trial = steps / 5 / starts.len() as u64;
-    let mut tried: Vec<(Deficit, Vec<Slot>)> = Vec::new();
+    let mut tried: Vec<(Deficit, Vec<PlannedRow>)> = Vec::new();
     for mut start in starts {
         run_every_value(worker, &mut start, trial);
         let mut search = match Search::new(worker, start) {
@@ -63,22 +63,28 @@ pub(super) fn plan(
 }
 
 /// Goes on from a plan in every lane, and takes the best.
-pub(super) fn race_on(worker: &mut Worker<'_>, slots: Vec<Slot>) -> Vec<Slot> {
+pub(super) fn race_on(worker: &mut Worker<'_>, planned: Vec<PlannedRow>) -> Vec<PlannedRow> {
     let steps = Effort::Thorough.steps(worker.goal) / 2 / LANES as u64;
-    race(worker, &|worker| improved(worker, slots.clone(), steps))
+    race(worker, |worker| improved(worker, planned.clone(), steps))
 }
 
-/// `slots`, and the best of `pool` by Algorithm 1, up to `budget` rows.
-fn filled(worker: &Worker<'_>, mut slots: Vec<Slot>, pool: &[Row], budget: usize) -> Vec<Slot> {
-    let wanted = budget - slots.len();
+/// `planned`, and the best of `pool` by Algorithm 1, up to `budget` rows.
+fn filled(
+    worker: &Worker<'_>,
+    mut planned: Vec<PlannedRow>,
+    pool: &[Row],
+    budget: usize,
+) -> Vec<PlannedRow> {
+    let wanted = budget - planned.len();
     let taken = if (1..pool.len()).contains(&wanted) {
-        let sample = worker.goal.sample();
-        Shortlist::after(sample.as_ref().unwrap_or(worker.goal), pool, &slots).take_best(wanted, 0)
+        let sample = worker.goal.sample(budget);
+        Shortlist::after(sample.as_ref().unwrap_or(worker.goal), pool, &planned)
+            .take_best(wanted, 0)
     } else {
-        (0..wanted).gather()
+        (0..wanted).collect()
     };
-    push_chosen(&mut slots, pool, &taken);
-    slots
+    push_chosen(&mut planned, pool, &taken);
+    planned
 }
 
 /// As many random rows as a twentieth of the steps can draw and score, and at least the budget.
@@ -92,30 +98,34 @@ fn random_pool(worker: &mut Worker<'_>, budget: usize, steps: u64) -> Result<Vec
     Ok(pool)
 }
 
-/// Changes `slots` to hold as many values as they can. The search then never gives one up.
-fn run_every_value(worker: &mut Worker<'_>, slots: &mut Vec<Slot>, steps: u64) {
+/// Changes `planned` to hold as many values as they can. The search then never gives one up.
+fn run_every_value(worker: &mut Worker<'_>, planned: &mut Vec<PlannedRow>, steps: u64) {
     if !worker.goal.every_value {
         return;
     }
     let values = worker.goal.values();
     let mut worker = worker.aimed_at(&values);
-    let deadline = worker.deadline(steps.max(2000 * values.weights.len() as u64));
-    *slots = match Search::new(&mut worker, std::mem::take(slots)) {
+    let deadline = worker.deadline(steps.max(2000 * values.tuples() as u64));
+    *planned = match Search::new(&mut worker, std::mem::take(planned)) {
         Ok(mut search) => {
             search.tabu(deadline);
             search.finish()
         }
-        Err(mut slots) => {
-            climb(&mut worker, &mut slots, None, deadline);
-            slots
+        Err(mut planned) => {
+            climb(&mut worker, &mut planned, None, deadline);
+            planned
         }
     };
 }
 
-fn improved(worker: &mut Worker<'_>, slots: Vec<Slot>, steps: u64) -> (Option<Deficit>, Vec<Slot>) {
-    let mut search = match Search::new(worker, slots) {
+fn improved(
+    worker: &mut Worker<'_>,
+    planned: Vec<PlannedRow>,
+    steps: u64,
+) -> (Option<Deficit>, Vec<PlannedRow>) {
+    let mut search = match Search::new(worker, planned) {
         Ok(search) => search,
-        Err(slots) => return (None, slots),
+        Err(planned) => return (None, planned),
     };
     let deadline = search.worker.deadline(steps);
     search.tabu(deadline);

@@ -1,11 +1,11 @@
 //! Explicit BCA on the user's own list of rows.
 
-use super::draft::Draft;
+use super::partial_plan::PartialPlan;
 use crate::explicit::Shortlist;
 use crate::goal::Goal;
-use crate::lean::{self, Gather, Seen};
-use crate::slot::{Slot, push_chosen};
+use crate::planned_row::{PlannedRow, push_chosen};
 use crate::{Budget, Cell, Error, Options, Row, Space};
+use std::collections::BTreeSet;
 
 /// The distinct candidates, all valid, among which each pin is held.
 pub(super) fn checked(space: &Space, rows: &[Row], pins: &[Vec<Cell>]) -> Result<Vec<Row>, Error> {
@@ -28,65 +28,65 @@ pub(super) fn checked(space: &Space, rows: &[Row], pins: &[Vec<Cell>]) -> Result
     {
         return Err(Error::PinNotInCandidates { pin });
     }
-    let mut seen = Seen::default();
+    let mut seen = BTreeSet::new();
     Ok(rows
         .iter()
         .filter(|&row| seen.insert(row))
         .cloned()
-        .gather())
+        .collect())
 }
 
 /// Takes the best candidate for each pin and kept row, and then the best of the rest.
-pub(super) fn choose(goal: &Goal<'_>, options: &Options, candidates: &[Row]) -> Draft {
+pub(super) fn choose(goal: &Goal<'_>, options: &Options, candidates: &[Row]) -> PartialPlan {
     // Algorithm 1 breaks ties by order, which here puts avoided rows last.
     let mut rows = candidates.to_vec();
-    lean::sort_by_rank(&mut rows, &|row| goal.space.model().avoids(row).into());
+    rows.sort_by_key(|row| goal.space.model().avoids(row));
     let mut shortlist = Shortlist::new(goal, &rows);
-    let mut slots: Vec<Slot> = Vec::new();
+    let mut planned: Vec<PlannedRow> = Vec::new();
     let mut take_holder = |cells: &[Cell]| {
-        let row = shortlist.best(&|row| holds(&rows[row], cells))?;
+        let row = shortlist.best(|row| holds(&rows[row], cells))?;
         shortlist.take(row);
-        Some(Slot::free(rows[row].clone()))
+        Some(PlannedRow::free(rows[row].clone()))
     };
     for pin in &options.pins {
         let kept = options
             .kept
             .iter()
             .find(|kept| pin.iter().all(|cell| kept.contains(cell)));
-        slots.extend(
+        planned.extend(
             kept.and_then(|kept| take_holder(kept))
                 .or_else(|| take_holder(pin)),
         );
     }
-    let pinned = slots.len();
+    let pinned = planned.len();
     for (origin, kept) in options.kept.iter().enumerate() {
-        match slots[..pinned]
+        match planned[..pinned]
             .iter_mut()
             .find(|it| it.origin.is_none() && holds(&it.row, kept))
         {
-            Some(slot) => slot.origin = Some(origin),
-            None => slots.extend(take_holder(kept).map(|slot| Slot {
+            Some(entry) => entry.origin = Some(origin),
+            None => planned.extend(take_holder(kept).map(|entry| PlannedRow {
                 origin: Some(origin),
-                ..slot
+                ..entry
             })),
         }
     }
 
     let useful = shortlist.take_best(usize::MAX, 1);
-    let needed = slots.len() + useful.len();
+    let needed = planned.len() + useful.len();
     let size = match options.budget {
         Budget::Rows(rows) => rows,
         Budget::Complete => needed,
         Budget::All => rows.len(),
     };
     let spare = shortlist.take_best(size.saturating_sub(needed), 0);
-    push_chosen(&mut slots, &rows, &[useful, spare].concat());
-    let complete_budget = goal.is_met_by(&slots).then_some(needed);
-    slots.truncate(size);
-    crate::slot::sort_by_origin(&mut slots);
-    Draft {
-        slots,
+    push_chosen(&mut planned, &rows, &[useful, spare].concat());
+    let complete_budget = goal.is_met_by(&planned).then_some(needed);
+    planned.truncate(size);
+    crate::planned_row::sort_by_origin(&mut planned);
+    PartialPlan {
         complete_budget,
+        ..PartialPlan::of(planned)
     }
 }
 

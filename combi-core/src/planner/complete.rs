@@ -6,11 +6,10 @@ use super::lanes::{LANES, race};
 use crate::construct::Start;
 use crate::explicit::Shortlist;
 use crate::goal::Goal;
-use crate::lean::Gather;
 use crate::limits::count_sets;
+use crate::planned_row::PlannedRow;
 use crate::search::Search;
 use crate::search::pack::pack;
-use crate::slot::Slot;
 use crate::worker::Worker;
 use crate::{Effort, Error, Model, Row, Space, construct};
 
@@ -21,9 +20,9 @@ const MOST_MISSING_AT_A_START: i64 = 50_000;
 pub(super) struct Shrinker<'a> {
     worker: Worker<'a>,
     /// The pins and kept rows, which every plan starts with.
-    fixed: Vec<Slot>,
+    fixed: Vec<PlannedRow>,
     /// The smallest complete plan so far.
-    pub(super) best: Vec<Slot>,
+    pub(super) best: Vec<PlannedRow>,
     /// So few rows end the search.
     enough: usize,
 }
@@ -32,7 +31,7 @@ impl<'a> Shrinker<'a> {
     /// Makes the quick plan, which may stop at `enough` rows.
     pub(super) fn new(
         worker: Worker<'a>,
-        fixed: &[Slot],
+        fixed: &[PlannedRow],
         enough: usize,
         most_rows: usize,
     ) -> Result<Self, Error> {
@@ -52,7 +51,7 @@ impl<'a> Shrinker<'a> {
         if effort != Effort::Quick {
             // Dropping a row of a very large model takes many moves, and those are dear.
             let goal = self.worker.goal;
-            let for_large = 500 * goal.weights.len().min(12_000_000) as u64;
+            let for_large = 500 * goal.tuples().min(12_000_000) as u64;
             self.stage(Effort::Normal.steps(goal).max(for_large))?;
         }
         if effort == Effort::Thorough {
@@ -75,7 +74,7 @@ impl<'a> Shrinker<'a> {
             (2 * model.levels().len() / model.strength()).min(count_sets(model) as usize);
         let mut shortlist = Shortlist::after(goal, &pool, &self.fixed);
         while let [row] = shortlist.take_best(1, packed_gain as i64 * goal.unit)[..] {
-            self.best.push(Slot::free(pool[row].clone()));
+            self.best.push(PlannedRow::free(pool[row].clone()));
             self.worker.steps += 4 * count_sets(model) as u64;
             if !self.worker.may_continue(u64::MAX, self.best.len(), 0) {
                 break;
@@ -113,14 +112,14 @@ impl<'a> Shrinker<'a> {
     fn try_starts(&mut self, starts: Vec<Start>, steps: u64) -> Result<(), Error> {
         let sizes = self.worker.goal.fewest_rows()..self.best.len();
         let mut attempts = starts.clone();
-        attempts.retain(|start| sizes.contains(&start.slots.len()));
+        attempts.retain(|start| sizes.contains(&start.planned.len()));
         // A start for only some of the factors may need more rows for the others.
         if let Some(mut start) = starts
             .into_iter()
             .last()
-            .filter(|it| it.slots.len() + 1 < sizes.end)
+            .filter(|it| it.planned.len() + 1 < sizes.end)
         {
-            self.worker.pad(&mut start.slots, sizes.end - 1)?;
+            self.worker.pad(&mut start.planned, sizes.end - 1)?;
             attempts.push(start);
         }
         let steps = steps / attempts.len().max(1) as u64;
@@ -149,13 +148,13 @@ impl<'a> Shrinker<'a> {
         const HEATS: u64 = 2;
         let steps = Effort::Thorough.steps(self.worker.goal);
         self.shrink(steps / 8);
-        if !self.is_done() && self.fixed.iter().all(|slot| slot.is_pinned) {
+        if !self.is_done() && self.fixed.iter().all(|entry| entry.is_pinned) {
             let starts = construct::searched(
                 &mut self.worker,
                 &self.fixed,
                 self.best.len() - 1,
                 steps / 5,
-                &subplan,
+                subplan,
             )?;
             self.try_starts(starts, steps / 16)?;
         }
@@ -165,9 +164,9 @@ impl<'a> Shrinker<'a> {
                 break;
             }
             let (best, enough, steps) = (&self.best, self.enough, steps / 2 / HEATS / LANES as u64);
-            self.best = race(&mut self.worker, &|worker| {
-                let slots = shrunk(worker, best.clone(), enough, steps);
-                (slots.len(), slots)
+            self.best = race(&mut self.worker, |worker| {
+                let planned = shrunk(worker, best.clone(), enough, steps);
+                (planned.len(), planned)
             });
         }
         Ok(())
@@ -177,20 +176,20 @@ impl<'a> Shrinker<'a> {
 /// Fits the other factors to the built ones first, so as not to wreck those, and then frees all.
 fn completed(
     worker: &mut Worker<'_>,
-    Start { mut slots, built }: Start,
+    Start { mut planned, built }: Start,
     steps: u64,
-) -> Option<Vec<Slot>> {
-    let optional = (0..slots.len())
-        .filter(|&row| slots[row].is_optional())
-        .gather();
+) -> Option<Vec<PlannedRow>> {
+    let optional: Vec<_> = (0..planned.len())
+        .filter(|&row| planned[row].is_optional())
+        .collect();
     let is_partial = built.len() < worker.goal.space.ids.factors();
     for &row in &optional {
         built
             .iter()
-            .for_each(|&factor| slots[row].locked[factor] = true);
+            .for_each(|&factor| planned[row].locked[factor] = true);
     }
     let hopeless = MOST_MISSING_AT_A_START * worker.goal.unit;
-    let mut search = Search::new(worker, slots).ok()?;
+    let mut search = Search::new(worker, planned).ok()?;
     if search.best_deficit().weight > hopeless {
         return None;
     }
@@ -215,15 +214,15 @@ fn subplan(
     let goal = Goal::new(&space)?;
     let mut shrinker = Shrinker::new(worker.aimed_at(&goal), &[], 0, usize::MAX)?;
     shrinker.shrink(steps);
-    Ok(crate::slot::rows_of(&shrinker.best))
+    Ok(crate::planned_row::rows_of(&shrinker.best))
 }
 
 fn shrunk(
     worker: &mut Worker<'_>,
-    mut complete: Vec<Slot>,
+    mut complete: Vec<PlannedRow>,
     enough: usize,
     steps: u64,
-) -> Vec<Slot> {
+) -> Vec<PlannedRow> {
     let Ok(mut search) = Search::new(worker, complete.clone()) else {
         return complete;
     };
@@ -233,7 +232,7 @@ fn shrunk(
         if search.best_deficit().weight > 0 {
             break;
         }
-        complete = search.slots().to_vec();
+        complete = search.planned().to_vec();
         if !search.worker.may_continue(deadline, complete.len(), 0) {
             break;
         }

@@ -1,24 +1,18 @@
 //! The rows for one goal, by whichever method the options ask for.
 
 use super::complete::Shrinker;
+use super::partial_plan::PartialPlan;
 use super::polish::polish;
 use super::{avoid, budgeted, candidates, distinct, keep, pins};
 use crate::explicit::Shortlist;
 use crate::goal::Goal;
-use crate::lean::Gather;
 use crate::logic::ValidRows;
-use crate::slot::{Slot, push_chosen};
+use crate::planned_row::{PlannedRow, push_chosen};
 use crate::worker::Worker;
 use crate::{Algorithm, Budget, Effort, Error, Monitor, Options, Row};
 
 /// The most missing tuples that make a near miss.
 const NEAR_MISS: i64 = 4;
-
-pub(super) struct Draft {
-    pub(super) slots: Vec<Slot>,
-    /// A budget at which the same options meet the goal, if one is known.
-    pub(super) complete_budget: Option<usize>,
-}
 
 /// What to plan, and how hard to try.
 #[derive(Clone, Copy)]
@@ -31,7 +25,7 @@ pub(super) struct Job<'a> {
 }
 
 impl Job<'_> {
-    pub(super) fn draft(self) -> Result<Draft, Error> {
+    pub(super) fn draft(self) -> Result<PartialPlan, Error> {
         let Self { goal, options, .. } = self;
         if let Some(rows) = &options.candidates {
             return Ok(candidates::choose(goal, options, rows));
@@ -42,17 +36,14 @@ impl Job<'_> {
         distinct::separate(goal, &mut fixed)?;
 
         let mut draft = if let Some(every_row) = self.every_row_if_wanted()? {
-            let slots = distinct::with_all(fixed, every_row);
-            Draft {
-                slots,
-                complete_budget: None,
-            }
+            let planned = distinct::with_all(fixed, every_row);
+            PartialPlan::of(planned)
         } else if options.algorithm == Algorithm::Auto {
             self.search(&mut worker, &fixed)?
         } else {
             return self.follow_publication(&fixed);
         };
-        draft.slots = in_order(goal, draft.slots);
+        draft.planned = in_order(goal, draft.planned);
         Ok(draft)
     }
 
@@ -75,10 +66,10 @@ impl Job<'_> {
         space
             .limits
             .check_rows(space.model(), rows.count(), rows.exact)?;
-        Ok(Some(rows.iter().gather()))
+        Ok(Some(rows.iter().collect()))
     }
 
-    fn search(self, worker: &mut Worker<'_>, fixed: &[Slot]) -> Result<Draft, Error> {
+    fn search(self, worker: &mut Worker<'_>, fixed: &[PlannedRow]) -> Result<PartialPlan, Error> {
         let Self { goal, options, .. } = self;
         let flat = goal.flattened();
         // This worker's seed does not depend on the budget, so neither does the size it reaches.
@@ -89,10 +80,7 @@ impl Job<'_> {
                 let most_rows = goal.space.limits.most_rows(goal.space.model());
                 let mut shrinker = Shrinker::new(aside, fixed, 0, most_rows)?;
                 shrinker.continue_to(options.effort)?;
-                Draft {
-                    slots: shrinker.best,
-                    complete_budget: None,
-                }
+                PartialPlan::of(shrinker.best)
             }
             Some(budget) => {
                 // Under a budget a complete plan is an extra, and not worth much solving.
@@ -105,15 +93,15 @@ impl Job<'_> {
         };
 
         let steps = self.steps(options.effort.steps(goal));
-        avoid::reduce(worker, &mut draft.slots, steps / 2)?;
+        avoid::reduce(worker, &mut draft.planned, steps / 2)?;
         polish(
             worker,
-            &mut draft.slots,
+            &mut draft.planned,
             self.steps(options.effort.polish_steps(goal)),
         );
         match options.budget {
-            Budget::Rows(budget) => distinct::fill(worker, &mut draft.slots, budget)?,
-            Budget::Complete | Budget::All => distinct::drop_repeats(&mut draft.slots),
+            Budget::Rows(budget) => distinct::fill(worker, &mut draft.planned, budget)?,
+            Budget::Complete | Budget::All => distinct::drop_repeats(&mut draft.planned),
         }
         Ok(draft)
     }
@@ -123,16 +111,16 @@ impl Job<'_> {
     fn spend(
         self,
         worker: &mut Worker<'_>,
-        fixed: &[Slot],
+        fixed: &[PlannedRow],
         budget: usize,
         mut shrinker: Option<Shrinker<'_>>,
-    ) -> Result<Draft, Error> {
+    ) -> Result<PartialPlan, Error> {
         let Self { goal, options, .. } = self;
         let fitting = |shrinker: &Option<Shrinker<'_>>| {
             let complete = shrinker.as_ref().filter(|it| it.best.len() <= budget);
             complete.map(|it| it.best.clone())
         };
-        let mut slots = match fitting(&shrinker) {
+        let mut planned = match fitting(&shrinker) {
             Some(complete) => complete,
             None => self.search_at(worker, fixed, budget)?,
         };
@@ -141,27 +129,27 @@ impl Job<'_> {
         if let Some(shrinker) = &mut shrinker
             && (budget + 1..=budget + budget / 4 + 1).contains(&shrinker.best.len())
             && goal.fewest_rows() <= budget
-            && (1..=NEAR_MISS * goal.unit).contains(&goal.shortfall(&slots))
+            && (1..=NEAR_MISS * goal.unit).contains(&goal.shortfall(&planned))
         {
             // If the solver gives up, the best so far stands.
             let _ = shrinker.continue_to(options.effort);
         }
         if let Some(complete) = fitting(&shrinker) {
-            slots = complete;
+            planned = complete;
         }
-        worker.pad(&mut slots, budget)?;
-        Ok(Draft {
-            slots,
+        worker.pad(&mut planned, budget)?;
+        Ok(PartialPlan {
             complete_budget,
+            ..PartialPlan::of(planned)
         })
     }
 
     fn search_at(
         self,
         worker: &mut Worker<'_>,
-        fixed: &[Slot],
+        fixed: &[PlannedRow],
         budget: usize,
-    ) -> Result<Vec<Slot>, Error> {
+    ) -> Result<Vec<PlannedRow>, Error> {
         let Self { goal, options, .. } = self;
         let first_effort = if options.effort == Effort::Quick {
             Effort::Quick
@@ -169,13 +157,14 @@ impl Job<'_> {
             Effort::Normal
         };
         let steps = self.steps(first_effort.steps(goal));
-        let mut slots = budgeted::plan(worker, &keep::trimmed(goal, fixed, budget), budget, steps)?;
+        let mut planned =
+            budgeted::plan(worker, &keep::trimmed(goal, fixed, budget), budget, steps)?;
         if !options.kept.is_empty() {
-            keep::repair(worker, &options.kept, &mut slots, steps);
+            keep::repair(worker, &options.kept, &mut planned, steps);
         } else if options.effort == Effort::Thorough && self.one_of.is_none() {
-            slots = budgeted::race_on(worker, slots);
+            planned = budgeted::race_on(worker, planned);
         }
-        Ok(slots)
+        Ok(planned)
     }
 
     pub(super) fn steps(self, whole: u64) -> u64 {
@@ -193,23 +182,23 @@ impl Job<'_> {
     pub(super) fn can_afford_complete(self) -> bool {
         const MOST_TUPLES: usize = 300_000;
         const MOST_ROWS: usize = 10_000;
-        let (tuples, rows) = (self.goal.weights.len(), self.goal.fewest_rows());
+        let (tuples, rows) = (self.goal.tuples(), self.goal.fewest_rows());
         self.one_of.is_none() && tuples <= MOST_TUPLES && rows <= MOST_ROWS
     }
 }
 
 /// Kept rows in their old order, then pins, then the rest by what each adds.
-fn in_order(goal: &Goal<'_>, slots: Vec<Slot>) -> Vec<Slot> {
+fn in_order(goal: &Goal<'_>, planned: Vec<PlannedRow>) -> Vec<PlannedRow> {
     let (mut ordered, mut rows) = (Vec::new(), Vec::new());
-    for slot in slots {
-        if slot.is_optional() {
-            rows.push(slot.row)
+    for entry in planned {
+        if entry.is_optional() {
+            rows.push(entry.row)
         } else {
-            ordered.push(slot)
+            ordered.push(entry)
         }
     }
-    crate::slot::sort_by_origin(&mut ordered);
-    let sample = goal.sample();
+    crate::planned_row::sort_by_origin(&mut ordered);
+    let sample = goal.sample(rows.len());
     let mut shortlist = Shortlist::after(sample.as_ref().unwrap_or(goal), &rows, &ordered);
     let ranked = shortlist.take_best(usize::MAX, 0);
     push_chosen(&mut ordered, &rows, &ranked);

@@ -6,7 +6,7 @@ use crate::goal::Goal;
 impl Effort {
     /// The steps for one search.
     pub(super) fn steps(self, goal: &Goal<'_>) -> u64 {
-        let tuples = goal.weights.len() as u64;
+        let tuples = goal.tuples() as u64;
         // However few the tuples, each cell of a complete plan needs some moves of its own.
         let cells = (goal.fewest_rows() * goal.space.ids.factors()) as u64;
         let quick = 200_000 + (100 * tuples).max(1500 * cells).min(100_000_000);
@@ -27,7 +27,7 @@ impl Effort {
 
     /// The steps for making good use of spare cells.
     pub(super) fn polish_steps(self, goal: &Goal<'_>) -> u64 {
-        let tuples = goal.weights.len() as u64;
+        let tuples = goal.tuples() as u64;
         match self {
             Self::Quick => (200 * tuples).min(500_000),
             Self::Normal => (2 * tuples.pow(2)).clamp(300_000, 5_000_000),

@@ -8,71 +8,73 @@ use std::cmp::Reverse;
 
 use crate::explicit::Shortlist;
 use crate::goal::Goal;
-use crate::lean::{self, Gather};
+use crate::planned_row::{PlannedRow, rows_of};
 use crate::search::Search;
-use crate::slot::{Slot, rows_of};
 use crate::tuples::Grid;
 use crate::worker::Worker;
 use crate::{Cell, Error, Kept};
 
-/// A slot for each kept row. One that is now invalid becomes the nearest valid row.
-pub(super) fn seat(worker: &mut Worker<'_>, kept: &[Vec<Cell>]) -> Result<Vec<Slot>, Error> {
-    let mut slots = Vec::new();
+/// A planned row for each kept one. One that is now invalid becomes the nearest valid row.
+pub(super) fn seat(worker: &mut Worker<'_>, kept: &[Vec<Cell>]) -> Result<Vec<PlannedRow>, Error> {
+    let mut planned = Vec::new();
     for (origin, cells) in kept.iter().enumerate() {
-        let slot = match Slot::holding(cells, &mut worker.solver)? {
-            Some(slot) => slot,
+        let entry = match PlannedRow::holding(cells, &mut worker.solver)? {
+            Some(entry) => entry,
             None => {
-                let mut slot = Slot::free(worker.solver.random_row()?);
+                let mut entry = PlannedRow::free(worker.solver.random_row()?);
                 cells
                     .iter()
-                    .for_each(|cell| slot.row[cell.factor] = cell.value);
-                worker.solver.mend(&mut slot.row, &slot.locked)?;
+                    .for_each(|cell| entry.row[cell.factor] = cell.value);
+                worker.solver.mend(&mut entry.row, &entry.locked)?;
                 for cell in cells {
-                    slot.locked[cell.factor] = cell.is_in(&slot.row);
+                    entry.locked[cell.factor] = cell.is_in(&entry.row);
                 }
-                slot
+                entry
             }
         };
-        slots.push(Slot {
+        planned.push(PlannedRow {
             origin: Some(origin),
-            ..slot
+            ..entry
         });
     }
-    Ok(slots)
+    Ok(planned)
 }
 
-/// The pinned slots, and the most valuable others that `budget` has room for.
-pub(super) fn trimmed(goal: &Goal<'_>, slots: &[Slot], budget: usize) -> Vec<Slot> {
-    if slots.len() <= budget {
-        return slots.to_vec();
+/// The pinned rows, and the most valuable others that `budget` has room for.
+pub(super) fn trimmed(goal: &Goal<'_>, planned: &[PlannedRow], budget: usize) -> Vec<PlannedRow> {
+    if planned.len() <= budget {
+        return planned.to_vec();
     }
-    let mut shortlist = Shortlist::new(goal, &rows_of(slots));
-    let mut chosen = (0..slots.len()).filter(|&it| slots[it].is_pinned).gather();
+    let mut shortlist = Shortlist::new(goal, &rows_of(planned));
+    let mut chosen: Vec<_> = (0..planned.len())
+        .filter(|&it| planned[it].is_pinned)
+        .collect();
     chosen.iter().for_each(|&row| shortlist.take(row));
     chosen.append(&mut shortlist.take_best(budget - chosen.len(), 0));
-    lean::sort_distinct(&mut chosen);
-    chosen.into_iter().map(|row| slots[row].clone()).gather()
+    chosen.sort_unstable();
+    chosen.dedup();
+    chosen.into_iter().map(|row| planned[row].clone()).collect()
 }
 
 /// Unlocks and changes the few kept rows that the model's edits call for.
 pub(super) fn repair(
     worker: &mut Worker<'_>,
     kept: &[Vec<Cell>],
-    slots: &mut Vec<Slot>,
+    planned: &mut Vec<PlannedRow>,
     steps: u64,
 ) {
     let goal = worker.goal;
-    if goal.fewest_rows() <= slots.len()
-        && kept.len() <= slots.len()
+    if goal.fewest_rows() <= planned.len()
+        && kept.len() <= planned.len()
         && were_complete(goal, kept)
-        && let Some(repaired) = loosened(worker, slots, steps).filter(|it| goal.is_met_by(it))
+        && let Some(repaired) = loosened(worker, planned, steps).filter(|it| goal.is_met_by(it))
     {
-        *slots = repaired;
+        *planned = repaired;
         return;
     }
     let values = goal.values();
-    if let Some(repaired) = loosened(&mut worker.aimed_at(&values), slots, steps) {
-        *slots = repaired;
+    if let Some(repaired) = loosened(&mut worker.aimed_at(&values), planned, steps) {
+        *planned = repaired;
     }
 }
 
@@ -84,29 +86,33 @@ fn were_complete(goal: &Goal<'_>, kept: &[Vec<Cell>]) -> bool {
             .iter()
             .map(|&it| ids.of(it))
             .chain([ids.count() - 1])
-            .gather()
+            .collect()
     };
-    let grid = Grid::of_ids(ids, kept.iter().map(row_ids).gather());
+    let grid = Grid::of_ids(ids, kept.iter().map(row_ids).collect());
     let is_new = |&id: &usize| grid.first_holder(grid.everyone(), id).is_none();
     let mut were_complete = true;
-    goal.visit_missing(&grid, &mut |scope, index, _| {
+    goal.visit_missing(&grid, |scope, index| {
         were_complete = were_complete && scope.tuple(index).iter().any(is_new);
     });
     were_complete
 }
 
 /// Unlocks the most promising row until the goal is in reach, then takes back each that it can.
-fn loosened(worker: &mut Worker<'_>, slots: &[Slot], steps: u64) -> Option<Vec<Slot>> {
-    let mut search = Search::new(worker, slots.to_vec()).ok()?;
-    let steps = steps / slots.len().min(16) as u64;
+fn loosened(
+    worker: &mut Worker<'_>,
+    planned: &[PlannedRow],
+    steps: u64,
+) -> Option<Vec<PlannedRow>> {
+    let mut search = Search::new(worker, planned.to_vec()).ok()?;
+    let steps = steps / planned.len().min(16) as u64;
     let give_up = search.worker.deadline(32 * steps);
     let (before, mut unlocked) = (search.best_deficit(), Vec::new());
     while !search.is_done() && search.worker.steps < give_up {
         let is_candidate =
-            |&row: &usize| !slots[row].is_pinned && search.slots()[row].locked.contains(&true);
-        let candidates = (0..slots.len()).filter(is_candidate);
+            |&row: &usize| !planned[row].is_pinned && search.planned()[row].locked.contains(&true);
+        let candidates = (0..planned.len()).filter(is_candidate);
         // A row that an edit has touched already costs nothing more.
-        let is_intact = |row: usize| !slots[row].locked.contains(&false);
+        let is_intact = |row: usize| !planned[row].locked.contains(&false);
         let rank = |&row: &usize| {
             (
                 is_intact(row),
@@ -130,23 +136,24 @@ fn loosened(worker: &mut Worker<'_>, slots: &[Slot], steps: u64) -> Option<Vec<S
     for &row in &unlocked {
         search.try_with(
             row,
-            slots[row].clone(),
+            planned[row].clone(),
             8 * steps / unlocked.len().max(8) as u64,
         );
     }
     Some(search.finish())
 }
 
-pub(super) fn account(kept: &[Vec<Cell>], slots: &[Slot]) -> Kept {
+pub(super) fn account(kept: &[Vec<Cell>], planned: &[PlannedRow]) -> Kept {
     // A factor that no kept row has is new. One that only some lack has lost their value.
-    let mut old_factors = kept.iter().flatten().map(|cell| cell.factor).gather();
-    lean::sort_distinct(&mut old_factors);
+    let mut old_factors: Vec<_> = kept.iter().flatten().map(|cell| cell.factor).collect();
+    old_factors.sort_unstable();
+    old_factors.dedup();
     let mut account = Kept::default();
-    for slot in slots {
+    for entry in planned {
         let stands = |cells: &[Cell]| {
-            cells.len() == old_factors.len() && cells.iter().all(|it| it.is_in(&slot.row))
+            cells.len() == old_factors.len() && cells.iter().all(|it| it.is_in(&entry.row))
         };
-        match slot.origin {
+        match entry.origin {
             Some(origin) if stands(&kept[origin]) => account.unchanged += 1,
             Some(_) => account.changed += 1,
             None => account.added += 1,

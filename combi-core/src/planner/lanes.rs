@@ -2,8 +2,7 @@
 
 use std::sync::Mutex;
 
-use crate::lean::Gather;
-use crate::slot::Slot;
+use crate::planned_row::PlannedRow;
 use crate::worker::Worker;
 
 /// The independent searches of a thorough plan, and so the most threads that it can use.
@@ -13,16 +12,16 @@ pub(super) const LANES: usize = 8;
 /// lowest score. Among equals the first lane wins.
 pub(super) fn race<S: Ord + Copy + Send>(
     worker: &mut Worker<'_>,
-    search: &(dyn Fn(&mut Worker<'_>) -> (S, Vec<Slot>) + Sync),
-) -> Vec<Slot> {
-    let seeds = (0..LANES).map(|_| worker.random.bits()).gather();
+    search: impl Fn(&mut Worker<'_>) -> (S, Vec<PlannedRow>) + Sync,
+) -> Vec<PlannedRow> {
+    let seeds: Vec<_> = (0..LANES).map(|_| worker.random.bits()).collect();
     let (goal, monitor) = (worker.goal, worker.monitor);
     let best = Mutex::new((None, Vec::new()));
     monitor.run_all(LANES, &|lane| {
-        let (score, slots) = search(&mut Worker::new(goal, seeds[lane], monitor));
+        let (score, planned) = search(&mut Worker::new(goal, seeds[lane], monitor));
         let mut best = best.lock().expect("no lane panics while it holds the lock");
         if best.0.is_none_or(|rank| (score, lane) < rank) {
-            *best = (Some((score, lane)), slots);
+            *best = (Some((score, lane)), planned);
         }
     });
     best.into_inner().expect("no lane panicked").1

@@ -1,6 +1,7 @@
 //! Rows with a masking value earn other tuples than rows without, so each kind is planned alone.
 
-use super::draft::{Draft, Job};
+use super::draft::Job;
+use super::partial_plan::PartialPlan;
 use crate::goal::Goal;
 use crate::logic::{Rules, Solver, ValidRows};
 use crate::tuples::Bits;
@@ -25,15 +26,12 @@ pub(super) fn goals<'a>(space: &'a Space, kinds: &'a [Rules]) -> Result<Vec<Goal
         return Ok(vec![whole]);
     };
     let mut masking = Bits::default();
-    space.visit_masking_tuples(&mut |index| masking.insert(index));
+    space.visit_masking_tuples(|index| masking.insert(index));
     let mut goals = vec![whole.clone(), whole];
     (goals[0].rules, goals[1].rules) = (unmasked_rules, masked_rules);
-    goals[0].strike(|strike| masking.visit(0..space.tuples(), strike));
-    goals[1].strike(|strike| {
-        (0..space.tuples())
-            .filter(|&it| !masking.contains(it))
-            .for_each(strike)
-    });
+    for index in 0..space.tuples() {
+        goals[usize::from(!masking.contains(index))].strike(index);
+    }
     goals.retain(|goal| !goal.is_met());
     Ok(goals)
 }
@@ -44,7 +42,7 @@ pub(super) fn draft(
     options: &Options,
     monitor: &dyn Monitor,
     one_of: Option<u64>,
-) -> Result<Draft, Error> {
+) -> Result<PartialPlan, Error> {
     let draft = |goal, options: &Options| {
         Job {
             goal,
@@ -61,15 +59,15 @@ pub(super) fn draft(
     let mut complete_budget = None;
     if let Budget::Rows(budget) = options.budget {
         let needs = [
-            draft(unmasked, &first)?.slots.len(),
-            draft(masked, &second)?.slots.len(),
+            draft(unmasked, &first)?.planned.len(),
+            draft(masked, &second)?.planned.len(),
         ];
         let suffices = |goal, options: &Options, rows| {
             let options = Options {
                 budget: Budget::Rows(rows),
                 ..options.clone()
             };
-            rows > 0 && draft(goal, &options).is_ok_and(|it| goal.is_met_by(&it.slots))
+            rows > 0 && draft(goal, &options).is_ok_and(|it| goal.is_met_by(&it.planned))
         };
         complete_budget = Some(needs[0] + needs[1]).filter(|&enough| {
             enough > budget
@@ -91,22 +89,22 @@ pub(super) fn draft(
         (first.budget, second.budget) = (options.budget, options.budget);
     }
 
-    let mut slots = Vec::new();
+    let mut planned = Vec::new();
     for ((goal, options), origins) in [(unmasked, &first), (masked, &second)]
         .into_iter()
         .zip(origins)
     {
         if options.budget != Budget::Rows(0) {
-            let mut part = draft(goal, options)?.slots;
+            let mut part = draft(goal, options)?.planned;
             part.iter_mut()
-                .for_each(|slot| slot.origin = slot.origin.map(|it| origins[it]));
-            slots.append(&mut part);
+                .for_each(|entry| entry.origin = entry.origin.map(|it| origins[it]));
+            planned.append(&mut part);
         }
     }
-    crate::slot::sort_by_origin(&mut slots);
-    Ok(Draft {
-        slots,
+    crate::planned_row::sort_by_origin(&mut planned);
+    Ok(PartialPlan {
         complete_budget,
+        ..PartialPlan::of(planned)
     })
 }
 

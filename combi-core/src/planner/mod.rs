@@ -1,7 +1,7 @@
 //! From options to a plan.
 //!
 //! [`rounds`] decides what is left to cover, [`masking`] which rows may cover it, and [`draft`] by
-//! what method. The account of the rows is then taken afresh, by [`Space::coverage`].
+//! what method. What the rows cover is then counted afresh, by [`Space::coverage`].
 
 mod avoid;
 mod budgeted;
@@ -13,13 +13,16 @@ mod effort;
 mod keep;
 mod lanes;
 mod masking;
+mod partial_plan;
 mod pins;
 mod polish;
 mod published;
 mod rounds;
+mod unedited;
+mod variation;
 
-use crate::lean::Gather;
 use crate::plan::Unwatched;
+use crate::space::Bounds;
 use crate::{Budget, Error, Monitor, Options, Plan, Space};
 
 impl Space {
@@ -46,18 +49,21 @@ impl Space {
         let is_first_round =
             cycle.is_none_or(|it| it.position == 0 && (it.length > 1 || options.round == Some(0)));
         let kept = (is_first_round && !options.kept.is_empty())
-            .then(|| keep::account(&options.kept, &draft.slots));
-        let rows = crate::slot::rows_of(&draft.slots);
+            .then(|| keep::account(&options.kept, &draft.planned));
+        let rows = crate::planned_row::rows_of(&draft.planned);
         self.limits
             .check_rows(self.model(), rows.len() as u128, true)?;
 
-        let coverage = (0..self.scopes().len())
+        let coverage: Vec<_> = (0..self.scopes().len())
             .map(|scope| self.coverage(scope, &rows))
-            .gather();
+            .collect();
         let is_short = coverage.iter().any(|it| !it.is_complete());
         let cancelled = monitor.cancelled();
+        let bounds = &self.bounds;
         Ok(Plan {
-            most_possible: self.bounds(&self.numbered[0]).most_covered(rows.len()),
+            most_possible: bounds[0].most_covered(rows.len()),
+            fewest_rows: (bounds.iter().map(Bounds::fewest_rows))
+                .fold(draft.fewest_rows, usize::max),
             complete_budget: draft.complete_budget.filter(|_| is_short && !cancelled),
             cancelled,
             rows,
@@ -89,11 +95,7 @@ impl Space {
         };
 
         // Gallop up from what the bounds rule out, then bisect.
-        let bounds = self
-            .numbered
-            .iter()
-            .map(|scope| self.bounds(scope))
-            .gather();
+        let bounds = &self.bounds;
         let Some(mut enough) =
             (1..=most).find(|&rows| bounds.iter().all(|it| it.at_best(rows).reaches(percent)))
         else {

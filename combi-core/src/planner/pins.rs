@@ -1,8 +1,9 @@
 //! Rows that always run.
 
-use crate::lean::{self, Gather};
+use std::cmp::Reverse;
+
 use crate::logic::{Solver, smallest_conflict};
-use crate::slot::Slot;
+use crate::planned_row::PlannedRow;
 use crate::worker::Worker;
 use crate::{Cell, Error, Options, Space};
 
@@ -13,7 +14,7 @@ pub(super) fn checked(space: &Space, options: &Options) -> Result<Vec<Vec<Cell>>
     for (pin, cells) in options.pins.iter().enumerate() {
         space.model().check_cells(cells)?;
         let mut cells = cells.clone();
-        lean::sort_by_rank(&mut cells, &|&cell| space.ids.of(cell));
+        cells.sort_by_key(|&cell| space.ids.of(cell));
         cells.dedup();
         if cells
             .windows(2)
@@ -38,33 +39,35 @@ pub(super) fn checked(space: &Space, options: &Options) -> Result<Vec<Vec<Cell>>
     Ok(distinct)
 }
 
-/// Pins a slot for each of `pins`: one of `slots` that holds it, or else a new one at the end.
+/// Pins a row for each of `pins`: one of `planned` that holds it, or else a new one at the end.
 pub(super) fn seat(
     worker: &mut Worker<'_>,
     pins: &[Vec<Cell>],
-    slots: &mut Vec<Slot>,
+    planned: &mut Vec<PlannedRow>,
 ) -> Result<(), Error> {
     let mut unseated = Vec::new();
     // A longer pin fits fewer rows, so it chooses first.
-    let mut by_length = (0..pins.len()).gather();
-    lean::sort_by_falling_rank(&mut by_length, &|&pin| pins[pin].len());
+    let mut by_length: Vec<_> = (0..pins.len()).collect();
+    by_length.sort_by_key(|&pin| Reverse(pins[pin].len()));
     for pin in by_length {
-        let holds =
-            |slot: &&mut Slot| !slot.is_pinned && pins[pin].iter().all(|it| it.is_in(&slot.row));
-        match slots.iter_mut().find(holds) {
-            Some(slot) => {
-                slot.lock(&pins[pin]);
-                slot.is_pinned = true;
+        let holds = |entry: &&mut PlannedRow| {
+            !entry.is_pinned && pins[pin].iter().all(|it| it.is_in(&entry.row))
+        };
+        match planned.iter_mut().find(holds) {
+            Some(entry) => {
+                entry.lock(&pins[pin]);
+                entry.is_pinned = true;
             }
             None => unseated.push(pin),
         }
     }
-    lean::sort_distinct(&mut unseated);
+    unseated.sort_unstable();
+    unseated.dedup();
     for pin in unseated {
-        let slot = Slot::holding(&pins[pin], &mut worker.solver)?;
-        slots.extend(slot.map(|slot| Slot {
+        let entry = PlannedRow::holding(&pins[pin], &mut worker.solver)?;
+        planned.extend(entry.map(|entry| PlannedRow {
             is_pinned: true,
-            ..slot
+            ..entry
         }));
     }
     Ok(())

@@ -1,9 +1,10 @@
 //! The rows of a published method, and the budget at which it would be complete.
 
-use super::draft::{Draft, Job};
+use super::draft::Job;
+use super::partial_plan::PartialPlan;
 use super::{distinct, keep};
 use crate::methods::{self, Task};
-use crate::slot::Slot;
+use crate::planned_row::PlannedRow;
 use crate::worker::Worker;
 use crate::{Algorithm, Error};
 
@@ -11,62 +12,59 @@ use crate::{Algorithm, Error};
 const STEPS_FOR_ADVICE: u64 = 50_000_000;
 
 impl Job<'_> {
-    pub(super) fn follow_publication(self, fixed: &[Slot]) -> Result<Draft, Error> {
+    pub(super) fn follow_publication(self, fixed: &[PlannedRow]) -> Result<PartialPlan, Error> {
         let Some(budget) = self.options.budget.rows() else {
             self.check_complete_is_possible()?;
-            return Ok(Draft {
-                slots: self.run_method(fixed, None, u64::MAX)?,
-                complete_budget: None,
-            });
+            return Ok(PartialPlan::of(self.run_method(fixed, None, u64::MAX)?));
         };
         let start = keep::trimmed(self.goal, fixed, budget);
-        let mut slots = self.run_method(&start, Some(budget), u64::MAX)?;
+        let mut planned = self.run_method(&start, Some(budget), u64::MAX)?;
         let complete_budget = if self.monitor.cancelled() {
             None
-        } else if slots.len() > budget && start.len() == fixed.len() {
-            Some(slots.len())
+        } else if planned.len() > budget && start.len() == fixed.len() {
+            Some(planned.len())
         } else if self.can_afford_complete()
-            && !self.goal.is_met_by(&slots[..budget.min(slots.len())])
+            && !self.goal.is_met_by(&planned[..budget.min(planned.len())])
         {
             self.complete_budget(fixed)
         } else {
             None
         };
-        slots.truncate(budget);
-        Ok(Draft {
-            slots,
+        planned.truncate(budget);
+        Ok(PartialPlan {
             complete_budget,
+            ..PartialPlan::of(planned)
         })
     }
 
-    fn complete_budget(self, fixed: &[Slot]) -> Option<usize> {
+    fn complete_budget(self, fixed: &[PlannedRow]) -> Option<usize> {
         let size = self.run_method(fixed, None, STEPS_FOR_ADVICE).ok()?.len();
         // Only a method that draws on a pool may give, under a budget, other rows than its first.
         if matches!(
             self.options.algorithm,
             Algorithm::GreedyBca | Algorithm::Random
         ) {
-            let slots = self.run_method(fixed, Some(size), STEPS_FOR_ADVICE).ok()?;
-            return self.goal.is_met_by(&slots).then_some(size);
+            let planned = self.run_method(fixed, Some(size), STEPS_FOR_ADVICE).ok()?;
+            return self.goal.is_met_by(&planned).then_some(size);
         }
         (!self.monitor.cancelled()).then_some(size)
     }
 
     fn run_method(
         self,
-        fixed: &[Slot],
+        fixed: &[PlannedRow],
         budget: Option<usize>,
         most_steps: u64,
-    ) -> Result<Vec<Slot>, Error> {
+    ) -> Result<Vec<PlannedRow>, Error> {
         let Self { goal, options, .. } = self;
         let search_steps = self.steps(options.effort.steps(goal));
         let mut task = Task::new(budget, search_steps, goal.space.limits)
             .one_of(self.one_of.unwrap_or(1))
             .within(most_steps);
         let mut worker = Worker::new(goal, options.seed, self.monitor);
-        let mut slots = fixed.to_vec();
-        methods::extend(options, &mut worker, &mut task, &mut slots)?;
-        distinct::drop_repeats(&mut slots);
-        Ok(slots)
+        let mut planned = fixed.to_vec();
+        methods::extend(options, &mut worker, &mut task, &mut planned)?;
+        distinct::drop_repeats(&mut planned);
+        Ok(planned)
     }
 }

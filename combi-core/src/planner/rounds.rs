@@ -3,103 +3,123 @@
 //! Nothing is stored between runs. A round is found by planning its whole cycle, which is also how
 //! a huge round number costs no more than that.
 
-use super::draft::Draft;
-use super::masking;
+use super::partial_plan::PartialPlan;
+use super::{masking, unedited, variation};
 use crate::goal::Goal;
-use crate::slot::Slot;
-use crate::{Cycle, Error, Monitor, Options, Space};
+use crate::planned_row::PlannedRow;
+use crate::{Cell, Cycle, Error, Monitor, Options, Space};
 
-/// Seeds to try for other rows that cover as much, where one round is already complete.
-const VARIATIONS: u64 = 3;
+/// The most rounds that are planned one after another. A longer cycle [deals](dealt) its tuples.
+const MOST_SEARCHED_ROUNDS: usize = 256;
 
 pub(super) fn plan(
     space: &Space,
     options: &Options,
     monitor: &dyn Monitor,
-) -> Result<(Draft, Option<Cycle>), Error> {
+) -> Result<(PartialPlan, Option<Cycle>), Error> {
     let kinds = masking::rules_by_kind(space)?;
     let goals = masking::goals(space, &kinds)?;
-    let first = masking::draft(&goals, options, monitor, None)?;
+    let first = unedited::plan(space, options, |options| {
+        masking::draft(&goals, options, monitor, None)
+    })?;
     let Some(round) = options.round else {
         return Ok((first, None));
     };
 
-    let later = Options {
+    let options = Options {
         kept: Vec::new(),
         ..options.clone()
     };
-    let mut rounds = later_rounds(goals.clone(), &first.slots, &later, monitor)?;
-    let length = rounds.len() as u64 + 1;
-    let position = round % length;
-    let draft = match position {
-        0 if length == 1 && round > 0 => varied(&goals, first, later, round, monitor)?,
-        0 => first,
-        _ => Draft {
-            slots: rounds.swap_remove(position as usize - 1),
-            complete_budget: None,
-        },
+    let mut left = goals.clone();
+    strike(&mut left, &first.planned);
+    left.iter_mut().for_each(|goal| goal.every_value = false);
+    let expected = goals[0].fewest_rows() / first.planned.len().max(1);
+    let (mut rounds, is_cut_short) = searched(&mut left, expected, &options, monitor)?;
+
+    let hand = first.planned.len().saturating_sub(options.pins.len());
+    let undealt = match is_cut_short && hand > 0 {
+        true => left.iter().map(Goal::wanted).sum(),
+        false => 0,
     };
-    Ok((draft, Some(Cycle { position, length })))
+    let length = (1 + rounds.len() + undealt.div_ceil(hand.max(1))) as u64;
+    let position = round % length;
+    let planned = match (position as usize).checked_sub(1) {
+        None if length == 1 && round > 0 => {
+            variation::plan(&goals, first.planned, options, round, monitor)?
+        }
+        None => return Ok((first, Some(Cycle { position, length }))),
+        Some(later) if later < rounds.len() => rounds.swap_remove(later),
+        Some(later) => dealt(&left, later - rounds.len(), hand, options, monitor)?,
+    };
+    Ok((PartialPlan::of(planned), Some(Cycle { position, length })))
 }
 
-/// The rounds after the first, until one would add nothing.
-fn later_rounds(
-    mut goals: Vec<Goal<'_>>,
-    first: &[Slot],
+/// The rounds after the first, until one would add nothing, and whether there were too many.
+fn searched(
+    left: &mut [Goal<'_>],
+    expected: usize,
     options: &Options,
     monitor: &dyn Monitor,
-) -> Result<Vec<Vec<Slot>>, Error> {
-    let expected = (goals[0].fewest_rows() / first.len().max(1)) as u64;
-    // Each round goes over all tuples a few times, and takes some steps however small it is.
-    let most_rounds = 4 * goals[0].space.limits.work / (goals[0].weights.len() as u64 + 50_000);
+) -> Result<(Vec<Vec<PlannedRow>>, bool), Error> {
+    // Each round goes over all tuples a few times.
+    let space = left[0].space;
+    let affordable = space.limits.work.saturating_mul(4) / space.tuples() as u64;
     let mut rounds = Vec::new();
-    strike(&mut goals, first);
-    while !goals.iter().all(Goal::is_met) && !monitor.cancelled() {
-        let at_least = expected.max(rounds.len() as u64);
-        if at_least > most_rounds {
-            return Err(Error::CycleTooLong { rounds: at_least });
+    while !left.iter().all(Goal::is_met) && !monitor.cancelled() {
+        let at_least = expected.max(rounds.len());
+        if at_least > MOST_SEARCHED_ROUNDS || at_least as u64 > affordable {
+            return Ok((rounds, true));
         }
-        goals.iter_mut().for_each(|goal| goal.every_value = false);
-        let slots = masking::draft(&goals, options, monitor, Some(1 + at_least / 2))?.slots;
-        if !strike(&mut goals, &slots) {
+        let planned =
+            masking::draft(left, options, monitor, Some(1 + at_least as u64 / 2))?.planned;
+        if !strike(left, &planned) {
             break;
         }
-        rounds.push(slots);
+        rounds.push(planned);
     }
-    Ok(rounds)
+    Ok((rounds, false))
+}
+
+/// A round of a very long cycle, which is planned without the rounds before it.
+///
+/// The tuples that are left are dealt out, `hand` to a round, and each is pinned in a row. The
+/// search fills the other cells.
+fn dealt(
+    left: &[Goal<'_>],
+    round: usize,
+    hand: usize,
+    mut options: Options,
+    monitor: &dyn Monitor,
+) -> Result<Vec<PlannedRow>, Error> {
+    let count: usize = left.iter().map(Goal::wanted).sum();
+    // Neighbouring tuples share values. A prime above any count scatters them, and skips none.
+    const STRIDE: u64 = 2_654_435_761;
+    let turns = round * hand..count.min((round + 1) * hand);
+    let mut ranks: Vec<usize> = turns
+        .map(|turn| (turn as u64 * STRIDE % count as u64) as usize)
+        .collect();
+    ranks.sort_unstable();
+
+    let (mut tuples, mut rank): (Vec<Vec<Cell>>, _) = (Vec::new(), 0);
+    for goal in left {
+        goal.visit_wanted(|index| {
+            if ranks.get(tuples.len()) == Some(&rank) {
+                tuples.push(goal.tuple(index));
+            }
+            rank += 1;
+        });
+    }
+    options.pins.extend(tuples);
+    options.seed ^= round as u64 + 1;
+    let share = Some(MOST_SEARCHED_ROUNDS as u64);
+    Ok(masking::draft(left, &options, monitor, share)?.planned)
 }
 
 /// Whether the rows held anything that was still wanted.
-fn strike(goals: &mut [Goal<'_>], slots: &[Slot]) -> bool {
+fn strike(goals: &mut [Goal<'_>], planned: &[PlannedRow]) -> bool {
     let mut added = false;
     for goal in goals {
-        for slot in slots.iter().filter(|slot| goal.rules.allows(&slot.row)) {
-            added |= goal.strike_row(&slot.row);
-        }
+        added |= goal.strike_rows(planned);
     }
     added
-}
-
-/// A plan as good as `first` from a seed of this round's own, or else `first`.
-fn varied(
-    goals: &[Goal<'_>],
-    first: Draft,
-    mut options: Options,
-    round: u64,
-    monitor: &dyn Monitor,
-) -> Result<Draft, Error> {
-    let meets_goals = |slots: &[Slot]| {
-        let mut left = goals.to_vec();
-        strike(&mut left, slots);
-        left.iter().all(Goal::is_met)
-    };
-    let mut seeds = crate::random::Random::new(round);
-    for _ in 0..VARIATIONS {
-        options.seed ^= seeds.bits();
-        let draft = masking::draft(goals, &options, monitor, None)?;
-        if meets_goals(&draft.slots) {
-            return Ok(draft);
-        }
-    }
-    Ok(first)
 }

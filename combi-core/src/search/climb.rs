@@ -1,7 +1,7 @@
 //! Hill climbing that scores each cell afresh from the masks, and so needs no table of its own.
 
 use crate::Cell;
-use crate::slot::{Slot, grid_of};
+use crate::planned_row::{PlannedRow, grid_of};
 use crate::tuples::{Grid, Holders, Scope};
 use crate::worker::Worker;
 
@@ -12,12 +12,12 @@ const PATIENCE: usize = 3;
 /// takes the best for the tuples of `bonus`. No row becomes avoided, and no value is lost.
 pub(crate) fn climb(
     worker: &mut Worker<'_>,
-    slots: &mut [Slot],
+    planned: &mut [PlannedRow],
     bonus: Option<&Scope>,
     deadline: u64,
 ) {
     let ids = &worker.goal.space.ids;
-    let grid = grid_of(ids, slots);
+    let grid = grid_of(ids, planned);
     let mut climber = Climber {
         scratch: vec![0; (crate::Model::MAX_STRENGTH + 3) * grid.words],
         scores: vec![0; ids.count()],
@@ -25,16 +25,16 @@ pub(crate) fn climb(
         grid,
         worker,
     };
-    let (rows, mut fruitless_sweeps) = (slots.len(), 0);
+    let (rows, mut fruitless_sweeps) = (planned.len(), 0);
     while fruitless_sweeps < PATIENCE {
         fruitless_sweeps += 1;
         // Spare rows come last, and have the most to gain.
-        for (row, slot) in slots.iter_mut().enumerate().rev() {
-            for factor in (0..ids.factors()).filter(|&it| !slot.locked[it]) {
+        for (row, entry) in planned.iter_mut().enumerate().rev() {
+            for factor in (0..ids.factors()).filter(|&it| !entry.locked[it]) {
                 if !climber.worker.may_continue(deadline, rows, 0) {
                     return;
                 }
-                if climber.improve(row, &mut slot.row, factor, bonus) {
+                if climber.improve(row, &mut entry.row, factor, bonus) {
                     fruitless_sweeps = 0;
                 }
             }
@@ -76,7 +76,7 @@ impl Climber<'_, '_> {
                 self.options.push(id);
             }
         }
-        self.keep_best(row, factor, &goal.scopes, Some(&goal.weights));
+        self.keep_best(row, factor, &goal.scopes, Some(goal.weights()));
         if let Some(bonus) = bonus {
             self.keep_best(row, factor, std::slice::from_ref(bonus), None);
         }

@@ -1,18 +1,18 @@
 //! Local search: improving rows one cell at a time.
 //!
-//! A [`ledger`] prices every change of one cell. [`tabu`] chooses among the changes,
-//! and [`Search`] keeps them valid and remembers the best rows. [`climb`] needs no ledger, and
+//! A [`move_scores`] table prices every change of one cell. [`tabu`] chooses among the changes,
+//! and [`Search`] keeps them valid and remembers the best rows. [`climb`] needs no table, and
 //! serves where one would be too large.
 
 pub(crate) mod climb;
-mod ledger;
+mod move_scores;
 mod open;
 pub(crate) mod pack;
 mod tabu;
 
-use ledger::Ledger;
+use move_scores::MoveScores;
 
-use crate::slot::{Slot, grid_of, rows_of};
+use crate::planned_row::{PlannedRow, grid_of, rows_of};
 use crate::tuples::Holders;
 use crate::worker::Worker;
 use crate::{Cell, Row};
@@ -26,8 +26,8 @@ pub(crate) struct Deficit {
 
 pub(crate) struct Search<'w, 'a> {
     pub(crate) worker: &'w mut Worker<'a>,
-    ledger: Ledger<'a>,
-    slots: Vec<Slot>,
+    scores: MoveScores<'a>,
+    planned: Vec<PlannedRow>,
     unused_values: usize,
     /// Whether a row that is not avoided has to stay so.
     pub(crate) shuns_avoided: bool,
@@ -47,20 +47,23 @@ struct Best {
 }
 
 impl<'w, 'a> Search<'w, 'a> {
-    /// Gives the slots back if a ledger for them would be too large.
-    pub(crate) fn new(worker: &'w mut Worker<'a>, slots: Vec<Slot>) -> Result<Self, Vec<Slot>> {
+    /// Gives the rows back if a table of scores for them would be too large.
+    pub(crate) fn new(
+        worker: &'w mut Worker<'a>,
+        planned: Vec<PlannedRow>,
+    ) -> Result<Self, Vec<PlannedRow>> {
         let (goal, ids) = (worker.goal, &worker.goal.space.ids);
-        let Some(mut ledger) = Ledger::new(goal, grid_of(ids, &slots)) else {
-            return Err(slots);
+        let Some(mut scores) = MoveScores::new(goal, grid_of(ids, &planned)) else {
+            return Err(planned);
         };
-        worker.steps += ledger.take_steps();
+        worker.steps += scores.take_steps();
         let deficit = Deficit {
             unused_values: 0,
             weight: 0,
         };
         let mut search = Self {
             worker,
-            ledger,
+            scores,
             unused_values: 0,
             shuns_avoided: false,
             floor: 0,
@@ -69,9 +72,9 @@ impl<'w, 'a> Search<'w, 'a> {
                 rows: Vec::new(),
                 stale: Vec::new(),
             },
-            changed_at: vec![0; slots.len() * ids.factors()],
+            changed_at: vec![0; planned.len() * ids.factors()],
             moves: tabu::TENURE,
-            slots,
+            planned,
         };
         search.start_over();
         Ok(search)
@@ -81,16 +84,16 @@ impl<'w, 'a> Search<'w, 'a> {
     fn start_over(&mut self) {
         let ids = 0..self.worker.goal.space.ids.count();
         self.unused_values = ids.filter(|&id| self.is_unused(id)).count();
-        self.floor = self.worker.goal.least_shortfall(self.slots.len());
+        self.floor = self.worker.goal.least_shortfall(self.planned.len());
         self.best = Best {
             deficit: self.deficit(),
-            rows: rows_of(&self.slots),
-            stale: vec![false; self.slots.len()],
+            rows: rows_of(&self.planned),
+            stale: vec![false; self.planned.len()],
         };
     }
 
-    pub(crate) fn slots(&self) -> &[Slot] {
-        &self.slots
+    pub(crate) fn planned(&self) -> &[PlannedRow] {
+        &self.planned
     }
 
     pub(crate) fn best_deficit(&self) -> Deficit {
@@ -103,66 +106,66 @@ impl<'w, 'a> Search<'w, 'a> {
 
     /// Goes back to the best rows so far.
     pub(crate) fn rewind(&mut self) {
-        for row in 0..self.slots.len() {
+        for row in 0..self.planned.len() {
             self.replace(row, &self.best.rows[row].clone());
         }
     }
 
     /// The best rows so far.
-    pub(crate) fn finish(mut self) -> Vec<Slot> {
-        for (slot, row) in self.slots.iter_mut().zip(self.best.rows) {
-            slot.row = row;
+    pub(crate) fn finish(mut self) -> Vec<PlannedRow> {
+        for (entry, row) in self.planned.iter_mut().zip(self.best.rows) {
+            entry.row = row;
         }
-        self.slots
+        self.planned
     }
 
     /// The weight that only this row covers, counted once for each of a tuple's factors.
     pub(crate) fn worth(&self, row: usize) -> i64 {
-        self.ledger.losses(row).iter().sum()
+        self.scores.losses(row).iter().sum()
     }
 
     /// The most that one change to this row, locked or not, could gain toward a missing tuple.
     pub(crate) fn promise(&self, row: usize) -> Option<i64> {
-        let gains = self.ledger.gains(row).iter().enumerate();
+        let gains = self.scores.gains(row).iter().enumerate();
         gains
             .filter(|(_, gain)| **gain > 0)
-            .map(|(id, _)| self.ledger.price(row, id))
+            .map(|(id, _)| self.scores.price(row, id))
             .max()
     }
 
     /// Removes the optional row that is worth least, if there is one.
     pub(crate) fn drop_row(&mut self) -> bool {
-        let optional = (0..self.slots.len()).filter(|&row| self.slots[row].is_optional());
+        let optional = (0..self.planned.len()).filter(|&row| self.planned[row].is_optional());
         let Some(row) = optional.min_by_key(|&row| self.worth(row)) else {
             return false;
         };
-        self.slots.swap_remove(row);
-        self.ledger.swap_remove(row);
-        self.worker.steps += self.ledger.take_steps() + 4 * self.changed_at.len() as u64;
+        self.planned.swap_remove(row);
+        self.scores.swap_remove(row);
+        self.worker.steps += self.scores.take_steps() + 4 * self.changed_at.len() as u64;
         self.start_over();
         true
     }
 
     /// Lets the search change all of a row.
     pub(crate) fn unlock(&mut self, row: usize) {
-        self.slots[row].locked.fill(false);
+        self.planned[row].locked.fill(false);
     }
 
-    /// Puts `slot` in the place of a row of the best plan, if `steps` of search make up for that.
-    pub(crate) fn try_with(&mut self, row: usize, slot: Slot, steps: u64) {
+    /// Puts `entry` in the place of a row of the best plan, if `steps` of search make up for that.
+    pub(crate) fn try_with(&mut self, row: usize, entry: PlannedRow, steps: u64) {
         self.rewind();
-        let (before, deficit) = (self.slots.clone(), self.best.deficit);
-        self.replace(row, &slot.row);
-        self.slots[row] = slot;
+        let (before, deficit) = (self.planned.clone(), self.best.deficit);
+        self.replace(row, &entry.row);
+        self.planned[row] = entry;
         self.start_over();
         self.floor = deficit.weight;
         let deadline = self.worker.deadline(steps);
         self.tabu(deadline);
         if self.best.deficit > deficit {
-            for (row, slot) in before.iter().enumerate() {
-                self.replace(row, &slot.row);
+            for (row, entry) in before.iter().enumerate() {
+                self.replace(row, &entry.row);
             }
-            self.slots = before;
+            self.planned = before;
             self.start_over();
         }
         self.rewind();
@@ -172,7 +175,7 @@ impl<'w, 'a> Search<'w, 'a> {
         !self.is_done()
             && self
                 .worker
-                .may_continue(deadline, self.slots.len(), self.ledger.open.len())
+                .may_continue(deadline, self.planned.len(), self.scores.open.len())
     }
 
     fn deficit(&self) -> Deficit {
@@ -183,18 +186,18 @@ impl<'w, 'a> Search<'w, 'a> {
         };
         Deficit {
             unused_values,
-            weight: self.ledger.shortfall,
+            weight: self.scores.shortfall,
         }
     }
 
     fn is_unused(&self, id: usize) -> bool {
-        let grid = &self.ledger.grid;
+        let grid = &self.scores.grid;
         grid.first_holder(grid.everyone(), id).is_none()
     }
 
     /// Whether a row may take the value `id`, and stay valid without costing the plan a value.
     fn may_set(&mut self, row: usize, id: usize) -> bool {
-        let (goal, grid) = (self.worker.goal, &self.ledger.grid);
+        let (goal, grid) = (self.worker.goal, &self.scores.grid);
         let cell = goal.space.ids.cell(id);
         let old = grid.rows[row][cell.factor];
         let costs_a_value = goal.every_value
@@ -205,31 +208,31 @@ impl<'w, 'a> Search<'w, 'a> {
 
     /// Whether the row itself allows this change.
     fn accepts(&mut self, row: usize, cell: Cell) -> bool {
-        let (goal, slot) = (self.worker.goal, &mut self.slots[row]);
+        let (goal, entry) = (self.worker.goal, &mut self.planned[row]);
         self.worker.steps += 30 + 6 * goal.rules.threats(cell) as u64;
-        !slot.locked[cell.factor]
-            && goal.rules.allows_change(&mut slot.row, cell)
-            && !(self.shuns_avoided && goal.space.model().becomes_avoided(&slot.row, cell))
+        !entry.locked[cell.factor]
+            && goal.rules.allows_change(&mut entry.row, cell)
+            && !(self.shuns_avoided && goal.space.model().becomes_avoided(&entry.row, cell))
     }
 
     /// Changes one cell. The row has to be valid again by the next [`note`](Self::note).
     fn set(&mut self, row: usize, id: usize) {
         let ids = &self.worker.goal.space.ids;
         let cell = ids.cell(id);
-        let old = self.ledger.grid.rows[row][cell.factor];
+        let old = self.scores.grid.rows[row][cell.factor];
         self.unused_values -= usize::from(self.is_unused(id));
-        self.ledger.set(row, cell.factor, id);
+        self.scores.set(row, cell.factor, id);
         self.unused_values += usize::from(self.is_unused(old));
-        self.worker.steps += self.ledger.take_steps();
+        self.worker.steps += self.scores.take_steps();
 
-        self.slots[row].row[cell.factor] = cell.value;
+        self.planned[row].row[cell.factor] = cell.value;
         self.best.stale[row] = true;
         self.changed_at[row * ids.factors() + cell.factor] = self.moves;
     }
 
     fn replace(&mut self, row: usize, values: &[usize]) {
         for (factor, &value) in values.iter().enumerate() {
-            if self.slots[row].row[factor] != value {
+            if self.planned[row].row[factor] != value {
                 self.set(row, self.worker.goal.space.ids.of(Cell::new(factor, value)));
             }
         }
@@ -243,7 +246,7 @@ impl<'w, 'a> Search<'w, 'a> {
             let (stale, mut row) = (self.best.stale.as_mut_slice(), 0);
             while row < stale.len() {
                 if stale[row] {
-                    self.best.rows[row].copy_from_slice(&self.slots[row].row);
+                    self.best.rows[row].copy_from_slice(&self.planned[row].row);
                     stale[row] = false;
                 }
                 row += 1;

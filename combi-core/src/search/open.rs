@@ -69,11 +69,11 @@ impl OpenTuples {
                 && last as usize != position
             {
                 list.as_mut_slice()[place as usize] = last;
-                let (moved, mut slot) = (&mut all[last as usize], 0);
-                while moved.ids[slot] != id {
-                    slot += 1;
+                let (moved, mut entry) = (&mut all[last as usize], 0);
+                while moved.ids[entry] != id {
+                    entry += 1;
                 }
-                moved.places[slot] = place;
+                moved.places[entry] = place;
             }
             at += 1;
         }

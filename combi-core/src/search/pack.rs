@@ -1,7 +1,8 @@
 //! Completes any rows, by packing what they miss into as few more as it easily can.
 
-use crate::lean;
-use crate::slot::{Slot, grid_of};
+use std::cmp::Reverse;
+
+use crate::planned_row::{PlannedRow, grid_of};
 use crate::worker::Worker;
 use crate::{Cell, Error};
 
@@ -15,7 +16,7 @@ const MOST_REFUSALS: usize = 12;
 /// If that takes more than `most_rows` rows.
 pub(crate) fn pack(
     worker: &mut Worker<'_>,
-    slots: &mut Vec<Slot>,
+    planned: &mut Vec<PlannedRow>,
     most_rows: usize,
 ) -> Result<(), Error> {
     let (goal, ids) = (worker.goal, &worker.goal.space.ids);
@@ -25,7 +26,7 @@ pub(crate) fn pack(
     let levels = goal.space.model().levels();
     // The tuples of the largest factors need the most rows, so they lay those rows out.
     let (mut by_size, mut missing): (Vec<(usize, Vec<u32>)>, usize) = (Vec::new(), 0);
-    goal.visit_missing(&grid_of(ids, slots), &mut |scope, index, _| {
+    goal.visit_missing(&grid_of(ids, planned), |scope, index| {
         let size: usize = scope
             .tuple(index)
             .iter()
@@ -37,22 +38,19 @@ pub(crate) fn pack(
         }
         missing += 1;
     });
-    lean::sort_by_falling_rank(&mut by_size, &|it| it.0);
+    by_size.sort_by_key(|it| Reverse(it.0));
 
     let mut bins = Bins {
-        slots: Vec::new(),
+        planned: Vec::new(),
         words: Vec::new(),
     };
     for (done, &index) in by_size.iter().flat_map(|it| &it.1).enumerate() {
         worker.steps += 200;
-        if !worker.may_continue(u64::MAX, slots.len() + bins.slots.len(), missing - done) {
+        if !worker.may_continue(u64::MAX, planned.len() + bins.planned.len(), missing - done) {
             break;
         }
-        let scope = &goal.scopes[goal
-            .scopes
-            .partition_point(|it| it.indices.end <= index as usize)];
-        bins.place(worker, &ids.cells(&scope.tuple(index as usize)))?;
-        if slots.len() + bins.slots.len() > most_rows {
+        bins.place(worker, &goal.tuple(index as usize))?;
+        if planned.len() + bins.planned.len() > most_rows {
             let (rows, limit) = (most_rows as u128 + 1, most_rows);
             return Err(Error::TooManyRows {
                 rows,
@@ -61,15 +59,15 @@ pub(crate) fn pack(
             });
         }
     }
-    for slot in bins.slots {
-        slots.push(Slot::free(slot.row));
+    for entry in bins.planned {
+        planned.push(PlannedRow::free(entry.row));
     }
     Ok(())
 }
 
 /// New rows, in which the cells of packed tuples are locked.
 struct Bins {
-    slots: Vec<Slot>,
+    planned: Vec<PlannedRow>,
     words: Vec<Word>,
 }
 
@@ -102,7 +100,7 @@ impl Bins {
             Some(row) => row,
             None => self.open(worker, tuple)?,
         };
-        self.slots[row].lock(tuple);
+        self.planned[row].lock(tuple);
         for &cell in tuple {
             self.words[row / 64].by_factor[cell.factor] |= 1 << (row % 64);
             self.words[row / 64].by_id[ids.of(cell)] |= 1 << (row % 64);
@@ -121,10 +119,10 @@ impl Bins {
         for (word, &(mut rows)) in masks.iter().enumerate() {
             while rows != 0 && refusals < MOST_REFUSALS {
                 let row = word % self.words.len() * 64 + rows.trailing_zeros() as usize;
-                let Some(slot) = self.slots.get_mut(row) else {
+                let Some(entry) = self.planned.get_mut(row) else {
                     break;
                 };
-                if worker.solver.place(tuple, &mut slot.row, &slot.locked)? {
+                if worker.solver.place(tuple, &mut entry.row, &entry.locked)? {
                     return Ok(Some(row));
                 }
                 (rows, refusals) = (rows & (rows - 1), refusals + 1);
@@ -135,14 +133,15 @@ impl Bins {
 
     fn open(&mut self, worker: &mut Worker<'_>, tuple: &[Cell]) -> Result<usize, Error> {
         let ids = &worker.goal.space.ids;
-        if self.slots.len().is_multiple_of(64) {
+        if self.planned.len().is_multiple_of(64) {
             self.words.push(Word {
                 by_factor: vec![0; ids.factors()],
                 by_id: vec![0; ids.count()],
             });
         }
-        let slot = Slot::holding(tuple, &mut worker.solver)?;
-        self.slots.push(slot.expect("a wanted tuple is feasible"));
-        Ok(self.slots.len() - 1)
+        let entry = PlannedRow::holding(tuple, &mut worker.solver)?;
+        self.planned
+            .push(entry.expect("a wanted tuple is feasible"));
+        Ok(self.planned.len() - 1)
     }
 }

@@ -4,7 +4,6 @@
 //! missing grows heavier, until covering it is worth what that breaks.
 
 use super::Search;
-use crate::lean::Gather;
 
 /// For this many moves, a changed cell may not change again.
 pub(super) const TENURE: u64 = 2;
@@ -31,11 +30,11 @@ struct Move {
 
 impl Search<'_, '_> {
     pub(crate) fn tabu(&mut self, deadline: u64) {
-        let tuples = self.worker.goal.weights.len() as u64;
+        let tuples = self.worker.goal.tuples() as u64;
         let moves_per_leap = MOVES_PER_LEAP.max(tuples as usize / TUPLES_PER_LATER_LEAP);
         let (mut stresses, mut relaxed_at) = (0, self.worker.steps);
-        while self.may_continue(deadline) && self.ledger.open.len() > 0 {
-            let (open, mut best, mut position) = (self.ledger.open.len(), None, 0);
+        while self.may_continue(deadline) && self.scores.open.len() > 0 {
+            let (open, mut best, mut position) = (self.scores.open.len(), None, 0);
             let first = self.worker.random.below(open);
             for sample in 0..SAMPLES.min(open) {
                 position = if open <= SAMPLES {
@@ -46,7 +45,7 @@ impl Search<'_, '_> {
                 self.consider(position, &mut best);
             }
             if best.is_none_or(|it| it.price <= 0) {
-                self.ledger.stress(position);
+                self.scores.stress(position);
                 stresses += 1;
             }
             match best {
@@ -57,7 +56,7 @@ impl Search<'_, '_> {
             }
             self.note();
             if stresses > STRESSES_PER_RELAXATION && self.worker.steps - relaxed_at > 50 * tuples {
-                self.ledger.relax();
+                self.scores.relax();
                 (stresses, relaxed_at) = (0, self.worker.steps);
             }
         }
@@ -65,18 +64,18 @@ impl Search<'_, '_> {
 
     /// Looks at every change of one cell that covers the open tuple at `position`.
     fn consider(&mut self, position: usize, best: &mut Option<Move>) {
-        let (tuple, ids) = (self.ledger.open.all[position], &self.worker.goal.space.ids);
+        let (tuple, ids) = (self.scores.open.all[position], &self.worker.goal.space.ids);
         let (factors, length, mut at) = (ids.factors(), tuple.length as usize, 0);
         while at < length {
             let (id, mut word) = (tuple.ids[at] as usize, 0);
             let factor = ids.factor_of[id];
-            while word < self.ledger.grid.words {
-                let mut rows = self.ledger.grid.near(&tuple.ids, length, at, word);
+            while word < self.scores.grid.words {
+                let mut rows = self.scores.grid.near(&tuple.ids, length, at, word);
                 self.worker.steps += 15 + 5 * u64::from(rows.count_ones());
                 while rows != 0 {
                     let row = word * 64 + rows.trailing_zeros() as usize;
                     rows &= rows - 1;
-                    let price = self.ledger.price(row, id);
+                    let price = self.scores.price(row, id);
                     if matches!(best, Some(best) if price < best.price) {
                         continue;
                     }
@@ -102,21 +101,21 @@ impl Search<'_, '_> {
     /// reaches what constraints cut off from every single change.
     fn leap(&mut self, position: usize) {
         const TRIES: usize = 3;
-        let (space, open) = (self.worker.goal.space, self.ledger.open.all[position]);
-        let tuple = open.ids[..open.length.into()]
+        let (space, open) = (self.worker.goal.space, self.scores.open.all[position]);
+        let tuple: Vec<_> = open.ids[..open.length.into()]
             .iter()
             .map(|&id| space.ids.cell(id.into()))
-            .gather();
+            .collect();
         let mut best: Option<(i64, usize, Vec<usize>)> = None;
-        for _ in 0..TRIES.min(self.slots.len()) {
-            let row = self.worker.random.below(self.slots.len());
-            let (slot, solver) = (&self.slots[row], &mut self.worker.solver);
-            let mut changed = slot.row.clone();
-            let is_placed = solver.try_place(&tuple, &mut changed, &slot.locked);
+        for _ in 0..TRIES.min(self.planned.len()) {
+            let row = self.worker.random.below(self.planned.len());
+            let (entry, solver) = (&self.planned[row], &mut self.worker.solver);
+            let mut changed = entry.row.clone();
+            let is_placed = solver.try_place(&tuple, &mut changed, &entry.locked);
             self.worker.steps += solver.take_steps() + 100 + 4 * changed.len() as u64;
             let model = space.model();
             if !is_placed
-                || self.shuns_avoided && model.avoids(&changed) && !model.avoids(&slot.row)
+                || self.shuns_avoided && model.avoids(&changed) && !model.avoids(&entry.row)
             {
                 continue;
             }
@@ -124,10 +123,10 @@ impl Search<'_, '_> {
                 .ids
                 .of_row(&changed)
                 .into_iter()
-                .zip(&self.ledger.grid.rows[row]);
+                .zip(&self.scores.grid.rows[row]);
             let price = ids
                 .filter(|(new, old)| new != *old)
-                .map(|(new, _)| self.ledger.price(row, new))
+                .map(|(new, _)| self.scores.price(row, new))
                 .sum();
             if best.as_ref().is_none_or(|best| price > best.0) {
                 best = Some((price, row, changed));

@@ -1,7 +1,6 @@
 //! Proofs of what no plan can do better than.
 
 use super::{Coverage, Space};
-use crate::lean::{Gather, Seen};
 use crate::tuples::Scope;
 
 /// Numbers of tuples, ascending, each with how many sets of factors have that many.
@@ -18,38 +17,44 @@ pub(crate) struct Bounds {
 }
 
 impl Space {
-    pub(crate) fn bounds(&self, scope: &Scope) -> Bounds {
-        let levels = self.model.levels();
-        let own_levels = scope.factors.iter().map(|&factor| levels[factor]).gather();
-        let mut set_sizes = set_sizes(scope.strength, &own_levels);
-        // For each set of factors that has an impossible tuple, its tuples that are left.
-        let (mut sets, mut left) = (Seen::default(), Vec::new());
-        self.impossible.visit(scope.indices.clone(), &mut |index| {
-            let (mut factors, mut size) = (scope.tuple(index), 1);
-            for id in &mut factors {
-                *id = self.ids.factor_of[*id];
-                size *= levels[*id] as u64;
+    /// The bounds of a scope, given the indices of its impossible tuples of possible values.
+    pub(super) fn bounds_without(&self, scope: &Scope, impossible: Vec<usize>) -> Bounds {
+        let (ids, levels) = (&self.ids, self.possible_levels());
+        let mut bounds = self.bounds_at(scope, &levels);
+        // A set of factors is known by the index of its first tuple.
+        let set_of = |index| {
+            let (mut tuple, mut size) = (scope.tuple(index), 1);
+            for id in &mut tuple {
+                size *= levels[ids.factor_of[*id]] as u64;
+                *id = ids.of_factor(ids.factor_of[*id]).start;
             }
-            let set = sets.number(&factors);
-            if set == left.len() {
-                *sets_of_size(&mut set_sizes, size) -= 1;
-                left.push(size);
-            }
-            left[set] -= 1;
-        });
-        for size in left {
-            *sets_of_size(&mut set_sizes, size) += 1;
+            (scope.index(&tuple), size)
+        };
+        let mut sets: Vec<_> = impossible.into_iter().map(set_of).collect();
+        sets.sort_unstable();
+        for lost in sets.chunk_by(|a, b| a == b) {
+            let (_, size) = lost[0];
+            *sets_of_size(&mut bounds.set_sizes, size) -= 1;
+            *sets_of_size(&mut bounds.set_sizes, size - lost.len() as u64) += 1;
         }
-        set_sizes.retain(|&(_, sets)| sets > 0);
+        bounds.set_sizes.retain(|&(_, sets)| sets > 0);
+        bounds
+    }
 
+    /// The bounds of a scope in which every tuple counts as feasible.
+    pub(crate) fn unconstrained_bounds(&self, scope: &Scope) -> Bounds {
+        self.bounds_at(scope, self.model.levels())
+    }
+
+    fn bounds_at(&self, scope: &Scope, levels: &[usize]) -> Bounds {
+        let own_levels: Vec<_> = scope.factors.iter().map(|&factor| levels[factor]).collect();
         let applies = scope.strength == 2 && self.model.masks.is_empty();
         let is_switch =
             |&&factor: &&usize| applies && levels[factor] == 2 && self.rules.is_free(factor);
-        let free_switches = scope.factors.iter().filter(is_switch).count() as u64;
         Bounds {
             strength: scope.strength,
-            set_sizes,
-            free_switches,
+            set_sizes: set_sizes(scope.strength, &own_levels),
+            free_switches: scope.factors.iter().filter(is_switch).count() as u64,
         }
     }
 }

@@ -3,7 +3,6 @@
 use std::ops::ControlFlow;
 
 use super::Space;
-use crate::lean::Gather;
 use crate::tuples::{Grid, Run};
 use crate::{Cell, Row};
 
@@ -128,7 +127,7 @@ impl Space {
         let cells = unused.map(|id| self.ids.cell(id));
         cells
             .filter(|cell| self.impossible_values.binary_search(cell).is_err())
-            .gather()
+            .collect()
     }
 }
 
@@ -147,13 +146,13 @@ impl Earners {
             true => space.ids.of_row(row),
             false => Vec::new(),
         };
-        let grid = Grid::of_ids(&space.ids, rows.iter().map(ids_if_valid).gather());
-        let masking = space
+        let grid = Grid::of_ids(&space.ids, rows.iter().map(ids_if_valid).collect());
+        let masking: Vec<_> = space
             .model
             .masks
             .iter()
             .map(|&it| space.ids.of(it))
-            .gather();
+            .collect();
         let mut unmasked = grid.everyone().to_vec();
         for &id in &masking {
             unmasked
@@ -173,12 +172,12 @@ impl Earners {
         if self.masking.is_empty() || run.shared.iter().any(|id| self.masking.contains(id)) {
             return visit(run);
         }
-        let unmasked = run
+        let unmasked: Vec<_> = run
             .holders
             .iter()
             .zip(&self.unmasked)
             .map(|(a, b)| a & b)
-            .gather();
+            .collect();
         for (offset, id) in run.ids.iter().enumerate() {
             let holders = if self.masking.contains(id) {
                 run.holders

@@ -7,33 +7,60 @@
 use std::ops::ControlFlow;
 
 use super::Space;
-use crate::lean;
 use crate::logic::{Rules, Solver};
 use crate::random::Random;
 use crate::tuples::{Bits, Grid, Ids, Scope};
 use crate::{Cell, Error, Row};
 
+/// What no row within some rules holds.
+pub(crate) struct Impossible {
+    pub(crate) tuples: Bits,
+    values: Vec<Cell>,
+}
+
 impl Space {
     pub(super) fn find_impossible(&mut self) -> Result<(), Error> {
-        let (mut impossible, values) = self.impossible_under(&self.rules)?;
+        let Impossible { mut tuples, values } = self.impossible_under(&self.rules)?;
         if !self.model.masks.is_empty() {
             // Only a row without a masking value earns a tuple without one.
-            let (mut unearned, _) =
-                self.impossible_under(&self.rules_with(&!self.model.masking())?)?;
-            self.visit_masking_tuples(&mut |index| unearned.remove(index));
-            unearned.visit(0..self.tuples(), &mut |index| impossible.insert(index));
+            let unmasked = self.rules_with(&!self.model.masking())?;
+            let mut unearned = self.impossible_under(&unmasked)?.tuples;
+            self.visit_masking_tuples(|index| unearned.remove(index));
+            unearned.visit(0..self.tuples(), |index| tuples.insert(index));
         }
+        (self.impossible, self.impossible_values) = (tuples, values);
         for scope in &self.numbered {
-            let mut feasible = scope.indices.len() as u64;
-            impossible.visit(scope.indices.clone(), &mut |_| feasible -= 1);
-            self.feasible.push(feasible);
+            let feasible = scope.indices.len() - self.impossible.count(scope.indices.clone());
+            self.feasible.push(feasible as u64);
+            let bounds = self.bounds_without(scope, self.clashes(scope));
+            self.bounds.push(bounds);
         }
-        (self.impossible, self.impossible_values) = (impossible, values);
         Ok(())
     }
 
+    /// The indices of the impossible tuples whose values are each possible.
+    pub(crate) fn clashes(&self, scope: &Scope) -> Vec<usize> {
+        let mut is_possible = vec![true; self.ids.count()];
+        for &cell in &self.impossible_values {
+            is_possible[self.ids.of(cell)] = false;
+        }
+        let mut clashes = Vec::new();
+        if self.impossible.count(scope.indices.clone()) > 0 {
+            scope.walk(&Grid::new(&self.ids, []), &mut |run| {
+                if run.shared.iter().all(|&id| is_possible[id]) {
+                    self.impossible
+                        .visit(run.start..run.start + run.ids.len(), |index| {
+                            clashes
+                                .extend(is_possible[run.ids[index - run.start]].then_some(index));
+                        });
+                }
+            });
+        }
+        clashes
+    }
+
     /// Visits the index of every tuple that holds a masking value, some more than once.
-    pub(crate) fn visit_masking_tuples(&self, visit: &mut dyn FnMut(usize)) {
+    pub(crate) fn visit_masking_tuples(&self, mut visit: impl FnMut(usize)) {
         for scope in &self.numbered {
             for &mask in self
                 .model
@@ -41,18 +68,21 @@ impl Space {
                 .iter()
                 .filter(|it| scope.factors.contains(&it.factor))
             {
-                scope.visit_supersets(&[self.ids.of(mask)], visit);
+                scope.visit_supersets(&[self.ids.of(mask)], &mut visit);
             }
         }
     }
 
     /// The tuples, and the single values, that no row within `rules` holds.
-    pub(crate) fn impossible_under(&self, rules: &Rules) -> Result<(Bits, Vec<Cell>), Error> {
+    pub(crate) fn impossible_under(&self, rules: &Rules) -> Result<Impossible, Error> {
         let (mut impossible, mut values) = (Bits::default(), Vec::new());
         let mut solver = Solver::new(rules, 0);
         let Some(witness) = solver.nearest(&[], &vec![0; self.ids.factors()])? else {
             (0..self.tuples()).for_each(|index| impossible.insert(index));
-            return Ok((impossible, Vec::new()));
+            return Ok(Impossible {
+                tuples: impossible,
+                values: Vec::new(),
+            });
         };
         let mut prover = Prover {
             ids: &self.ids,
@@ -72,8 +102,12 @@ impl Space {
                 }
             }
         }
-        lean::sort_distinct(&mut values);
-        Ok((impossible, self.ids.cells(&values)))
+        values.sort_unstable();
+        values.dedup();
+        Ok(Impossible {
+            tuples: impossible,
+            values: self.ids.cells(&values),
+        })
     }
 }
 
@@ -120,7 +154,7 @@ impl Prover<'_> {
                     Ok(true) => {
                         self.wander(scope, &tuple);
                         let row = self.ids.of_row(&self.witness);
-                        scope.visit_row(&no_rows, &row, &mut |index| decided.insert(index));
+                        scope.visit_row(&no_rows, &row, |index| decided.insert(index));
                     }
                     Ok(false) => outcome.iter_mut().for_each(|it| it.push(tuple.clone())),
                     Err(error) => {

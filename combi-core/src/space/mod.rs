@@ -9,7 +9,6 @@ use std::fmt::{self, Debug, Formatter};
 pub(crate) use bounds::{Bounds, most_independent_switches, set_sizes};
 pub use coverage::Coverage;
 
-use crate::lean::Gather;
 use crate::logic::{Rules, Solver, ValidRows, smallest_conflict};
 use crate::tuples::{Bits, Ids, Scope};
 use crate::{Cell, Constraint, Error, Group, Limits, Model, Row};
@@ -44,6 +43,8 @@ pub struct Space {
     pub(crate) impossible: Bits,
     impossible_values: Vec<Cell>,
     feasible: Vec<u64>,
+    /// One for each of `groups`.
+    pub(crate) bounds: Vec<Bounds>,
 }
 
 impl Space {
@@ -64,7 +65,7 @@ impl Space {
         let ids = Ids::new(model.levels());
         let whole = Group {
             strength: model.strength(),
-            factors: (0..ids.factors()).gather(),
+            factors: (0..ids.factors()).collect(),
         };
         let groups = [&[whole], model.groups()].concat();
         let mut numbered: Vec<Scope> = Vec::new();
@@ -87,6 +88,7 @@ impl Space {
             impossible: Bits::default(),
             impossible_values: Vec::new(),
             feasible: Vec::new(),
+            bounds: Vec::new(),
         };
         space.find_impossible()?;
         Ok(space)
@@ -164,10 +166,29 @@ impl Space {
     }
 
     /// The scopes that a search must watch. Any other group is covered along with the first.
-    pub(crate) fn searched(&self) -> Vec<&Scope> {
-        let (whole, groups) = (&self.numbered[0], &self.numbered[1..]);
-        let stronger = groups.iter().filter(|it| it.strength > whole.strength);
-        std::iter::once(whole).chain(stronger).gather()
+    pub(crate) fn searched(&self) -> impl Iterator<Item = (&Scope, &Bounds)> {
+        let mut scopes = self.numbered.iter().zip(&self.bounds);
+        let whole = scopes.next().into_iter();
+        whole.chain(scopes.filter(|(scope, _)| scope.strength > self.model.strength()))
+    }
+
+    /// For each factor, the number of its values that some valid row holds.
+    pub(crate) fn possible_levels(&self) -> Vec<usize> {
+        let mut levels = self.model.levels().to_vec();
+        for cell in &self.impossible_values {
+            levels[cell.factor] -= 1;
+        }
+        levels
+    }
+
+    /// The priority of each value, by id.
+    pub(crate) fn value_weights(&self) -> Vec<f64> {
+        let mut weights = vec![1.0; self.ids.count()];
+        for &(cell, weight) in &self.model.weights {
+            // Within this range, no product of six overflows or vanishes.
+            weights[self.ids.of(cell)] = weight.clamp(1e-40, 1e40);
+        }
+        weights
     }
 }
 
@@ -180,6 +201,6 @@ impl Debug for Space {
 }
 
 fn rules_with(model: &Model, also: &[&Constraint], limits: Limits) -> Result<Rules, Error> {
-    let constraints = model.required.iter().chain(also.iter().copied()).gather();
+    let constraints: Vec<_> = model.required.iter().chain(also.iter().copied()).collect();
     Rules::new(model.levels(), &constraints, limits.conflicts)
 }

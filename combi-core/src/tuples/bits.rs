@@ -25,12 +25,28 @@ impl Bits {
         }
     }
 
+    /// The number of members within `range`.
+    pub(crate) fn count(&self, range: Range<usize>) -> usize {
+        self.words(range).map(|it| it.1.count_ones() as usize).sum()
+    }
+
     /// Visits the members within `range`, ascending.
-    pub(crate) fn visit(&self, range: Range<usize>, visit: &mut dyn FnMut(usize)) {
-        super::visit_ones(&self.0, &mut |index| {
-            if range.contains(&index) {
-                visit(index);
+    pub(crate) fn visit(&self, range: Range<usize>, mut visit: impl FnMut(usize)) {
+        for (start, mut ones) in self.words(range) {
+            while ones != 0 {
+                visit(start + ones.trailing_zeros() as usize);
+                ones &= ones - 1;
             }
-        });
+        }
+    }
+
+    /// The words that overlap `range`, cut to it, each with the index of its first bit.
+    fn words(&self, range: Range<usize>) -> impl Iterator<Item = (usize, u64)> {
+        let below = |end: usize| if end < 64 { (1 << end) - 1 } else { u64::MAX };
+        (range.start / 64..range.end.div_ceil(64).min(self.0.len())).map(move |word| {
+            let start = word * 64;
+            let within = below(range.end - start) & !below(range.start.saturating_sub(start));
+            (start, self.0[word] & within)
+        })
     }
 }

@@ -2,7 +2,6 @@
 
 use super::Ids;
 use crate::Row;
-use crate::lean::Gather;
 
 pub(crate) struct Grid {
     /// For each row, its ids and the blank.
@@ -21,7 +20,7 @@ pub(crate) enum Holders {
 
 impl Grid {
     pub(crate) fn new<'r>(ids: &Ids, rows: impl IntoIterator<Item = &'r Row>) -> Self {
-        Self::of_ids(ids, rows.into_iter().map(|row| ids.of_row(row)).gather())
+        Self::of_ids(ids, rows.into_iter().map(|row| ids.of_row(row)).collect())
     }
 
     /// A row may lack ids, and then holds no tuple with their factors. It cannot be walked.
@@ -129,18 +128,5 @@ impl Grid {
 
     fn toggle(&mut self, row: usize, id: usize) {
         self.masks.as_mut_slice()[id * self.words + row / 64] ^= 1 << (row % 64);
-    }
-}
-
-/// Visits the position of every set bit, ascending.
-pub(crate) fn visit_ones(words: &[u64], visit: &mut dyn FnMut(usize)) {
-    let mut word = 0;
-    while word < words.len() {
-        let mut ones = words[word];
-        while ones != 0 {
-            visit(word * 64 + ones.trailing_zeros() as usize);
-            ones &= ones - 1;
-        }
-        word += 1;
     }
 }

@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use crate::Cell;
-use crate::lean::Gather;
 
 /// Values are numbered factor after factor.
 ///
@@ -51,7 +50,7 @@ impl Ids {
         values
             .zip(&self.starts)
             .map(|(value, start)| start + value)
-            .gather()
+            .collect()
     }
 
     pub(crate) fn cell(&self, id: usize) -> Cell {
@@ -60,6 +59,6 @@ impl Ids {
     }
 
     pub(crate) fn cells(&self, ids: &[usize]) -> Vec<Cell> {
-        ids.iter().map(|&id| self.cell(id)).gather()
+        ids.iter().map(|&id| self.cell(id)).collect()
     }
 }

@@ -14,7 +14,7 @@ mod scope;
 mod walk;
 
 pub(crate) use bits::Bits;
-pub(crate) use grid::{Grid, Holders, visit_ones};
+pub(crate) use grid::{Grid, Holders};
 pub(crate) use ids::Ids;
 pub(crate) use scope::Scope;
 pub(crate) use walk::{RowRun, Run};

@@ -1,6 +1,5 @@
 //! Numbers the tuples of some factors at one strength, without gaps.
 
-use crate::lean::Gather;
 use std::ops::Range;
 
 use super::Ids;
@@ -37,7 +36,7 @@ impl Scope {
                     counts[place + 1] = counts[place + 1].saturating_add(counts[place]);
                 }
             }
-            ids.of_factor(factor).gather_into(&mut own_ids);
+            own_ids.extend(ids.of_factor(factor));
             ids_before.push(own_ids.len());
         }
         Self {
@@ -51,19 +50,25 @@ impl Scope {
         }
     }
 
+    /// The index of the tuple with these ids, which ascend.
+    pub(crate) fn index(&self, tuple: &[usize]) -> usize {
+        let ranks = self.ranks.iter().zip(tuple).map(|(ranks, &id)| ranks[id]);
+        self.indices.start + ranks.sum::<usize>()
+    }
+
     /// The ids of the tuple with this index, ascending.
     pub(crate) fn tuple(&self, index: usize) -> Vec<usize> {
         let mut rest = index - self.indices.start;
         let mut tuple = vec![0; self.strength];
-        for (ranks, slot) in self.ranks.iter().zip(&mut tuple).rev() {
-            *slot = self.ids[self.ids.partition_point(|&id| ranks[id] <= rest) - 1];
-            rest -= ranks[*slot];
+        for (ranks, entry) in self.ranks.iter().zip(&mut tuple).rev() {
+            *entry = self.ids[self.ids.partition_point(|&id| ranks[id] <= rest) - 1];
+            rest -= ranks[*entry];
         }
         tuple
     }
 
     /// Visits the index of every tuple that holds `part`, whose ids ascend and are in the scope.
-    pub(crate) fn visit_supersets(&self, part: &[usize], visit: &mut dyn FnMut(usize)) {
+    pub(crate) fn visit_supersets(&self, part: &[usize], visit: &mut impl FnMut(usize)) {
         self.extend(
             part,
             self.strength,
@@ -80,7 +85,7 @@ impl Scope {
         places: usize,
         end: usize,
         base: usize,
-        visit: &mut dyn FnMut(usize),
+        visit: &mut impl FnMut(usize),
     ) {
         let Some(place) = places.checked_sub(1) else {
             return visit(base);
@@ -103,7 +108,12 @@ impl Scope {
         if part.len() < places {
             for position in lowest_free..end {
                 for &id in &self.ids[self.ids_before[position]..self.ids_before[position + 1]] {
-                    self.extend(part, place, position, base + self.ranks[place][id], visit);
+                    match place {
+                        0 => visit(base + self.ranks[0][id]),
+                        _ => {
+                            self.extend(part, place, position, base + self.ranks[place][id], visit)
+                        }
+                    }
                 }
             }
         }

@@ -4,7 +4,6 @@ use std::ops::ControlFlow;
 
 use super::{Grid, Scope};
 use crate::Model;
-use crate::lean::Gather;
 
 /// The tuples made of `shared` and one of `ids`. They have the indices from `start` on.
 pub(crate) struct Run<'a> {
@@ -20,7 +19,7 @@ impl Run<'_> {
     /// The ids of the tuple at this offset in the run, ascending.
     pub(crate) fn tuple(&self, offset: usize) -> Vec<usize> {
         let lowest = std::iter::once(&self.ids[offset]);
-        lowest.chain(self.shared.iter().rev()).copied().gather()
+        lowest.chain(self.shared.iter().rev()).copied().collect()
     }
 }
 
@@ -64,7 +63,7 @@ impl Scope {
     }
 
     /// Visits the index of each tuple of `row`. Any grid of the model will do.
-    pub(crate) fn visit_row(&self, grid: &Grid, row: &[usize], visit: &mut dyn FnMut(usize)) {
+    pub(crate) fn visit_row(&self, grid: &Grid, row: &[usize], mut visit: impl FnMut(usize)) {
         let mut scratch = vec![0; self.strength * grid.words];
         self.walk_row(
             grid,

@@ -248,3 +248,51 @@ fn a_plan_past_the_limits_is_refused() {
         6
     );
 }
+
+#[test]
+fn arithmetic_is_exact_or_refused() {
+    use Operator::{Add, Div, Mul, Rem, Sub};
+    let model = |left: [i128; 2], operator, right: [i128; 2]| {
+        let of = |factor, numbers: [i128; 2]| Term::Factor {
+            factor,
+            numbers: numbers.into(),
+        };
+        let result = Term::binary(of(0, left), operator, of(1, right));
+        let large = Constraint::Compare(result, Comparison::Gt, Term::Constant(u64::MAX.into()));
+        Model::new([2, 2])
+            .require(Constraint::all([]))
+            .forbid(large)
+    };
+    let (most, least, word) = (i128::MAX, i128::MIN, i128::from(u64::MAX));
+    for (left, operator, right) in [
+        ([1, word], Mul, [1, word]),
+        ([0, most], Add, [0, 1]),
+        ([0, least], Sub, [0, 1]),
+        ([0, least], Div, [-1, 5]),
+        ([0, least], Rem, [-1, 5]),
+    ] {
+        let model = model(left, operator, right);
+        let error = Space::new(model.clone(), Limits::MACRO).unwrap_err();
+        assert_eq!(
+            error,
+            Error::Overflow {
+                constraint: Some(1)
+            }
+        );
+        assert!(
+            Space::new(model, Limits::NONE).is_ok(),
+            "old records still open"
+        );
+    }
+    for (left, operator, right, rows) in [
+        ([1, word], Mul, [1, word / 2], 3),
+        ([0, most], Sub, [0, 1], 2),
+        ([0, most], Div, [0, 2], 3),
+        ([0, most], Rem, [0, least], 3),
+    ] {
+        assert_eq!(
+            plan(&model(left, operator, right), Budget::All).rows.len(),
+            rows
+        );
+    }
+}

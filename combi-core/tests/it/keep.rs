@@ -146,3 +146,31 @@ fn rows_that_a_removed_factor_makes_equal_are_replaced() {
         (&[vec![0, 0], vec![1, 1]][..], 3)
     );
 }
+
+#[test]
+fn a_plan_with_masking_values_survives_being_kept() {
+    for levels in [[2, 3, 3], [4, 3, 3], [3, 5, 4]] {
+        let model = Model::new(levels)
+            .mask(Cell::new(1, 2))
+            .mask(Cell::new(2, 2));
+        for budget in (1..10).map(Budget::Rows).chain([Budget::Complete]) {
+            let (space, mut options) = (space(model.clone()), Options::new(budget));
+            let rows = space.plan(&options).unwrap().rows;
+            options.kept = rows.iter().map(|row| cells(row)).collect();
+            assert_eq!(
+                space.plan(&options).unwrap().rows,
+                rows,
+                "{model} at {budget}"
+            );
+        }
+    }
+}
+
+#[test]
+fn rows_chosen_elsewhere_run_exactly_though_a_complete_plan_would_fit() {
+    let chosen: Vec<Row> = [[1, 1, 1], [0, 0, 0], [0, 0, 1], [0, 1, 1]]
+        .map(Vec::from)
+        .into();
+    let plan = keeping(Model::new([2; 3]), Budget::Rows(4), &chosen, |_| true);
+    assert_eq!((plan.rows, plan.coverage[0].missing()), (chosen, 3));
+}

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use combi_core::{Budget, Cell, Limits, Model, Options, Plan, Row, Space};
+use combi_core::{
+    Budget, Cell, Comparison, Constraint, Limits, Model, Operator, Options, Plan, Row, Space, Term,
+};
 
 pub(crate) type Tuples = BTreeSet<Vec<Cell>>;
 
@@ -21,6 +23,52 @@ pub(crate) fn cells(row: &[usize]) -> Vec<Cell> {
         .collect()
 }
 
+/// Whether the constraints hold in `row`, by an evaluator of the tests' own.
+pub(crate) fn is_valid(model: &Model, row: &[usize]) -> bool {
+    model.constraints().iter().all(|it| holds(it, row))
+}
+
+fn holds(constraint: &Constraint, row: &[usize]) -> bool {
+    match constraint {
+        Constraint::OneOf { factor, values } => values.contains(&row[*factor]),
+        Constraint::Not(inner) => !holds(inner, row),
+        Constraint::All(parts) => parts.iter().all(|part| holds(part, row)),
+        Constraint::Any(parts) => parts.iter().any(|part| holds(part, row)),
+        Constraint::Compare(left, comparison, right) => {
+            let sides = number(left, row).zip(number(right, row));
+            sides.is_some_and(|(left, right)| match comparison {
+                Comparison::Eq => left == right,
+                Comparison::Ne => left != right,
+                Comparison::Lt => left < right,
+                Comparison::Le => left <= right,
+                Comparison::Gt => left > right,
+                Comparison::Ge => left >= right,
+            })
+        }
+        other => panic!("the oracle does not know {other:?}"),
+    }
+}
+
+/// The value of a term, or `None` where it divides by zero. An overflow panics.
+fn number(term: &Term, row: &[usize]) -> Option<i128> {
+    match term {
+        Term::Constant(number) => Some(*number),
+        Term::Factor { factor, numbers } => Some(numbers[row[*factor]]),
+        Term::Binary(left, operator, right) => {
+            let (left, right) = (number(left, row)?, number(right, row)?);
+            match operator {
+                Operator::Add => Some(left + right),
+                Operator::Sub => Some(left - right),
+                Operator::Mul => Some(left * right),
+                Operator::Div => (right != 0).then(|| left / right),
+                Operator::Rem => (right != 0).then(|| left % right),
+                other => panic!("the oracle does not know {other:?}"),
+            }
+        }
+        other => panic!("the oracle does not know {other:?}"),
+    }
+}
+
 pub(crate) fn valid_rows(model: &Model) -> Vec<Row> {
     let mut rows = vec![Vec::new()];
     for &level in model.levels() {
@@ -29,7 +77,7 @@ pub(crate) fn valid_rows(model: &Model) -> Vec<Row> {
             .flat_map(|row: &Row| (0..level).map(move |it| [row, &[it][..]].concat()))
             .collect();
     }
-    rows.retain(|row| model.allows(row));
+    rows.retain(|row| is_valid(model, row));
     rows
 }
 
@@ -68,11 +116,11 @@ pub(crate) fn best_coverage(rows: &[Row], strength: usize, size: usize) -> usize
         .unwrap()
 }
 
-/// The rows are valid and distinct, and the plan's account of them is true.
+/// The rows are valid and distinct, and the plan's counts and bounds are true.
 #[track_caller]
 pub(crate) fn assert_sound(space: &Space, plan: &Plan) {
     let model = space.model();
-    assert!(plan.rows.iter().all(|row| model.allows(row)), "{model}");
+    assert!(plan.rows.iter().all(|row| is_valid(model, row)), "{model}");
     assert_eq!(
         plan.rows.iter().collect::<BTreeSet<_>>().len(),
         plan.rows.len(),

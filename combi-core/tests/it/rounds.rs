@@ -85,3 +85,43 @@ fn every_cycle_covers_everything_and_every_round_has_the_pins() {
         }
     }
 }
+
+#[test]
+fn the_next_round_of_three_switches_has_the_other_four_rows() {
+    let (space, mut options) = (space(Model::new([2; 3])), Options::default());
+    for seed in 0..5 {
+        options.seed = seed;
+        let rounds = [0, 1, 2, 3].map(|number| round(&space, &options, number).rows);
+        assert!(
+            rounds
+                .iter()
+                .all(|it| it.len() == 4 && tuples(2, it).len() == 12)
+        );
+        assert_eq!(tuples(3, &rounds[..2].concat()).len(), 8);
+        assert_eq!(tuples(3, &rounds[2..].concat()).len(), 8);
+    }
+}
+
+#[test]
+fn a_round_of_a_very_long_cycle_has_new_pairs() {
+    let (space, options) = (
+        space(Model::new([256, 256, 2])),
+        Options::new(Budget::Rows(10)),
+    );
+    let plans = [0, 1, 4_000_000_000].map(|number| round(&space, &options, number));
+    let rows: Vec<_> = plans.iter().flat_map(|it| it.rows.clone()).collect();
+    assert_eq!(tuples_on(&[0, 1], 2, &rows).len(), 30);
+    assert!((6554..6700).contains(&plans[1].cycle.unwrap().length));
+}
+
+#[test]
+fn a_very_long_cycle_covers_everything_too() {
+    let model = Model::new([17, 17]).forbid(combi_core::Constraint::is(0, 3));
+    let (space, mut options) = (space(model), Options::new(Budget::Rows(1)));
+    options.effort = combi_core::Effort::Quick;
+    let length = round(&space, &options, 0).cycle.unwrap().length;
+    let rows: Vec<_> = (0..length)
+        .flat_map(|it| round(&space, &options, it).rows)
+        .collect();
+    assert_eq!((length, tuples(2, &rows).len()), (16 * 17, 16 * 17));
+}

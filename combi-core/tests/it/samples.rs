@@ -82,7 +82,7 @@ impl Sampler {
     fn term(&mut self, levels: &[usize], depth: usize) -> Term {
         use Operator::{Add, Div, Mul, Rem, Sub};
         match self.below(3 + 2 * depth) {
-            0 => Term::Constant(self.pick(&[-1, 0, 2, i128::MAX])),
+            0 => Term::Constant(self.pick(&[-1, 0, 2, i64::MAX.into()])),
             1 | 2 => {
                 let factor = self.below(levels.len());
                 Term::Factor {

@@ -5,7 +5,7 @@ use super::{Candidates, Greedy};
 use crate::limits::count_sets;
 use crate::methods::Task;
 use crate::methods::uncovered::Uncovered;
-use crate::slot::Slot;
+use crate::planned_row::PlannedRow;
 use crate::worker::Worker;
 use crate::{Cell, Error, Row};
 
@@ -26,7 +26,7 @@ impl<'e, 'a> Engine<'e, 'a> {
         worker: &'e mut Worker<'a>,
         task: &'e mut Task,
     ) -> Result<Self, Error> {
-        task.spend(Task::STEPS_PER_ROW + 3 * worker.goal.weights.len() as u64)?;
+        task.spend(Task::STEPS_PER_ROW + 3 * worker.goal.tuples() as u64)?;
         let uncovered = Uncovered::new(worker.goal);
         let (tuple, weight) = uncovered.heaviest();
         let weights = &worker.goal.space.model().weights;
@@ -45,17 +45,17 @@ impl<'e, 'a> Engine<'e, 'a> {
         })
     }
 
-    pub(super) fn extend(mut self, slots: &mut Vec<Slot>) -> Result<(), Error> {
-        self.complete_pins(slots)?;
-        while !self.uncovered.is_empty() && self.task.wants_more_than(slots.len()) {
+    pub(super) fn extend(mut self, planned: &mut Vec<PlannedRow>) -> Result<(), Error> {
+        self.complete_pins(planned)?;
+        while !self.uncovered.is_empty() && self.task.wants_more_than(planned.len()) {
             let mut row = self.best_row(&[])?;
             if !self.uncovered.cover(&row) {
                 self.worker.steps += self.uncovered.weights.len() as u64;
                 row = self.best_row(&self.uncovered.heaviest().0)?;
                 self.uncovered.cover(&row);
             }
-            slots.push(Slot::free(row));
-            self.uncovered.report(self.worker.monitor, slots.len());
+            planned.push(PlannedRow::free(row));
+            self.uncovered.report(self.worker.monitor, planned.len());
             if self.worker.monitor.cancelled() {
                 break;
             }
@@ -64,25 +64,31 @@ impl<'e, 'a> Engine<'e, 'a> {
     }
 
     /// Covers the seed rows, and lets the method fill the cells that a pin leaves open.
-    fn complete_pins(&mut self, slots: &mut [Slot]) -> Result<(), Error> {
-        let is_open =
-            |slot: &Slot| slot.origin.is_none() && slot.is_pinned && slot.locked.contains(&false);
-        for slot in slots.iter().filter(|it| !is_open(it)) {
-            self.uncovered.cover(&slot.row);
+    fn complete_pins(&mut self, planned: &mut [PlannedRow]) -> Result<(), Error> {
+        let is_open = |entry: &PlannedRow| {
+            entry.origin.is_none() && entry.is_pinned && entry.locked.contains(&false)
+        };
+        for entry in planned.iter().filter(|it| !is_open(it)) {
+            self.uncovered.cover(&entry.row);
         }
-        for at in 0..slots.len() {
-            if !is_open(&slots[at]) {
+        for at in 0..planned.len() {
+            if !is_open(&planned[at]) {
                 continue;
             }
-            let pin = slots[at].locked_cells();
+            let pin = planned[at].locked_cells();
             // The rules of this stage may exclude the pin, which then waits for the next.
-            if self.worker.solver.nearest(&pin, &slots[at].row)?.is_some() {
+            if self
+                .worker
+                .solver
+                .nearest(&pin, &planned[at].row)?
+                .is_some()
+            {
                 let row = self.best_row(&pin)?;
-                if slots.iter().all(|slot| slot.row != row) {
-                    slots[at].row = row;
+                if planned.iter().all(|entry| entry.row != row) {
+                    planned[at].row = row;
                 }
-                slots[at].locked.fill(true);
-                self.uncovered.cover(&slots[at].row);
+                planned[at].locked.fill(true);
+                self.uncovered.cover(&planned[at].row);
             }
         }
         Ok(())
@@ -92,7 +98,8 @@ impl<'e, 'a> Engine<'e, 'a> {
     fn best_row(&mut self, cells: &[Cell]) -> Result<Row, Error> {
         let (layers, worker) = (self.layers, &mut *self.worker);
         let model = worker.goal.space.model();
-        let start = Slot::holding(cells, &mut worker.solver)?.expect("the cells are feasible");
+        let start =
+            PlannedRow::holding(cells, &mut worker.solver)?.expect("the cells are feasible");
         let filler = Filler::new(
             layers,
             &self.uncovered,
@@ -108,7 +115,7 @@ impl<'e, 'a> Engine<'e, 'a> {
             if let Some(rival) = filler.fill(worker, first_value, &mut |_, _| ())?
                 && best.as_ref().is_none_or(|(gain, _)| rival.gain() > *gain)
             {
-                best = Some((rival.gain(), rival.slot.row));
+                best = Some((rival.gain(), rival.entry.row));
             }
             self.task.settle(worker, 100)?;
             if best.is_some() && worker.monitor.cancelled() {
@@ -120,6 +127,6 @@ impl<'e, 'a> Engine<'e, 'a> {
         }
         // Each candidate began with another factor, which could not take its value.
         let unforced = filler.fill(worker, None, &mut |_, _| ())?;
-        Ok(unforced.expect("a valid row can be filled").slot.row)
+        Ok(unforced.expect("a valid row can be filled").entry.row)
     }
 }

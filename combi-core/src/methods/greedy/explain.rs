@@ -3,10 +3,9 @@
 use super::row::Filler;
 use super::{Engine, Greedy};
 use crate::goal::Goal;
-use crate::lean::Gather;
 use crate::methods::Task;
 use crate::plan::Unwatched;
-use crate::slot::Slot;
+use crate::planned_row::PlannedRow;
 use crate::worker::Worker;
 use crate::{Cell, Error, Row, Space};
 
@@ -53,7 +52,7 @@ impl Greedy {
         for row in rows.iter().filter(|row| space.model().allows(row)) {
             uncovered.cover(row);
         }
-        let start = Slot::free(worker.solver.random_row()?);
+        let start = PlannedRow::free(worker.solver.random_row()?);
         let filler = Filler::new(self, &uncovered, weighted_share, start, &mut worker.steps);
         let mut decisions = Vec::new();
         filler.fill(&mut worker, None, &mut |cell, scores| {
@@ -61,7 +60,7 @@ impl Greedy {
             decisions.push(Decision {
                 cell,
                 factor_weight: filler.factor_weights[cell.factor] * scale,
-                scores: scores.iter().map(|score| score * scale).gather(),
+                scores: scores.iter().map(|score| score * scale).collect(),
             });
         })?;
         Ok(decisions)

@@ -5,9 +5,9 @@
 mod engine;
 mod explain;
 mod layers;
-mod outlook;
 mod ranking;
 mod row;
+mod value_scores;
 
 pub use explain::Decision;
 pub use layers::{Candidates, FactorOrder, Greedy, TieBreak, ValueChoice};
@@ -16,7 +16,7 @@ use super::Task;
 use crate::Error;
 use crate::goal::Goal;
 use crate::limits::count_sets;
-use crate::slot::Slot;
+use crate::planned_row::PlannedRow;
 use crate::worker::Worker;
 use engine::Engine;
 
@@ -25,7 +25,7 @@ impl Greedy {
         self,
         worker: &mut Worker<'_>,
         task: &mut Task,
-        slots: &mut Vec<Slot>,
+        planned: &mut Vec<PlannedRow>,
     ) -> Result<(), Error> {
         if self.repetitions > 1 {
             // Only complete plans can be compared by size.
@@ -35,21 +35,21 @@ impl Greedy {
             .goal
             .fewest_rows()
             .min(task.budget.unwrap_or(usize::MAX));
-        let rows = rows.saturating_sub(slots.len());
+        let rows = rows.saturating_sub(planned.len());
         task.foresee(
             rows.saturating_mul(self.repetitions.max(1)),
             self.least_steps(worker.goal),
         )?;
 
-        let fixed = slots.clone();
-        self.build(worker, task, slots)?;
+        let fixed = planned.clone();
+        self.build(worker, task, planned)?;
         for _ in 1..self.repetitions {
             let mut rival = fixed.clone();
             self.build(worker, task, &mut rival)?;
             if worker.monitor.cancelled() {
                 break;
-            } else if rival.len() < slots.len() {
-                *slots = rival;
+            } else if rival.len() < planned.len() {
+                *planned = rival;
             }
         }
         Ok(())
@@ -63,7 +63,7 @@ impl Greedy {
         let candidates = self.count_candidates(model.levels()) as u64;
         if self.scoring_rules().iter().any(is_dense) {
             // A tuple is scored for each of its values, and again as a candidate fixes the first.
-            let (tuples, strength) = (goal.weights.len() as u64, model.strength() as u64);
+            let (tuples, strength) = (goal.tuples() as u64, model.strength() as u64);
             candidates
                 .saturating_mul(tuples * (strength - 1))
                 .saturating_add(tuples * strength)
@@ -84,16 +84,18 @@ impl Greedy {
         self,
         worker: &mut Worker<'_>,
         task: &mut Task,
-        slots: &mut Vec<Slot>,
+        planned: &mut Vec<PlannedRow>,
     ) -> Result<(), Error> {
         let (goal, model) = (worker.goal, worker.goal.space.model());
         if !model.avoided.is_empty() && model.masks.is_empty() {
             let (rules, mut ordinary) = (goal.space.unavoided_rules()?, goal.clone());
             ordinary.rules = &rules;
-            let only_avoided = ordinary.weights.iter_mut().filter(|it| **it == 1);
-            only_avoided.for_each(|weight| *weight = 0);
-            Engine::new(self, &mut worker.aimed_at(&ordinary), task)?.extend(slots)?;
+            let weights = worker.goal.weights().iter().enumerate();
+            for (only_avoided, _) in weights.filter(|(_, weight)| **weight == 1) {
+                ordinary.strike(only_avoided);
+            }
+            Engine::new(self, &mut worker.aimed_at(&ordinary), task)?.extend(planned)?;
         }
-        Engine::new(self, worker, task)?.extend(slots)
+        Engine::new(self, worker, task)?.extend(planned)
     }
 }

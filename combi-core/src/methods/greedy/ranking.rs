@@ -1,7 +1,6 @@
 //! Picks the best of some factors or values.
 
 use super::TieBreak;
-use crate::lean::Gather;
 use crate::random::Random;
 
 /// Scores that differ by less are equal but for rounding. The lightest tuple weighs 1.
@@ -15,14 +14,14 @@ pub(super) struct Ranking {
 
 impl Ranking {
     /// For items that are in this much `uncovered` weight, and in so many rows.
-    pub(super) fn new(tie: TieBreak, uncovered: &[f64], uses: &dyn Fn(usize) -> usize) -> Self {
+    pub(super) fn new(tie: TieBreak, uncovered: &[f64], uses: impl Fn(usize) -> usize) -> Self {
         let preference = |item: usize| match tie {
             TieBreak::First | TieBreak::Random => 0.0,
             TieBreak::MostUncovered => uncovered[item],
             TieBreak::LeastUsed => -(uses(item) as f64),
         };
         Self {
-            preferences: (0..uncovered.len()).map(preference).gather(),
+            preferences: (0..uncovered.len()).map(preference).collect(),
             is_random: tie == TieBreak::Random,
         }
     }

@@ -1,12 +1,11 @@
 //! Layers 3 and 4: fills one row, factor by factor.
 
-use super::outlook::Outlook;
 use super::ranking::Ranking;
+use super::value_scores::ValueScores;
 use super::{FactorOrder, Greedy, ValueChoice};
-use crate::lean::Gather;
 use crate::methods::try_lock;
 use crate::methods::uncovered::Uncovered;
-use crate::slot::Slot;
+use crate::planned_row::PlannedRow;
 use crate::worker::Worker;
 use crate::{Cell, Error};
 
@@ -26,10 +25,10 @@ pub(super) struct Filler<'a> {
 /// A valid row in which the factors that are filled so far are locked.
 #[derive(Clone)]
 pub(super) struct Candidate<'a> {
-    pub(super) slot: Slot,
+    pub(super) entry: PlannedRow,
     free: Vec<usize>,
     /// The first scores values and the last scores factors. Often they are the same one.
-    outlooks: Vec<Outlook<'a>>,
+    value_scores: Vec<ValueScores<'a>>,
 }
 
 impl<'a> Filler<'a> {
@@ -38,7 +37,7 @@ impl<'a> Filler<'a> {
         layers: Greedy,
         uncovered: &'a Uncovered<'a>,
         weighted_share: f64,
-        start: Slot,
+        start: PlannedRow,
         steps: &mut u64,
     ) -> Self {
         let space = uncovered.goal.space;
@@ -52,32 +51,32 @@ impl<'a> Filler<'a> {
             _ => factor_weights[factor],
         };
 
-        let mut outlooks = Vec::new();
+        let mut value_scores = Vec::new();
         for rule in layers.scoring_rules() {
             let share = |factor: usize| match rule {
                 ValueChoice::Random | ValueChoice::Completed => 0.0,
                 ValueChoice::Density => 1.0 / levels[factor] as f64,
                 ValueChoice::WeightedDensity => weighted_share,
             };
-            let mut outlook = Outlook::new(uncovered, &share, steps);
+            let mut scores = ValueScores::new(uncovered, share, steps);
             for cell in start.locked_cells() {
-                *steps += outlook.fix(cell);
+                *steps += scores.fix(cell);
             }
-            outlooks.push(outlook);
+            value_scores.push(scores);
         }
         Self {
             layers,
             uncovered,
-            standings: factors.clone().map(standing).gather(),
-            factors: Ranking::new(layers.factor_tie, &factor_weights, &|_| 0),
-            values: Ranking::new(layers.value_tie, &uncovered.by_value, &|id| {
+            standings: factors.clone().map(standing).collect(),
+            factors: Ranking::new(layers.factor_tie, &factor_weights, |_| 0),
+            values: Ranking::new(layers.value_tie, &uncovered.by_value, |id| {
                 uncovered.uses[id]
             }),
             factor_weights,
             start: Candidate {
-                free: factors.filter(|&it| !start.locked[it]).gather(),
-                slot: start,
-                outlooks,
+                free: factors.filter(|&it| !start.locked[it]).collect(),
+                entry: start,
+                value_scores,
             },
         }
     }
@@ -96,8 +95,8 @@ impl<'a> Filler<'a> {
         while !row.free.is_empty() {
             let factor = self.take_factor(worker, &mut row);
             let mut offers: Vec<usize> = match first_value.take() {
-                Some(value) => ids.of_factor(factor).skip(value).take(1).gather(),
-                None => ids.of_factor(factor).gather(),
+                Some(value) => ids.of_factor(factor).skip(value).take(1).collect(),
+                None => ids.of_factor(factor).collect(),
             };
             let fixed = ids.factors() - row.free.len() - 1;
             let scores = match self.layers.value_choice {
@@ -105,7 +104,7 @@ impl<'a> Filler<'a> {
                 ValueChoice::Completed if fixed + 1 < worker.goal.scopes[0].strength => {
                     Some(self.uncovered.by_value.as_slice())
                 }
-                _ => Some(row.outlooks[0].scores.as_slice()),
+                _ => Some(row.value_scores[0].scores.as_slice()),
             };
             let cell = loop {
                 if offers.is_empty() {
@@ -116,13 +115,13 @@ impl<'a> Filler<'a> {
                     .values
                     .take_best(&mut offers, scores, &mut worker.random);
                 let cell = ids.cell(id);
-                if try_lock(worker, &mut row.slot, &[cell])? {
+                if try_lock(worker, &mut row.entry, &[cell])? {
                     break cell;
                 }
             };
             watch(cell, scores);
-            for outlook in &mut row.outlooks {
-                worker.steps += outlook.fix(cell);
+            for scores in &mut row.value_scores {
+                worker.steps += scores.fix(cell);
             }
         }
         Ok(Some(row))
@@ -151,13 +150,15 @@ impl<'a> Filler<'a> {
 impl Candidate<'_> {
     /// The weight that the row newly covers, once it is full.
     pub(super) fn gain(&self) -> f64 {
-        self.outlooks[0].total.round()
+        self.value_scores[0].total.round()
     }
 
     /// By factor: the sum, or the mean, of its values' scores.
     fn factor_scores(&self, worker: &Worker<'_>, is_mean: bool) -> Vec<f64> {
         let (ids, levels) = (&worker.goal.space.ids, worker.goal.space.model().levels());
-        let scores = self.outlooks[self.outlooks.len() - 1].scores.as_slice();
+        let scores = self.value_scores[self.value_scores.len() - 1]
+            .scores
+            .as_slice();
         let mut all = vec![0.0; levels.len()];
         let (totals, factor_of, mut id) = (all.as_mut_slice(), &*ids.factor_of, 0);
         while id + 1 < scores.len() {

@@ -7,13 +7,12 @@
 //!
 //! Scores are floats, but only added, multiplied and divided, which every platform does alike.
 
-use crate::lean::Gather;
 use crate::methods::uncovered::Uncovered;
 use crate::tuples::{Ids, Scope};
 use crate::{Cell, Model};
 
 #[derive(Clone)]
-pub(super) struct Outlook<'a> {
+pub(super) struct ValueScores<'a> {
     uncovered: &'a Uncovered<'a>,
     /// By id. Only those of free factors are kept up to date.
     pub(super) scores: Vec<f64>,
@@ -24,11 +23,11 @@ pub(super) struct Outlook<'a> {
     free: Vec<Vec<usize>>,
 }
 
-impl<'a> Outlook<'a> {
-    /// The outlook of an empty row, in which each factor's values have this share.
+impl<'a> ValueScores<'a> {
+    /// The scores of an empty row, in which each factor's values have this share.
     pub(super) fn new(
         uncovered: &'a Uncovered<'a>,
-        share: &dyn Fn(usize) -> f64,
+        share: impl Fn(usize) -> f64,
         steps: &mut u64,
     ) -> Self {
         let (ids, scopes) = (&uncovered.goal.space.ids, &uncovered.goal.scopes);
@@ -37,7 +36,7 @@ impl<'a> Outlook<'a> {
             scores: vec![0.0; ids.count()],
             total: 0.0,
             presence: vec![0.0; ids.count()],
-            free: scopes.iter().map(|scope| scope.ids.clone()).gather(),
+            free: scopes.iter().map(|scope| scope.ids.clone()).collect(),
         };
         for scope in scopes.iter().filter(|it| it.strength == 1) {
             for (&id, index) in scope.ids.iter().zip(scope.indices.clone()) {

@@ -10,12 +10,14 @@ use super::open::{Open, OpenTuples};
 use crate::goal::Goal;
 use crate::tuples::{Grid, Holders, RowRun};
 
-/// The most missing tuples, and rows times values, that a ledger takes on. Each is about 100 MB.
+/// The most missing tuples, and rows times values, that the table takes on. Each is about 100 MB.
 const MAX_OPEN: usize = 2_000_000;
 const MAX_GAINS: usize = 12_000_000;
 
-pub(super) struct Ledger<'a> {
+pub(super) struct MoveScores<'a> {
     goal: &'a Goal<'a>,
+    /// The goal's own weights.
+    weights: &'a [u16],
     pub(super) grid: Grid,
     pub(super) open: OpenTuples,
     /// The weight of the open tuples, by the goal's own weights.
@@ -39,19 +41,20 @@ struct Losses {
     steps: u64,
 }
 
-impl<'a> Ledger<'a> {
+impl<'a> MoveScores<'a> {
     pub(super) fn new(goal: &'a Goal<'a>, grid: Grid) -> Option<Self> {
         let (width, factors) = (goal.space.ids.count(), goal.space.ids.factors());
         if grid.rows.len() * width > MAX_GAINS {
             return None;
         }
-        let mut ledger = Self {
+        let mut scores = Self {
             goal,
+            weights: goal.weights(),
             open: OpenTuples::new(width),
             shortfall: 0,
             gains: Box::default(),
             losses: Losses {
-                weights: goal.weights.clone().into(),
+                weights: goal.weights().into(),
                 table: Box::default(),
                 width: factors + 1,
                 orphans: Vec::new(),
@@ -61,7 +64,7 @@ impl<'a> Ledger<'a> {
             scratch: vec![0; (crate::Model::MAX_STRENGTH + 2) * grid.words],
             grid,
         };
-        ledger.recount(MAX_OPEN).then_some(ledger)
+        scores.recount(MAX_OPEN).then_some(scores)
     }
 
     pub(super) fn take_steps(&mut self) -> u64 {
@@ -112,7 +115,7 @@ impl<'a> Ledger<'a> {
     pub(super) fn stress(&mut self, position: usize) {
         let tuple = self.open.all[position];
         let weight = &mut self.losses.weights[tuple.index as usize];
-        let extra = self.goal.weights[tuple.index as usize]
+        let extra = self.weights[tuple.index as usize]
             .div_ceil(8)
             .min(u16::MAX - *weight);
         *weight += extra;
@@ -121,7 +124,7 @@ impl<'a> Ledger<'a> {
 
     /// Halves the added weights.
     pub(super) fn relax(&mut self) {
-        let (weights, own) = (&mut *self.losses.weights, self.goal.weights.as_slice());
+        let (weights, own) = (&mut *self.losses.weights, self.weights);
         let mut index = 0;
         while index < own.len() {
             weights[index] = own[index] + (weights[index] - own[index]) / 2;
@@ -186,7 +189,7 @@ impl<'a> Ledger<'a> {
             match self.credit_until_closed(row, id, sign, &mut remaining) {
                 Some(position) => {
                     let tuple = self.open.remove(position);
-                    self.shortfall -= self.goal.weights.as_slice()[tuple.index as usize] as i64;
+                    self.shortfall -= self.weights[tuple.index as usize] as i64;
                     self.credit(&tuple, -(self.losses.weights[tuple.index as usize] as i64));
                 }
                 None => break,
@@ -268,7 +271,7 @@ impl<'a> Ledger<'a> {
 
     fn adopt_orphans(&mut self) {
         while let Some(tuple) = self.losses.orphans.pop() {
-            self.shortfall += self.goal.weights.as_slice()[tuple.index as usize] as i64;
+            self.shortfall += self.weights[tuple.index as usize] as i64;
             self.credit(&tuple, self.losses.weights[tuple.index as usize] as i64);
             self.open.insert(tuple);
         }

@@ -1,13 +1,12 @@
 //! A row of a plan in the making.
 
-use crate::lean::{self, Gather, Seen};
 use crate::logic::Solver;
 use crate::tuples::{Grid, Ids};
 use crate::{Cell, Error, Row};
 
 /// A valid row, and what may not change in it.
 #[derive(Clone)]
-pub(crate) struct Slot {
+pub(crate) struct PlannedRow {
     pub(crate) row: Row,
     pub(crate) locked: Vec<bool>,
     pub(crate) is_pinned: bool,
@@ -15,7 +14,7 @@ pub(crate) struct Slot {
     pub(crate) origin: Option<usize>,
 }
 
-impl Slot {
+impl PlannedRow {
     pub(crate) fn free(row: Row) -> Self {
         let locked = vec![false; row.len()];
         Self {
@@ -30,9 +29,9 @@ impl Slot {
     pub(crate) fn holding(cells: &[Cell], solver: &mut Solver<'_>) -> Result<Option<Self>, Error> {
         let preferred = solver.random_row()?;
         Ok(solver.nearest(cells, &preferred)?.map(|row| {
-            let mut slot = Self::free(row);
-            slot.lock(cells);
-            slot
+            let mut entry = Self::free(row);
+            entry.lock(cells);
+            entry
         }))
     }
 
@@ -54,30 +53,25 @@ impl Slot {
     }
 }
 
-pub(crate) fn grid_of(ids: &Ids, slots: &[Slot]) -> Grid {
-    Grid::of_ids(ids, slots.iter().map(|slot| ids.of_row(&slot.row)).gather())
+pub(crate) fn grid_of(ids: &Ids, planned: &[PlannedRow]) -> Grid {
+    Grid::of_ids(
+        ids,
+        planned.iter().map(|entry| ids.of_row(&entry.row)).collect(),
+    )
 }
 
 /// Puts kept rows first, in their old order.
-pub(crate) fn sort_by_origin(slots: &mut [Slot]) {
-    lean::sort_by_rank(slots, &|slot| slot.origin.unwrap_or(usize::MAX));
+pub(crate) fn sort_by_origin(planned: &mut [PlannedRow]) {
+    planned.sort_by_key(|entry| entry.origin.unwrap_or(usize::MAX));
 }
 
-pub(crate) fn rows_of(slots: &[Slot]) -> Vec<Row> {
-    slots.iter().map(|slot| slot.row.clone()).gather()
+pub(crate) fn rows_of(planned: &[PlannedRow]) -> Vec<Row> {
+    planned.iter().map(|entry| entry.row.clone()).collect()
 }
 
-/// Adds a free slot for each of the `chosen` of `rows`.
-pub(crate) fn push_chosen(slots: &mut Vec<Slot>, rows: &[Row], chosen: &[usize]) {
+/// Adds the `chosen` of `rows`, with no cell locked.
+pub(crate) fn push_chosen(planned: &mut Vec<PlannedRow>, rows: &[Row], chosen: &[usize]) {
     for &row in chosen {
-        slots.push(Slot::free(rows[row].clone()));
+        planned.push(PlannedRow::free(rows[row].clone()));
     }
-}
-
-pub(crate) fn seen_in(slots: &[Slot]) -> Seen {
-    let mut seen = Seen::default();
-    for slot in slots {
-        seen.insert(&slot.row);
-    }
-    seen
 }

@@ -1,0 +1,73 @@
+//! A kept plan of a model that has not been edited stays exactly as it is.
+//!
+//! A kept plan does not say what model it was made for. Most edits leave a row invalid, partial or
+//! repeated. A new value does not, so its sign is that the rows run fewer values than they could.
+
+use std::collections::BTreeSet;
+
+use super::partial_plan::PartialPlan;
+use crate::planned_row::{PlannedRow, rows_of};
+use crate::{Budget, Error, Options, Row, Space};
+
+/// What `draft` plans, unless the kept rows are to stay as they are.
+pub(super) fn plan(
+    space: &Space,
+    options: &Options,
+    draft: impl Fn(&Options) -> Result<PartialPlan, Error>,
+) -> Result<PartialPlan, Error> {
+    let repaired = draft(options)?;
+    let Some(kept) = as_a_plan(space, options) else {
+        return Ok(repaired);
+    };
+    let unused = space.unused_values(&kept).len();
+    let runs_more =
+        |plan: &PartialPlan| space.unused_values(&rows_of(&plan.planned)).len() < unused;
+    let afresh = Options {
+        kept: Vec::new(),
+        ..options.clone()
+    };
+    // A repair may find a value by luck that planning afresh, as the kept rows were, would not.
+    if unused > 0 && runs_more(&repaired) && runs_more(&draft(&afresh)?) {
+        return Ok(repaired);
+    }
+    let planned = kept
+        .into_iter()
+        .enumerate()
+        .map(|(origin, row)| PlannedRow {
+            origin: Some(origin),
+            ..PlannedRow::free(row)
+        });
+    Ok(PartialPlan {
+        planned: planned.collect(),
+        ..repaired
+    })
+}
+
+/// The kept rows, if they are whole, valid and distinct, hold the pins and fill the budget.
+fn as_a_plan(space: &Space, options: &Options) -> Option<Vec<Row>> {
+    let mut rows = Vec::new();
+    for cells in &options.kept {
+        let mut row = vec![usize::MAX; space.ids.factors()];
+        cells.iter().for_each(|cell| row[cell.factor] = cell.value);
+        rows.push(row);
+    }
+    let is_allowed = |row: &Row| {
+        space.model().allows(row)
+            && options
+                .candidates
+                .as_ref()
+                .is_none_or(|it| it.contains(row))
+    };
+    let is_complete = |scope| space.coverage(scope, &rows).is_complete();
+    let is_a_plan = !rows.is_empty()
+        && rows.iter().all(is_allowed)
+        && BTreeSet::from_iter(&rows).len() == rows.len()
+        && (options.pins.iter())
+            .all(|pin| rows.iter().any(|row| pin.iter().all(|it| it.is_in(row))))
+        && match options.budget {
+            Budget::Rows(budget) => rows.len() == budget,
+            Budget::Complete => (0..space.scopes().len()).all(is_complete),
+            Budget::All => false,
+        };
+    is_a_plan.then_some(rows)
+}
