@@ -5,6 +5,7 @@ mod commands;
 mod harness;
 mod planning;
 mod records;
+mod report;
 mod shrink;
 mod terminal;
 mod verdict;
@@ -20,6 +21,9 @@ use crate::terminal::output;
 use crate::verdict::Verdict;
 
 fn main() -> ExitCode {
+    if harness::print_launch_if_asked() {
+        return ExitCode::SUCCESS;
+    }
     match Command::parse_from(arguments()).run() {
         Ok(Verdict::Passed) => ExitCode::SUCCESS,
         Ok(Verdict::Failed) => ExitCode::from(1),

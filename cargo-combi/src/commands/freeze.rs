@@ -7,7 +7,7 @@ use combi_formats::record::Overrides;
 use combi_formats::table::{self, Dialect};
 use combi_formats::wording::count;
 
-use crate::harness::{CargoArguments, Function, FunctionArgs};
+use crate::harness::{Build, Function, FunctionArgs};
 use crate::terminal::output;
 use crate::verdict::Verdict;
 
@@ -30,12 +30,12 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Result<Verdict> {
-    let mut arguments = CargoArguments::from(args.function.forwarded);
+    let (test, mut arguments) = args.function.split();
     let file = arguments
         .take_own("--output", |path| Ok(PathBuf::from(path)))?
         .or(args.output);
     // With this set, a function compiles although its `keep` file is yet to be written.
-    let function = Function::find(&args.function.test, &arguments, &[("COMBI_FREEZE", "1")])?;
+    let function = Function::find(&test, &Build::new(arguments).env("COMBI_FREEZE", "1"))?;
     let plan = &function.plan;
     if plan.overrides != Overrides::default() {
         output::warn("COMBI_BUDGET or COMBI_ROUND is set, so these may not be the usual rows");

@@ -7,9 +7,9 @@ use combi_core::{Coverage, Row};
 use combi_formats::table::{Reading, Table};
 use combi_formats::wording;
 
-use crate::commands::report::percentage;
 use crate::planning::account::Account;
 use crate::planning::model_args::{Loaded, ModelArgs};
+use crate::report::percentage;
 use crate::terminal::output;
 use crate::terminal::source::Source;
 use crate::verdict::Verdict;

@@ -1,18 +1,11 @@
 //! The arguments that a subcommand hands on to cargo.
 
+use std::mem;
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 
-const TARGET_FLAGS: [&str; 6] = [
-    "--lib",
-    "--bins",
-    "--tests",
-    "--examples",
-    "--benches",
-    "--all-targets",
-];
-const TARGET_OPTIONS: [&str; 4] = ["--bin", "--test", "--example", "--bench"];
+use super::options::{Argument, Runner};
 
 #[derive(clap::Args)]
 pub(crate) struct Forwarded {
@@ -28,12 +21,26 @@ pub(crate) struct Forwarded {
 /// One function, and how to build it.
 #[derive(clap::Args)]
 pub(crate) struct FunctionArgs {
-    /// The function's path, or the end of it
+    /// The function's path or the end of it, or the name of one of its rows
     #[arg(allow_hyphen_values = true, value_parser = function_path)]
     pub(crate) test: String,
 
     #[command(flatten)]
     pub(crate) forwarded: Forwarded,
+}
+
+impl FunctionArgs {
+    /// The test's name and the other arguments. nextest prints a name as two words, the binary's
+    /// id and then the test, and both may be pasted.
+    pub(crate) fn split(self) -> (String, CargoArguments) {
+        let mut arguments = CargoArguments::from(self.forwarded);
+        let is_test = |word: &String| word.contains("::") && !word.contains(['=', '-']);
+        if arguments.cargo.first().is_some_and(is_test) {
+            let name = format!("{} {}", self.test, arguments.cargo.remove(0));
+            return (name, arguments);
+        }
+        (self.test, arguments)
+    }
 }
 
 fn function_path(word: &str) -> Result<String, &'static str> {
@@ -51,13 +58,10 @@ pub(crate) struct CargoArguments {
 }
 
 impl From<Forwarded> for CargoArguments {
-    /// Once clap meets an argument of cargo's, it gives us the whole rest of the line.
-    fn from(
-        Forwarded {
-            mut cargo,
-            mut tests,
-        }: Forwarded,
-    ) -> Self {
+    /// After the first argument that it does not know, clap takes the whole rest of the line as
+    /// cargo's. So `--`, and options of our own, may still be among those words.
+    fn from(forwarded: Forwarded) -> Self {
+        let (mut cargo, mut tests) = (forwarded.cargo, forwarded.tests);
         if let Some(dashes) = cargo.iter().position(|word| word == "--") {
             tests = cargo.split_off(dashes).split_off(1);
         }
@@ -80,21 +84,18 @@ impl CargoArguments {
         self.cargo.len() < before
     }
 
-    /// Removes each `--option VALUE` or `--option=VALUE`, and gives the last value.
-    pub(crate) fn take_option(&mut self, option: &str) -> Option<String> {
-        let mut words = std::mem::take(&mut self.cargo).into_iter();
-        let mut value = None;
+    /// Removes each `--option VALUE` or `--option=VALUE`, and gives the values.
+    pub(crate) fn take_options(&mut self, option: &str) -> Vec<String> {
+        let mut words = mem::take(&mut self.cargo).into_iter();
+        let mut values = Vec::new();
         while let Some(word) = words.next() {
-            match word
-                .strip_prefix(option)
-                .map(|rest| (rest, rest.strip_prefix('=')))
-            {
-                Some(("", _)) => value = Some(words.next().unwrap_or_default()),
-                Some((_, Some(attached))) => value = Some(attached.to_owned()),
+            match word.split_once('=') {
+                None if word == option => values.push(words.next().unwrap_or_default()),
+                Some((name, value)) if name == option => values.push(value.to_owned()),
                 _ => self.cargo.push(word),
             }
         }
-        value
+        values
     }
 
     /// Takes back an option of our own that was typed among cargo's.
@@ -103,33 +104,25 @@ impl CargoArguments {
         option: &str,
         parse: fn(&str) -> Result<T, String>,
     ) -> Result<Option<T>> {
-        let parsed = self.take_option(option).map(|value| {
+        let parsed = self.take_options(option).pop().map(|value| {
             parse(&value)
                 .map_err(|reason| anyhow!("invalid value '{value}' for '{option}': {reason}"))
         });
         parsed.transpose()
     }
 
-    /// Removes the `name=value` words that are not settings of cargo's.
-    pub(crate) fn take_assignments(&mut self) -> Vec<String> {
-        let mut assignments = Vec::new();
-        for word in std::mem::take(&mut self.cargo) {
-            let is_ours = match self.cargo.last().map(String::as_str) {
-                _ if word.starts_with('-') => false,
-                None => true,
-                Some(last) => word.contains('=') && !["--config", "-Z"].contains(&last),
-            };
-            if is_ours {
-                assignments.push(word);
-            } else {
-                self.cargo.push(word);
-            }
-        }
-        assignments
+    /// Removes the words that belong to no option of cargo's, such as `factor=value`.
+    pub(crate) fn take_positionals(&mut self) -> Vec<String> {
+        let (positionals, options): (Vec<_>, Vec<_>) = Argument::of_runner(&self.cargo)
+            .into_iter()
+            .partition(|argument| matches!(argument, Argument::Positional(_)));
+        self.cargo = Argument::join(options);
+        Argument::join(positionals)
     }
 
+    /// The value of an option that names a path.
     pub(crate) fn path(&self, option: &str) -> Option<PathBuf> {
-        self.clone().take_option(option).map(PathBuf::from)
+        self.clone().take_options(option).pop().map(PathBuf::from)
     }
 
     /// Whether any of `flags` stands on either side of `--`.
@@ -137,19 +130,13 @@ impl CargoArguments {
         self.words().any(|word| flags.contains(&word))
     }
 
-    /// The same packages and features, but no choice of targets or of output.
-    pub(super) fn without_targets(&self) -> Self {
-        let mut rest = self.clone();
-        for flag in TARGET_FLAGS
-            .iter()
-            .chain(&["--quiet", "-q", "--no-fail-fast"])
-        {
-            rest.take_flag(flag);
+    /// The arguments with which `cargo test` builds the same binaries as `runner` does with these.
+    pub(crate) fn for_building(&self, runner: Runner) -> Self {
+        let arguments = Argument::of_runner(&self.cargo).into_iter();
+        Self {
+            cargo: Argument::join(arguments.filter_map(|it| it.for_building(runner))),
+            tests: Vec::new(),
         }
-        for option in TARGET_OPTIONS {
-            rest.take_option(option);
-        }
-        rest
     }
 }
 
@@ -182,17 +169,37 @@ mod tests {
 
     #[test]
     fn assignments_are_found_among_cargo_s_arguments() {
-        let mut arguments = parse("x a=1 -p c --config k=v b=2 --target=t -- d=3");
-        assert_eq!(arguments.take_assignments(), ["a=1", "b=2"]);
-        assert_eq!(arguments.cargo.join(" "), "-p c --config k=v --target=t");
+        let mut arguments = parse("x a=1 -p c --config k=v b=2 --timings=html -rv c=3 -- d=4");
+        assert_eq!(arguments.take_positionals(), ["a=1", "b=2", "c=3"]);
+        assert_eq!(
+            arguments.cargo.join(" "),
+            "-p c --config k=v --timings=html -r -v"
+        );
     }
 
     #[test]
     fn an_option_is_not_taken_for_a_longer_one() {
-        let arguments = parse("x --test a --tests --test=b --test-threads 1 -p c");
+        let mut arguments = parse("x --test a --tests --test=b --test-threads 1");
+        assert_eq!(arguments.take_options("--test"), ["a", "b"]);
+        assert_eq!(arguments.cargo.join(" "), "--tests --test-threads 1");
+    }
+
+    #[test]
+    fn only_what_decides_the_build_is_kept_for_building() {
+        let building = |line, runner| parse(line).for_building(runner).cargo.join(" ");
         assert_eq!(
-            arguments.without_targets().cargo.join(" "),
-            "--test-threads 1 -p c"
+            building(
+                "x filter --test=a -vFx -j 2 --no-fail-fast --profile p -- --exact",
+                Runner::Cargo
+            ),
+            "--test a -F x --profile p"
+        );
+        assert_eq!(
+            building(
+                "x --profile ci -Pr --cargo-profile fast --retries 2 -E all() -p net",
+                Runner::Nextest
+            ),
+            "--profile fast -p net"
         );
     }
 }

@@ -1,66 +1,82 @@
-//! Building test binaries, and reading the plans in them without running them.
+//! A test binary, and the plans that can be read from it without running it.
 
 use std::fs;
-use std::io::BufReader;
-use std::process::Stdio;
+use std::path::PathBuf;
+use std::process::Command;
+use std::sync::{Arc, OnceLock};
 
-use anyhow::{Context, Result, ensure};
-use cargo_metadata::{Artifact, Message, Target};
+use anyhow::{Context, Result};
+use cargo_metadata::{Artifact, Target};
 use combi_formats::record::{Declared, Manifest};
 use memchr::{memchr, memmem};
 
-use super::CargoArguments;
-use crate::cargo;
+use super::build::Build;
+use super::environment::Environment;
+use super::options::Argument;
 
 pub(crate) struct Binary {
-    /// The arguments that make cargo pick it, such as `--test it`.
-    pub(crate) selector: Vec<String>,
+    pub(crate) executable: PathBuf,
+    /// The directory of its package's manifest.
+    #[expect(dead_code)]
+    pub(crate) package_dir: PathBuf,
+    /// Its budgeted functions.
     pub(crate) manifest: Manifest,
+    pub(super) build: Build,
+    /// The argument that makes cargo pick it, such as `--test it`.
+    selector: Argument,
+    environment: OnceLock<Option<Environment>>,
 }
 
-/// Builds what `cargo test` would run, and gives the binaries that hold budgeted functions.
-pub(crate) fn build(arguments: &CargoArguments, variables: &[(&str, &str)]) -> Result<Vec<Binary>> {
-    let mut arguments = arguments.clone();
-    arguments.take_option("--message-format");
-    let mut command = cargo::command();
-    command.args([
-        "test",
-        "--no-run",
-        "--message-format=json-render-diagnostics",
-    ]);
-    command
-        .args(&arguments.cargo)
-        .envs(variables.iter().copied());
-    let output = command
-        .stderr(Stdio::inherit())
-        .output()
-        .context("cannot start cargo")?;
-    ensure!(output.status.success(), "the tests could not be built");
+impl Binary {
+    /// Builds the tests, and gives the binaries that use combi.
+    pub(crate) fn build_all(build: &Build) -> Result<Vec<Arc<Self>>> {
+        let mut binaries = Vec::new();
+        for artifact in build.artifacts()? {
+            binaries.extend(Self::inspect(artifact, build)?.map(Arc::new));
+        }
+        // Cargo lists them as they finish building.
+        binaries.sort_by(|a, b| a.executable.cmp(&b.executable));
+        Ok(binaries)
+    }
 
-    let mut binaries = Vec::new();
-    for message in Message::parse_stream(BufReader::new(&output.stdout[..])) {
-        if let Message::CompilerArtifact(artifact) = message? {
-            binaries.extend(inspect(&artifact)?);
+    fn inspect(artifact: Artifact, build: &Build) -> Result<Option<Self>> {
+        let Some(executable) = artifact.executable else {
+            return Ok(None);
+        };
+        let bytes = fs::read(&executable).with_context(|| format!("cannot read {executable}"))?;
+        let functions = embedded_functions(&bytes);
+        Ok((!functions.is_empty()).then(|| Self {
+            executable: executable.into(),
+            package_dir: artifact.manifest_path.with_file_name("").into(),
+            manifest: Manifest::new(&functions, Vec::new()),
+            build: build.clone(),
+            selector: selector(&artifact.target),
+            environment: OnceLock::new(),
+        }))
+    }
+
+    /// The id that nextest gives it, as a binary of `package`.
+    pub(crate) fn nextest_id(&self, package: &str) -> String {
+        match &self.selector {
+            Argument::Option(kind, name) if kind == "--test" => format!("{package}::{name}"),
+            Argument::Option(kind, name) => format!("{package}::{}/{name}", &kind[2..]),
+            _ => package.to_owned(),
         }
     }
-    Ok(binaries)
-}
 
-fn inspect(artifact: &Artifact) -> Result<Option<Binary>> {
-    let Some(path) = artifact
-        .executable
-        .as_ref()
-        .filter(|_| artifact.profile.test)
-    else {
-        return Ok(None);
-    };
-    let bytes = fs::read(path).with_context(|| format!("cannot read {path}"))?;
-    let functions = embedded_functions(&bytes);
-    let manifest = Manifest::new(&functions, Vec::new());
-    Ok((!functions.is_empty()).then(|| Binary {
-        selector: selector(&artifact.target),
-        manifest,
-    }))
+    /// A command that starts it as `cargo test` does. Further arguments go to the binary.
+    pub(super) fn command(&self) -> Command {
+        let cargo_test = || self.build.cargo_test_of(&self.selector);
+        let ask = || Environment::ask(cargo_test(), &self.executable);
+        match self.environment.get_or_init(ask) {
+            Some(environment) => environment.command(),
+            None => {
+                let mut command = cargo_test();
+                command.arg("--");
+                command
+            }
+        }
+    }
 }
 
 fn embedded_functions(bytes: &[u8]) -> Vec<Declared<'_>> {
@@ -71,13 +87,13 @@ fn embedded_functions(bytes: &[u8]) -> Vec<Declared<'_>> {
     let mut functions: Vec<_> = memmem::find_iter(bytes, Declared::MARK)
         .filter_map(at_mark)
         .collect();
-    // The compiler may copy a constant into several code units.
+    // The compiler may copy a constant into several codegen units.
     functions.sort_by_key(|function| (function.path, function.plan));
     functions.dedup();
     functions
 }
 
-fn selector(target: &Target) -> Vec<String> {
+fn selector(target: &Target) -> Argument {
     let named = [
         (target.is_test(), "--test"),
         (target.is_bin(), "--bin"),
@@ -85,7 +101,7 @@ fn selector(target: &Target) -> Vec<String> {
         (target.is_bench(), "--bench"),
     ];
     match named.into_iter().find(|&(is_kind, _)| is_kind) {
-        Some((_, option)) => vec![option.to_owned(), target.name.clone()],
-        None => vec!["--lib".to_owned()],
+        Some((_, option)) => Argument::Option(option.to_owned(), target.name.clone()),
+        None => Argument::Flag("--lib".to_owned()),
     }
 }

@@ -1,65 +1,79 @@
-//! The one function that `isolate`, `replay` and `freeze` work on.
+//! The function that `isolate`, `replay`, `freeze` and `tune` work on.
 
-use anyhow::{Context, Result, bail, ensure};
-use combi_core::{Constraint, Limits, Space};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use combi_core::{Cell, Constraint, Limits, Row, Space};
 use combi_formats::record::{Declared, PlanRecord};
-use combi_formats::{nearest, wording};
 use combi_runtime::account::without_crate;
 
-use super::{CargoArguments, build};
+use super::binary::Binary;
+use super::hint::Invocation;
 use crate::shrink::cells::{cells_of, holding};
 
 pub(crate) struct Function {
     /// From the crate's name on.
     pub(crate) path: String,
     pub(crate) plan: PlanRecord,
+    pub(crate) binary: Arc<Binary>,
     pub(super) fingerprint: String,
-    /// What cargo needs to run this function's binary as it was built.
-    pub(super) arguments: CargoArguments,
+    /// Another package or target of the build has a function of the same path.
+    pub(super) has_twin: bool,
 }
 
 impl Function {
-    /// Builds the tests, and finds the function whose path is `wanted` or ends with it.
-    pub(crate) fn find(
-        wanted: &str,
-        arguments: &CargoArguments,
-        variables: &[(&str, &str)],
-    ) -> Result<Self> {
+    /// The functions of these binaries, by path.
+    pub(crate) fn all_in(binaries: &[Arc<Binary>]) -> Result<Vec<Self>> {
         let mut functions = Vec::new();
-        for binary in build(arguments, variables)? {
-            let mut arguments = arguments.without_targets();
-            arguments.cargo.extend(binary.selector);
+        for binary in binaries {
             for declared in binary.manifest.functions() {
-                functions.push(Self::read(declared, arguments.clone())?);
+                functions.push(Self::read(declared, binary)?);
             }
         }
-        functions.sort_by(|a, b| a.path.cmp(&b.path));
-        let chosen = choose(&functions, &plain(wanted))?;
-        let function = functions.swap_remove(chosen);
-        ensure!(
-            !function.plan.rows.is_empty(),
-            "COMBI_BUDGET or COMBI_ROUND asks too much of `{}`, so it has no rows",
-            function.name()
-        );
-        Ok(function)
+        Self::sort(&mut functions);
+        Ok(functions)
     }
 
-    fn read(declared: Declared<'_>, arguments: CargoArguments) -> Result<Self> {
+    pub(super) fn read(declared: Declared<'_>, binary: &Arc<Binary>) -> Result<Self> {
         let path = declared.path.to_owned();
-        let plan = declared
-            .read()
-            .with_context(|| format!("cannot read the plan of `{path}`"))?;
+        let plan = declared.read();
         Ok(Self {
+            plan: plan.with_context(|| format!("cannot read the plan of `{path}`"))?,
             path,
-            plan,
+            binary: Arc::clone(binary),
             fingerprint: declared.fingerprint().to_owned(),
-            arguments,
+            has_twin: false,
         })
     }
 
-    /// Its path as a user types it.
+    /// Sorts by path, and marks those that share one.
+    pub(super) fn sort(functions: &mut [Self]) {
+        functions.sort_by(|a, b| (&a.path, &a.plan.origin).cmp(&(&b.path, &b.plan.origin)));
+        for same_path in functions.chunk_by_mut(|a, b| a.path == b.path) {
+            let has_twin = same_path.len() > 1;
+            same_path.iter_mut().for_each(|it| it.has_twin = has_twin);
+        }
+    }
+
+    /// Its name as reports show it, and as a user types it.
     pub(crate) fn name(&self) -> String {
-        plain(&self.path)
+        let path = self.path.replace("r#", "");
+        match self.has_twin {
+            true => format!("[{}] {path}", self.plan.origin),
+            false => path,
+        }
+    }
+
+    /// The id that nextest gives its binary.
+    pub(crate) fn nextest_id(&self) -> String {
+        let package = self.plan.origin.split(',').next().unwrap_or_default();
+        self.binary.nextest_id(package)
+    }
+
+    /// The name under which the test runner knows a planned row.
+    pub(crate) fn test_name(&self, row: usize) -> String {
+        let (function, row) = (without_crate(&self.path), &self.plan.row_names[row]);
+        format!("{function}::{row}")
     }
 
     pub(crate) fn space(&self) -> Result<Space> {
@@ -72,80 +86,44 @@ impl Function {
         Constraint::any(self.plan.rows.iter().map(compiled))
     }
 
-    /// The name under which the test harness knows a planned row.
-    pub(super) fn test_name(&self, row: usize) -> String {
-        format!(
-            "{}::{}",
-            without_crate(&self.path),
-            self.plan.row_names[row]
-        )
+    /// The values that these `factor=value` words name.
+    pub(crate) fn cells(&self, words: &[String]) -> Result<Vec<Cell>> {
+        let names = &self.plan.names;
+        let mut cells: Vec<Cell> = Vec::new();
+        for word in words {
+            let cell = names.find_cell(word)?;
+            let agrees = |other: &Cell| other.factor != cell.factor || *other == cell;
+            let factor = names.factor(cell.factor);
+            ensure!(cells.iter().all(agrees), "`{factor}` is given two values");
+            cells.push(cell);
+        }
+        Ok(cells)
     }
 
-    /// Whether `wanted` is the whole name of one of its rows, as copied from a failure.
-    fn has_row(&self, wanted: &str) -> bool {
-        wanted.rsplit_once("::").is_some_and(|(function, row)| {
-            ends_with(&self.name(), function) && self.plan.row_names.iter().any(|name| name == row)
+    /// A row that holds `cells` and can be run: a planned one, if there is one.
+    pub(crate) fn row_holding(&self, cells: &[Cell]) -> Result<Row> {
+        let (plan, wanted) = (&self.plan, holding(cells));
+        if let Some(planned) = plan.rows.iter().find(|row| wanted.holds(row)) {
+            return Ok(planned.clone());
+        }
+        let (space, words) = (self.space()?, plan.names.cells(cells));
+        let valid = space
+            .nearest_valid(cells, &plan.rows[0])?
+            .with_context(|| format!("the function's constraints rule out {words}"))?;
+        let runnable = space.find_row(cells, &valid, &self.runnable())?;
+        runnable.with_context(|| {
+            format!(
+                "the types and consts of {words} were not compiled together; pin them to run them"
+            )
         })
     }
-}
 
-fn choose(functions: &[Function], wanted: &str) -> Result<usize> {
-    let tests: [&dyn Fn(&Function) -> bool; 3] = [
-        &|function| function.name() == wanted,
-        &|function| ends_with(&function.name(), wanted),
-        &|function| function.has_row(wanted),
-    ];
-    for fits in tests {
-        let matches: Vec<usize> = (0..functions.len())
-            .filter(|&i| fits(&functions[i]))
-            .collect();
-        match matches[..] {
-            [] => {}
-            [only] => return Ok(only),
-            _ => {
-                let line = |&i: &usize| {
-                    format!(
-                        "\n  {} (in {})",
-                        functions[i].name(),
-                        functions[i].plan.origin
-                    )
-                };
-                let lines: String = matches.iter().map(line).collect();
-                bail!(
-                    "`{wanted}` is ambiguous; give more of the path, or pick with `-p`, `--lib`, `--bin` or `--test`:{lines}"
-                );
-            }
-        }
+    /// A line that runs `subcommand` on this function, or on a row of it, as it was built now.
+    pub(crate) fn hint(&self, subcommand: &str, row: Option<&Row>) -> String {
+        let names = &self.plan.names;
+        let word = |cell: Cell| format!("{}={}", names.factor(cell.factor), names.label(cell));
+        let mut words = vec![subcommand.to_owned(), self.name()];
+        words.extend(row.iter().flat_map(|row| Cell::of_row(row)).map(word));
+        Invocation::current(&self.binary.build.typed).hint(self.plan.overrides, &words)
     }
-    bail!(
-        "no budgeted function is called {}; {}",
-        wording::quoted(wanted),
-        hint(functions, wanted)
-    )
-}
-
-fn hint(functions: &[Function], wanted: &str) -> String {
-    let names: Vec<String> = functions.iter().map(Function::name).collect();
-    let last = |path| str::rsplit(path, "::").next().unwrap_or_default();
-    let endings: Vec<&str> = names.iter().map(|name| last(name)).collect();
-    match nearest(last(wanted), &endings) {
-        Some(near) => format!("did you mean `{near}`?"),
-        None if names.is_empty() => {
-            "these targets hold none; try `--workspace`, `-p NAME` or `--features`".into()
-        }
-        None => format!(
-            "with these features, these targets hold {}",
-            wording::list(&names, 10)
-        ),
-    }
-}
-
-fn ends_with(path: &str, end: &str) -> bool {
-    path.strip_suffix(end)
-        .is_some_and(|start| start.is_empty() || start.ends_with("::"))
-}
-
-/// A path without the marks of raw identifiers.
-fn plain(path: &str) -> String {
-    path.replace("r#", "")
 }

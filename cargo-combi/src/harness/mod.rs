@@ -2,10 +2,19 @@
 
 mod arguments;
 mod binary;
+mod build;
+mod environment;
 mod function;
+mod hint;
 mod launch;
+mod options;
+mod search;
 
 pub(crate) use arguments::{CargoArguments, Forwarded, FunctionArgs};
-pub(crate) use binary::build;
+pub(crate) use binary::Binary;
+pub(crate) use build::Build;
+pub(crate) use environment::print_if_asked as print_launch_if_asked;
 pub(crate) use function::Function;
 pub(crate) use launch::{Launch, Launched};
+pub(crate) use options::{Argument, Runner};
+pub(crate) use search::Found;

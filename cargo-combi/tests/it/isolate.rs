@@ -1,8 +1,8 @@
-//! `cargo combi isolate` and `replay`.
+//! `cargo combi isolate`.
 
 use crate::project::{Project, function};
 
-const FAULTY: &str = r#"
+pub(crate) const FAULTY: &str = r#"
 #[derive(Factor, PartialEq)]
 enum Codec { Raw, Lz4, Zstd }
 
@@ -24,9 +24,18 @@ fn stores(
         "hang" if pair => std::thread::sleep(std::time::Duration::from_secs(600)),
         "once" => assert!(std::fs::File::create_new("seen").is_err()),
         "abort-once" if std::fs::File::create_new("aborted").is_ok() => std::process::abort(),
+        "poison" => {
+            let _guard = SHARED.lock().unwrap();
+            assert!(!pair);
+        }
+        "shared" => assert!(!std::mem::replace(&mut *SHARED.lock().unwrap(), true), "used twice"),
+        "core" => assert!(!(pair && (name != "plain" || sync))),
+        "rare" => assert!(!(page == 4096 && name == "plain" && sync && r#loop == 3 && codec == Codec::Zstd)),
         _ => {}
     }
 }
+
+static SHARED: std::sync::Mutex<bool> = std::sync::Mutex::new(false);
 
 mod other {
     #[budgeted_combinations::budgeted_combinations]
@@ -59,6 +68,32 @@ fn the_smallest_failing_combination_is_named() {
         .prints("flaky");
     assert!(!run.stdout.contains("pin("), "{}", run.stdout);
     assert_eq!(function(&project.report(), "stores")["status"], "not_run");
+}
+
+#[test]
+fn evidence_comes_from_rows_that_ran_alone() {
+    let project = Project::new("isolate_alone", FAULTY);
+    let run = project.run("FAULT=poison cargo combi isolate stores -v -- --exact");
+    let run = run.exits(1).prints("\ncodec=Lz4 page=512\n");
+    assert_eq!(run.stdout.matches("Smallest").count(), 1, "{}", run.stdout);
+    assert!(!run.stdout.contains("flaky"), "{}", run.stdout);
+    project
+        .run("FAULT=shared cargo combi isolate stores")
+        .exits(1)
+        .prints("fails alone, but they fail in one process");
+
+    let run = project
+        .run("FAULT=core cargo combi isolate stores")
+        .exits(1);
+    let (first, rest) = run.stdout.split_once('\n').unwrap();
+    assert!(first.starts_with("Common to"), "{}", run.stdout);
+    assert!(rest.starts_with("codec=Lz4 page=512\n  with "), "{rest}");
+
+    let rare = "codec=Zstd page=4096 name=plain sync=true loop=3";
+    project
+        .run(&format!("FAULT=rare cargo combi isolate stores {rare}"))
+        .exits(1)
+        .prints(&format!("\n{rare}\n"));
 }
 
 #[test]
@@ -102,36 +137,6 @@ fn each_of_two_faults_gets_a_pin_that_compiles() {
         &FAULTY.replace("budget = 14", &pins.join(", ")),
     );
     project.run("cargo test").exits(0);
-}
-
-#[test]
-fn replay_runs_any_valid_combination() {
-    let project = Project::new("isolate_replay", FAULTY);
-    for looped in 1..=3 {
-        let values = format!("codec=Lz4 page=512 name=plain sync=false loop={looped}");
-        let line = format!("FAULT=pair cargo combi replay stores {values} --lib");
-        project
-            .run(&line)
-            .exits(1)
-            .says("planted")
-            .prints(&format!("failed: {values}\n"));
-    }
-    project
-        .run("FAULT=pair cargo combi replay stores codec=Lz4 --lib page=huge")
-        .exits(0)
-        .prints("passed: codec=Lz4 page=huge ");
-
-    let refused = |words: &str| project.run(&format!("cargo combi replay {words}")).exits(2);
-    refused("stores codec=Raw sync=true").says("constraints rule out");
-    refused("stores codec=Lz5").says("did you mean `Lz4`");
-    refused("stores page=512 page=4096").says("two values");
-    refused("--lib stores").says("the function comes first");
-    refused("stors").says("did you mean `stores`");
-    refused("twin")
-        .says("isolate_replay::other::twin")
-        .says("isolate_replay::twin");
-    project.run("cargo combi replay other::twin").exits(0);
-    assert!(!project.root.join("records").exists());
 }
 
 #[test]

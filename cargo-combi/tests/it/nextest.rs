@@ -2,6 +2,7 @@
 
 use crate::project::{Project, function, rows_that};
 use crate::runs::NINE_ROWS;
+use crate::selection;
 
 #[test]
 #[ignore = "needs cargo-nextest"]
@@ -62,4 +63,48 @@ fn a_retry_does_not_hide_a_failure_nor_a_filter_a_binary() {
     project
         .run("cargo combi test --nextest --no-such-flag")
         .exits(2);
+}
+
+#[test]
+#[ignore = "needs cargo-nextest"]
+fn neither_a_default_filter_nor_a_narrowed_rerun_hides_a_function() {
+    let project = Project::new("nextest_reruns", NINE_ROWS);
+    project.write_tests("tests/it.rs", &NINE_ROWS.replace("fn nine", "fn other"));
+    project.write(
+        ".config/nextest.toml",
+        "[profile.unit]\ndefault-filter = 'kind(lib)'",
+    );
+    project
+        .run("cargo combi test --nextest --profile unit --min-coverage 100")
+        .exits(1)
+        .prints("other was not run");
+
+    project.write(
+        "user.toml",
+        "[experimental]\nrecord = true\n[record]\nenabled = true",
+    );
+    let recorded = format!(
+        "NEXTEST_STATE_DIR={} cargo combi test --nextest --user-config-file user.toml",
+        project.root.join("state").display()
+    );
+    project
+        .run(&format!("FAULT=fail {recorded} --no-fail-fast"))
+        .exits(1);
+    project
+        .run(&format!("{recorded} -R latest nine"))
+        .exits(1)
+        .says("outstanding")
+        .prints("1 row passed");
+}
+
+#[test]
+#[ignore = "needs cargo-nextest"]
+fn where_selects_the_same_rows_within_the_users_filtersets() {
+    let project = Project::new("nextest_where", selection::TESTS);
+    let run = selection::check(&project, " --nextest");
+    run("--where codec=Lz4 -E test(page_100) -E test(true)").exits(0);
+    assert_eq!(
+        selection::passed(&project),
+        ["first::codec_lz4_page_100", "second::codec_lz4_sync_true"]
+    );
 }

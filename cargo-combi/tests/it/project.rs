@@ -58,6 +58,15 @@ impl Project {
         command
     }
 
+    /// Runs a line that the command printed, as a user would paste it into a shell.
+    #[cfg(unix)]
+    pub(crate) fn paste(&self, line: &str) -> Finished {
+        let installed = Path::new(env!("CARGO_BIN_EXE_cargo-combi")).with_file_name("");
+        let mut shell = Command::new("sh");
+        self.prepare(&mut shell).env("INSTALLED", installed);
+        Finished::of(shell.args(["-c", &format!("PATH=$INSTALLED:$PATH; {line}")]))
+    }
+
     pub(crate) fn prepare<'a>(&self, command: &'a mut Command) -> &'a mut Command {
         self.enter(command)
             .env("CARGO_NET_OFFLINE", "true")

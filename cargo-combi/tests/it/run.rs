@@ -55,6 +55,13 @@ impl Finished {
         self
     }
 
+    /// The rest of the first line of stdout that has these words.
+    #[track_caller]
+    pub(crate) fn after(&self, words: &str) -> &str {
+        let rest = self.stdout.lines().find_map(|line| line.split_once(words));
+        rest.unwrap_or_else(|| panic!("no {words:?} in {self:?}")).1
+    }
+
     #[track_caller]
     pub(crate) fn json(self) -> Value {
         self.stdout

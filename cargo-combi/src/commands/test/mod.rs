@@ -1,25 +1,30 @@
 //! `cargo combi test`: run the tests, then report.
 
 mod run;
+mod runner;
+mod selection;
 
 use std::path::PathBuf;
-use std::process::Command;
+use std::process::ExitStatus;
+use std::sync::Arc;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
-use crate::commands::report::{self, Format, Report};
-use crate::harness::{CargoArguments, Forwarded};
+use crate::harness::{Binary, Build, CargoArguments, Forwarded, Function, Runner};
+use crate::report::{self, Format, Report};
 use crate::verdict::Verdict;
 use crate::{cargo, records};
 use run::Run;
+use selection::Condition;
 
 const EXAMPLES: &str = "\
 Examples:
   cargo combi test
   cargo combi test --min-coverage 90 --workspace --all-features
+  cargo combi test --where codec=Lz4 page=512
   cargo combi test --nextest --partition count:1/2";
 
-/// Options of other subcommands, which cargo would refuse with no word of where they belong.
+/// Options of other subcommands, which cargo would refuse without saying where they belong.
 const MISPLACED: [(&str, &str); 4] = [
     ("--format", "follow it with `cargo combi report --format …`"),
     ("--output", "follow it with `cargo combi report --output …`"),
@@ -35,6 +40,10 @@ pub(crate) struct Args {
     #[arg(long)]
     nextest: bool,
 
+    /// Run only the rows that hold this value, and those of any FACTOR=VALUE that follows
+    #[arg(long = "where", value_name = "FACTOR=VALUE")]
+    conditions: Vec<String>,
+
     /// Fail unless each function and group passed this percentage of its tuples
     #[arg(long, value_name = "P", value_parser = report::percentage)]
     min_coverage: Option<f64>,
@@ -45,31 +54,29 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Result<Verdict> {
     let mut arguments = CargoArguments::from(args.forwarded);
-    let nextest = arguments.take_flag("--nextest") || args.nextest;
+    let runner = match arguments.take_flag("--nextest") || args.nextest {
+        true => Runner::Nextest,
+        false => Runner::Cargo,
+    };
     let minimum = arguments
         .take_own("--min-coverage", report::percentage)?
         .or(args.min_coverage);
+    let conditions = selection::take_conditions(args.conditions, &mut arguments)?;
     for (option, remedy) in MISPLACED {
-        if arguments
-            .cargo
-            .iter()
-            .any(|word| word.split('=').next() == Some(option))
-        {
-            bail!("`cargo combi test` has no `{option}`; {remedy}");
-        }
+        let is_absent = arguments.take_options(option).is_empty();
+        ensure!(is_absent, "`cargo combi test` has no `{option}`; {remedy}");
     }
-    let mut command = test_command(nextest, &arguments);
     if arguments.has(&["--list", "--no-run", "--help", "-h"]) {
-        return without_tests(&mut command, minimum);
+        ensure!(
+            minimum.is_none(),
+            "`--min-coverage` needs the tests to run, and these arguments run none"
+        );
+        return without_tests(runner, arguments, &conditions);
     }
 
-    // It begins before the build, lest an earlier run stay the latest when that fails.
+    // The run begins before the build, so that an earlier one is not the latest if that fails.
     let mut run = Run::begin(records_directory(&arguments)?)?;
-    let status = if nextest {
-        run.under_nextest(&mut command)
-    } else {
-        run.under_cargo(&mut command, &arguments)
-    };
+    let status = run_tests(&mut run, runner, arguments, &conditions);
     let ended = run.end(status.as_ref().ok());
     status?;
 
@@ -77,37 +84,63 @@ pub(crate) fn run(args: Args) -> Result<Verdict> {
     report::deliver(&report, Format::Text, None)
 }
 
-fn test_command(nextest: bool, arguments: &CargoArguments) -> Command {
-    let mut command = cargo::command();
-    if nextest {
-        command.args(["nextest", "run"]);
-        if may_rule_out_binaries(arguments) {
-            // Filtersets add up. This one fits no test, but nextest must ask each binary to know.
-            command.args(["-E", "test(=combi.lists.every.binary)"]);
-        }
-    } else {
-        command.arg("test");
+fn run_tests(
+    run: &mut Run,
+    runner: Runner,
+    mut arguments: CargoArguments,
+    conditions: &[Condition],
+) -> Result<ExitStatus> {
+    // The runner may never start a binary: cargo stops at the first that fails, and nextest's
+    // filters can rule one out. So the run is told of every function first.
+    let binaries = build(runner, &arguments)?;
+    for binary in binaries.iter().flatten() {
+        run.declare(&binary.manifest)?;
     }
-    command.args(arguments.words());
-    command
-}
-
-/// Whether a filterset could keep nextest from starting a binary that this machine can run.
-fn may_rule_out_binaries(arguments: &CargoArguments) -> bool {
-    let is_filterset = |word: &str| word.starts_with("-E") || word.starts_with("--filter");
-    arguments.cargo.iter().any(|word| is_filterset(word))
-        && !arguments.words().any(|word| word.contains("platform("))
+    if !conditions.is_empty() {
+        arguments = narrow(runner, &arguments, conditions, binaries)?;
+    }
+    let status = run.record(&mut runner::command(runner, &arguments))?;
+    runner::check_started(runner, status)?;
+    Ok(status)
 }
 
 /// Hands on a call that runs no test, and so must leave the latest run as it is.
-fn without_tests(command: &mut Command, minimum: Option<f64>) -> Result<Verdict> {
-    if minimum.is_some() {
-        bail!("`--min-coverage` needs the tests to run, and these arguments run none");
+fn without_tests(
+    runner: Runner,
+    mut arguments: CargoArguments,
+    conditions: &[Condition],
+) -> Result<Verdict> {
+    if !conditions.is_empty() {
+        arguments = narrow(runner, &arguments, conditions, build(runner, &arguments)?)?;
     }
-    match cargo::run(command)? {
+    match cargo::run(&mut runner::command(runner, &arguments))? {
         status if status.success() => Ok(Verdict::Passed),
         status => bail!("cargo failed ({status})"),
     }
+}
+
+/// The binaries that the runner is about to build, if the arguments tell which those are.
+fn build(runner: Runner, arguments: &CargoArguments) -> Result<Option<Vec<Arc<Binary>>>> {
+    let build = Build::new(match runner {
+        Runner::Cargo => arguments.clone(),
+        Runner::Nextest => arguments.for_building(runner),
+    });
+    let are_known = runner::binaries_are_known(runner, arguments);
+    are_known.then(|| Binary::build_all(&build)).transpose()
+}
+
+fn narrow(
+    runner: Runner,
+    arguments: &CargoArguments,
+    conditions: &[Condition],
+    binaries: Option<Vec<Arc<Binary>>>,
+) -> Result<CargoArguments> {
+    let Some(binaries) = binaries else {
+        bail!(
+            "`--where` reads the tests as it builds them, so it cannot go with an archive, a rerun or `--doc`"
+        );
+    };
+    selection::narrow(runner, arguments, conditions, &Function::all_in(&binaries)?)
 }
 
 fn records_directory(arguments: &CargoArguments) -> Result<PathBuf> {

@@ -4,19 +4,15 @@ use std::path::{Path, PathBuf};
 use std::process::{self, Command, ExitStatus};
 use std::time::UNIX_EPOCH;
 
-use anyhow::{Context, Result, ensure};
-use combi_formats::record::Event;
+use anyhow::{Context, Result};
+use combi_formats::record::{Event, Manifest};
 use combi_runtime::control;
 use combi_runtime::store::Recorder;
 use tempfile::TempDir;
 
 use crate::cargo;
-use crate::harness::{self, CargoArguments};
 use crate::records::RunRecords;
 use crate::terminal::output;
-
-/// nextest's exit codes for success, for a failed test, and for having no test to run.
-const NEXTEST_VERDICTS: [i32; 3] = [0, 100, 4];
 
 const UNWRITABLE: &str = "cannot write the run's records";
 
@@ -52,33 +48,13 @@ impl Run {
         })
     }
 
-    /// Cargo may stop before it starts a binary, so each one's functions are declared first.
-    pub(super) fn under_cargo(
-        &mut self,
-        command: &mut Command,
-        arguments: &CargoArguments,
-    ) -> Result<ExitStatus> {
-        if !arguments.has(&["--doc"]) {
-            for binary in harness::build(arguments, &[])? {
-                let declared = self.recorder.declare(&binary.manifest);
-                declared.context(UNWRITABLE)?;
-            }
-        }
-        self.host(command)
+    /// Adds the functions of a binary, whether or not it will run.
+    pub(super) fn declare(&mut self, manifest: &Manifest) -> Result<()> {
+        self.recorder.declare(manifest).context(UNWRITABLE)
     }
 
-    /// nextest starts each binary to list it, and each then declares itself.
-    pub(super) fn under_nextest(&self, command: &mut Command) -> Result<ExitStatus> {
-        let status = self.host(command)?;
-        let is_verdict = |code| NEXTEST_VERDICTS.contains(&code);
-        ensure!(
-            status.code().is_some_and(is_verdict),
-            "`cargo nextest run` could not run the tests ({status})"
-        );
-        Ok(status)
-    }
-
-    fn host(&self, command: &mut Command) -> Result<ExitStatus> {
+    /// Runs a test runner, whose tests write into this run.
+    pub(super) fn record(&self, command: &mut Command) -> Result<ExitStatus> {
         command
             .env("COMBI_DIR", &self.directory)
             .env("COMBI_RUN", &self.name)

@@ -21,12 +21,12 @@ pub(crate) struct Report {
     /// Every run came from `cargo combi test`, which declares the binaries that did not run too.
     pub(super) whole: bool,
     /// Signs that records are lacking.
-    pub(super) gaps: Vec<String>,
+    pub(crate) gaps: Vec<String>,
     pub(super) minimum: Option<f64>,
     /// The test runner failed, which it may do for a test that is no row.
     pub(super) tests_failed: bool,
     /// Of a run that was taken only for being the latest. A failed build leaves no later one.
-    pub(super) age: Option<Duration>,
+    pub(crate) age: Option<Duration>,
 }
 
 impl Report {

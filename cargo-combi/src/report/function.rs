@@ -5,6 +5,8 @@ use combi_formats::record::{Outcome, PlanRecord};
 use combi_formats::wording;
 use combi_runtime::account::{Account, Note};
 
+use crate::terminal::first_line;
+
 pub(super) struct Function {
     /// Its path, after its package if another function has the same.
     pub(super) name: String,
@@ -134,12 +136,4 @@ impl Function {
 /// The package that a plan was compiled in.
 pub(super) fn package(plan: &PlanRecord) -> &str {
     plan.origin.split(',').next().unwrap_or_default()
-}
-
-/// The start of a test's message, safe to show on a terminal.
-pub(crate) fn first_line(message: &str) -> String {
-    let line = message.trim().lines().next().unwrap_or_default();
-    line.chars()
-        .map(|c| if c.is_control() { ' ' } else { c })
-        .collect()
 }

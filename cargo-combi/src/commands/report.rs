@@ -1,24 +1,12 @@
 //! `cargo combi report`: what one run covered, or several together.
 
-mod function;
-mod html;
-mod json;
-mod markdown;
-mod merge;
-mod model;
-mod module;
-mod text;
-
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use combi_formats::wording;
 
 use crate::records::{self, RunRecords};
-use crate::terminal::output;
+use crate::report::{Format, Report, deliver, percentage};
 use crate::verdict::Verdict;
-pub(crate) use function::first_line;
-pub(crate) use model::Report;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -53,24 +41,6 @@ pub(crate) struct Args {
     manifest_path: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-pub(crate) enum Format {
-    #[default]
-    Text,
-    Json,
-    /// For a CI job summary
-    #[value(alias = "md")]
-    Markdown,
-    /// One page that needs no other file
-    Html,
-}
-
-impl Format {
-    fn of_path(path: &Path) -> Option<Self> {
-        clap::ValueEnum::from_str(path.extension()?.to_str()?, true).ok()
-    }
-}
-
 pub(crate) fn run(args: Args) -> Result<Verdict> {
     let mut directories = Vec::new();
     for directory in &args.directories {
@@ -102,32 +72,4 @@ pub(crate) fn run(args: Args) -> Result<Verdict> {
     let file = args.output.as_deref();
     let format = args.format.or_else(|| Format::of_path(file?));
     deliver(&report, format.unwrap_or_default(), file)
-}
-
-/// Writes the report, and gives its verdict.
-pub(crate) fn deliver(report: &Report, format: Format, file: Option<&Path>) -> Result<Verdict> {
-    let document = match format {
-        Format::Text => text::render(report),
-        Format::Json => json::render(report),
-        Format::Markdown => markdown::render(report),
-        Format::Html => html::render(report),
-    };
-    match (format, file) {
-        (Format::Text, None) => output::print_styled(&document)?,
-        (Format::Text, file) => {
-            output::deliver(file, &anstream::adapter::strip_str(&document).to_string())?
-        }
-        (_, file) => output::deliver(file, &document)?,
-    }
-    // Whoever sent the report elsewhere still needs to see why the command fails.
-    if file.is_some() || !matches!(format, Format::Text) {
-        report.gaps.iter().for_each(output::warn);
-        report.objections().iter().for_each(output::error);
-    }
-    Ok(report.verdict())
-}
-
-pub(crate) fn percentage(text: &str) -> Result<f64, String> {
-    let number = text.trim().trim_end_matches('%').parse().ok();
-    wording::minimum(number).map_err(str::to_owned)
 }

@@ -1,0 +1,49 @@
+//! The source text that keeps a failing combination in every later plan.
+
+use combi_core::Cell;
+use combi_formats::Names;
+
+/// Plans drop the `r#` that a parameter with one of these names has in the source.
+const KEYWORDS: &str = "abstract as async await become box break const continue do dyn else enum \
+    extern false final fn for gen if impl in let loop macro match mod move mut override priv pub \
+    ref return static struct trait true try type typeof unsafe unsized use virtual where while yield";
+
+/// The option that makes the attribute always run these cells.
+pub(super) fn option(names: &Names, cells: &[Cell]) -> String {
+    let entry = |&cell: &Cell| {
+        format!(
+            "{} = {}",
+            as_parameter(names.factor(cell.factor)),
+            as_value(names.label(cell))
+        )
+    };
+    format!(
+        "pin({})",
+        cells.iter().map(entry).collect::<Vec<_>>().join(", ")
+    )
+}
+
+/// A parameter's name, or the path of one of its fields.
+fn as_parameter(name: &str) -> String {
+    let identifier = |word: &str| {
+        let is_keyword = KEYWORDS.split(' ').any(|keyword| keyword == word);
+        format!("{}{word}", if is_keyword { "r#" } else { "" })
+    };
+    let identifiers: Vec<String> = name.split('.').map(identifier).collect();
+    identifiers.join(".")
+}
+
+/// A string names any value by its label. Variants, integers and bools read better bare.
+fn as_value(label: &str) -> String {
+    let is_variant = label.starts_with(|c: char| c.is_ascii_uppercase())
+        && label.chars().all(|c| c.is_ascii_alphanumeric())
+        && label != "Self";
+    let is_integer = label
+        .parse::<i64>()
+        .is_ok_and(|number| number.to_string() == label);
+    if is_variant || is_integer || label.parse::<bool>().is_ok() {
+        label.to_owned()
+    } else {
+        format!("{label:?}")
+    }
+}
