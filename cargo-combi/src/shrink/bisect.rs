@@ -8,7 +8,7 @@ use super::evidence::{Evidence, differences, share_a_pair};
 use crate::shrink::cells::{cells_of, holding};
 
 /// The most inconclusive rows that one bisection puts up with.
-const MOST_DETOURS: usize = 6;
+const MOST_INCONCLUSIVE: usize = 6;
 
 /// Moves two rows that hold `suspect` toward each other, until no valid row lies between them.
 pub(super) fn bisect(
@@ -17,30 +17,31 @@ pub(super) fn bisect(
     passing: &mut Row,
     failing: &mut Row,
 ) -> Result<()> {
-    let mut detours: Vec<Row> = Vec::new();
+    let mut inconclusive: Vec<Row> = Vec::new();
     loop {
         let differing = differences(passing, failing);
-        if differing.len() < 2 || detours.len() > MOST_DETOURS {
+        if differing.len() < 2 || inconclusive.len() > MOST_INCONCLUSIVE {
             return Ok(());
         }
-        let likely = if detours.is_empty() {
+        let likely = if inconclusive.is_empty() {
             likely(evidence, suspect, failing)
         } else {
             vec![]
         };
         let mut preferred = passing.clone();
-        for factor in half_of(&differing, &likely, detours.len()) {
+        for factor in half_of(&differing, &likely, inconclusive.len()) {
             preferred[factor] = failing[factor];
         }
 
-        let Some(middle) = evidence.row_near(&preferred, between(passing, failing, &detours))?
+        let Some(middle) =
+            evidence.row_near(&preferred, between(passing, failing, &inconclusive))?
         else {
             return Ok(());
         };
         match evidence.try_row(&middle)? {
             Trial::Passes => *passing = middle,
             Trial::Fails => *failing = middle,
-            Trial::Inconclusive => detours.push(middle),
+            Trial::Inconclusive => inconclusive.push(middle),
         }
     }
 }
@@ -60,8 +61,9 @@ fn likely(evidence: &Evidence<'_>, suspect: &[Cell], failing: &Row) -> Vec<usize
         .collect()
 }
 
-/// The factors to change next: the likely ones, but at most half. Each detour takes another half.
-fn half_of(differing: &[usize], likely: &[usize], detours: usize) -> Vec<usize> {
+/// The factors to change next: the likely ones, but at most half. After each inconclusive row
+/// it is another half.
+fn half_of(differing: &[usize], likely: &[usize], inconclusive: usize) -> Vec<usize> {
     let mut chosen: Vec<usize> = differing
         .iter()
         .copied()
@@ -69,17 +71,17 @@ fn half_of(differing: &[usize], likely: &[usize], detours: usize) -> Vec<usize> 
         .collect();
     if chosen.is_empty() {
         chosen = differing.to_vec();
-        chosen.rotate_left(detours * differing.len().div_ceil(3) % differing.len());
+        chosen.rotate_left(inconclusive * differing.len().div_ceil(3) % differing.len());
     }
     chosen.truncate(differing.len() / 2);
     chosen
 }
 
 /// The constraint that a row be a new one, with each value taken from `a` or from `b`.
-fn between(a: &Row, b: &Row, detours: &[Row]) -> Constraint {
+fn between(a: &Row, b: &Row, inconclusive: &[Row]) -> Constraint {
     let differing = differences(a, b);
     let from_either = (0..a.len()).map(|factor| Constraint::one_of(factor, [a[factor], b[factor]]));
-    let new = detours
+    let new = inconclusive
         .iter()
         .chain([a, b])
         .map(|row| !holding(&cells_of(row, &differing)));

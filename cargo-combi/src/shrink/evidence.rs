@@ -50,7 +50,7 @@ impl<'a> Evidence<'a> {
         Ok(trial)
     }
 
-    /// Runs a row again. If it fares differently, it is flaky and no longer counts as evidence.
+    /// Runs a row again, and says whether it fared the same. If not, it is flaky and no evidence.
     pub(super) fn repeats(&mut self, row: &Row) -> Result<bool> {
         let is_steady = self.try_row(row)? == (self.probe)(row)?;
         if !is_steady && !self.flaky.contains(row) {
@@ -65,7 +65,7 @@ impl<'a> Evidence<'a> {
     }
 
     /// Keeps these causes, and no others, out of later rows, where they would mask the rest.
-    pub(super) fn steer_clear_of<'c>(&mut self, causes: impl IntoIterator<Item = &'c Cause>) {
+    pub(super) fn avoid<'c>(&mut self, causes: impl IntoIterator<Item = &'c Cause>) {
         let clear = causes.into_iter().map(|cause| !holding(&cause.cells));
         self.wanted = Constraint::all(clear.chain([self.runnable.clone()]));
     }
@@ -110,7 +110,7 @@ impl<'a> Evidence<'a> {
         rows.map(|(row, _)| row)
     }
 
-    /// A row worth running that meets `also`: `preferred` if it does, or else one near it.
+    /// A valid, runnable row that holds no known cause and meets `also`, as near `preferred` as may be.
     pub(super) fn row_near(&self, preferred: &Row, also: Constraint) -> Result<Option<Row>> {
         let rules = Constraint::all([self.wanted.clone(), also]);
         if self.space.model().allows(preferred) && rules.holds(preferred) {

@@ -19,7 +19,7 @@ use combi_core::{Cell, Constraint, Row, Space};
 
 use evidence::{Evidence, share_a_pair};
 
-/// Past these, more re-runs would not tell the user anything new.
+/// The search stops at this many causes or flaky rows, as more would tell the user nothing new.
 const MOST_CAUSES: usize = 10;
 const MOST_FLAKY_ROWS: usize = 3;
 
@@ -27,8 +27,8 @@ const MOST_FLAKY_ROWS: usize = 3;
 const REPEATS: usize = 2;
 const REPEATS_IF_FLAKY: usize = 8;
 
-/// On how many passing rows a cause is tried if there are other causes.
-const GRAFTS_AMONG_SEVERAL: usize = 12;
+/// How many passing rows a cause is put into, to confirm it when there are other causes.
+const BASES_AMONG_SEVERAL: usize = 12;
 
 /// How many failing rows are searched for a fault that a known one hides.
 const UNMASKINGS: usize = 2;
@@ -88,12 +88,12 @@ pub(crate) fn explain(
 
     if !evidence.flaky().is_empty() {
         for cause in std::mem::take(&mut causes) {
-            if holds_up(&mut evidence, &cause, REPEATS_IF_FLAKY)? {
+            if is_reproducible(&mut evidence, &cause, REPEATS_IF_FLAKY)? {
                 causes.push(cause);
             }
         }
     }
-    evidence.steer_clear_of(&causes);
+    evidence.avoid(&causes);
     causes.sort_by(|a, b| (a.cells.len(), &a.cells).cmp(&(b.cells.len(), &b.cells)));
     Ok(Findings {
         causes,
@@ -105,12 +105,12 @@ pub(crate) fn explain(
 /// Adds causes until they explain every failing row.
 fn find_more(evidence: &mut Evidence<'_>, causes: &mut Vec<Cause>) -> Result<()> {
     while causes.len() < MOST_CAUSES && evidence.flaky().len() < MOST_FLAKY_ROWS {
-        evidence.steer_clear_of(&*causes);
+        evidence.avoid(&*causes);
         let Some(failing) = evidence.unexplained().first().cloned() else {
             break;
         };
         if let Some(cause) = search::cause_of(evidence, &failing)?
-            && holds_up(evidence, &cause, REPEATS)?
+            && is_reproducible(evidence, &cause, REPEATS)?
         {
             causes.push(cause);
         }
@@ -118,22 +118,24 @@ fn find_more(evidence: &mut Evidence<'_>, causes: &mut Vec<Cause>) -> Result<()>
     Ok(())
 }
 
-/// Where there are several faults, the rows that confirmed one cause may have failed for another
-/// reason. So each is tried on more rows, clear of the other causes.
+/// The first cause that passes in a row which holds no other cause. Where there are several faults,
+/// the rows that confirmed one cause may have failed because of another.
 fn first_refuted(evidence: &mut Evidence<'_>, causes: &[Cause]) -> Result<Option<usize>> {
     for (index, cause) in causes.iter().enumerate().filter(|_| causes.len() > 1) {
-        evidence.steer_clear_of(causes.iter().filter(|other| other.cells != cause.cells));
-        if search::graft(evidence, &cause.cells, &cause.row, GRAFTS_AMONG_SEVERAL)?.is_some() {
+        evidence.avoid(causes.iter().filter(|other| other.cells != cause.cells));
+        if search::try_in_passing_rows(evidence, &cause.cells, &cause.row, BASES_AMONG_SEVERAL)?
+            .is_some()
+        {
             return Ok(Some(index));
         }
     }
     Ok(None)
 }
 
-/// A row that holds one cause may hide another. So a few of `rows`, those with the most pairs that
-/// never passed, run again with the causes taken out. Says whether one still fails.
+/// Looks for a fault that a known cause masks, and says whether there is one. A few of `rows`, those
+/// with the most pairs that never passed, run again with the known causes taken out.
 fn unmask(evidence: &mut Evidence<'_>, causes: &[Cause], rows: &[Row]) -> Result<bool> {
-    evidence.steer_clear_of(causes);
+    evidence.avoid(causes);
     let passing: Vec<&Row> = evidence.passing(&[]).collect();
     let mut doubtful = Vec::new();
     for row in rows.iter().filter(|row| evidence.is_explained(row)) {
@@ -158,8 +160,9 @@ fn unmask(evidence: &mut Evidence<'_>, causes: &[Cause], rows: &[Row]) -> Result
     Ok(false)
 }
 
-/// Runs again the rows on which a cause rests, since luck alone can lead a search to an answer.
-fn holds_up(evidence: &mut Evidence<'_>, cause: &Cause, repeats: usize) -> Result<bool> {
+/// Whether the rows on which a cause rests fare the same when run again. With a flaky test, chance
+/// alone can lead the search to an answer.
+fn is_reproducible(evidence: &mut Evidence<'_>, cause: &Cause, repeats: usize) -> Result<bool> {
     let mut rows = vec![cause.row.clone(); repeats];
     for &cell in &cause.cells {
         let witness = evidence.nearest_passing(&without(&cause.cells, cell), &cause.row);

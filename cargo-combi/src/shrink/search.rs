@@ -10,14 +10,14 @@ use super::evidence::{Evidence, differences};
 use super::{Cause, Trial, without};
 use crate::shrink::cells::{cells_of, holding};
 
-/// The most rows spent on showing a suspect beside every value, once each factor has varied.
+/// The most rows spent on trying a suspect with every other value, once each factor has varied.
 const MOST_CONFIRMATIONS: usize = 8;
 
-/// On how many passing rows each suspect is tried.
-const GRAFTS: usize = 2;
+/// How many passing rows each suspect is put into.
+const BASES: usize = 2;
 
 /// How many rows are spent on finding one that passes, when no planned row does.
-const MOST_LONG_SHOTS: usize = 10;
+const MOST_TRIES_FOR_A_PASS: usize = 10;
 
 /// Looks for a row that passes, since a few small faults can fail a whole plan. The first and last
 /// values come first: they are often "nothing" and "everything". The rest mix the failing rows.
@@ -27,14 +27,14 @@ pub(super) fn find_a_pass(evidence: &mut Evidence<'_>) -> Result<()> {
         vec![0; levels.len()],
         levels.iter().map(|n| n - 1).collect(),
     ];
-    let mix = |shot: usize| -> Row {
-        let donor = |factor: usize| &failing[(shot + factor * (shot + 1)) % failing.len()];
+    let mix = |attempt: usize| -> Row {
+        let donor = |factor: usize| &failing[(attempt + factor * (attempt + 1)) % failing.len()];
         (0..levels.len()).map(|f| donor(f)[f]).collect()
     };
     for preferred in extremes
         .into_iter()
         .chain((0..).map(mix))
-        .take(MOST_LONG_SHOTS)
+        .take(MOST_TRIES_FOR_A_PASS)
     {
         if let Some(row) = evidence.row_near(&preferred, Constraint::all([]))?
             && evidence.try_row(&row)? == Trial::Passes
@@ -69,7 +69,7 @@ fn refute(evidence: &mut Evidence<'_>, suspect: &[Cell], failing: &Row) -> Resul
     if let Some(passing) = evidence.nearest_passing(suspect, failing) {
         return Ok(Some(passing));
     }
-    match graft(evidence, suspect, failing, GRAFTS)? {
+    match try_in_passing_rows(evidence, suspect, failing, BASES)? {
         None => vary(evidence, suspect, failing),
         passing => Ok(passing),
     }
@@ -77,22 +77,22 @@ fn refute(evidence: &mut Evidence<'_>, suspect: &[Cell], failing: &Row) -> Resul
 
 /// Puts `suspect` into some rows that passed, the least like `failing`, until one still passes.
 /// Such a row has no fault of its own that could be mistaken for the suspect's.
-pub(super) fn graft(
+pub(super) fn try_in_passing_rows(
     evidence: &mut Evidence<'_>,
     suspect: &[Cell],
     failing: &Row,
     at_most: usize,
 ) -> Result<Option<Row>> {
-    let mut hosts: Vec<Row> = evidence.passing(&[]).cloned().collect();
-    for host in &mut hosts {
+    let mut bases: Vec<Row> = evidence.passing(&[]).cloned().collect();
+    for base in &mut bases {
         suspect
             .iter()
-            .for_each(|cell| host[cell.factor] = cell.value);
+            .for_each(|cell| base[cell.factor] = cell.value);
     }
-    hosts.sort_by_key(|host| (Reverse(differences(host, failing).len()), host.clone()));
-    hosts.dedup();
-    for host in hosts.iter().take(at_most) {
-        if let Some(row) = evidence.row_near(host, holding(suspect))?
+    bases.sort_by_key(|base| (Reverse(differences(base, failing).len()), base.clone()));
+    bases.dedup();
+    for base in bases.iter().take(at_most) {
+        if let Some(row) = evidence.row_near(base, holding(suspect))?
             && evidence.try_row(&row)? == Trial::Passes
         {
             return Ok(Some(row));
