@@ -8,6 +8,7 @@ mod function;
 mod hint;
 mod launch;
 mod options;
+mod patience;
 mod search;
 
 pub(crate) use arguments::{CargoArguments, Forwarded, FunctionArgs};
@@ -15,6 +16,7 @@ pub(crate) use binary::Binary;
 pub(crate) use build::Build;
 pub(crate) use environment::print_if_asked as print_launch_if_asked;
 pub(crate) use function::Function;
-pub(crate) use launch::{Launch, Launched};
+pub(crate) use launch::Launch;
 pub(crate) use options::{Argument, Runner};
+pub(crate) use patience::{Patience, seconds};
 pub(crate) use search::Found;

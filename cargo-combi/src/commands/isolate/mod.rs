@@ -11,7 +11,7 @@ use anyhow::{Result, bail};
 use combi_core::Row;
 use combi_formats::wording::count;
 
-use crate::harness::{Build, Found, Function, FunctionArgs};
+use crate::harness::{Build, Found, Function, FunctionArgs, seconds};
 use crate::shrink::{self, Trial};
 use crate::terminal::output;
 use crate::verdict::Verdict;
@@ -87,11 +87,4 @@ fn without_failures(runner: &Runner<'_>, name: &str, inconclusive: usize) -> Res
         output::note(format!("{rows} did not run to a verdict"));
     }
     Ok(Verdict::Passed)
-}
-
-fn seconds(text: &str) -> Result<Duration, String> {
-    match text.parse() {
-        Ok(seconds @ 0.001..=1e6) => Ok(Duration::from_secs_f64(seconds)),
-        _ => Err("give from 0.001 to 1000000 seconds".into()),
-    }
 }

@@ -12,22 +12,13 @@ use combi_formats::record::Outcome;
 use combi_formats::wording::count;
 use indicatif::ProgressBar;
 
-use crate::harness::{Function, Launch, Launched};
+use crate::harness::{Function, Launch, Patience};
 use crate::shrink::Trial;
-use crate::terminal::{first_line, output, progress};
-
-const FIRST_TIMEOUT: Duration = Duration::from_secs(30);
-
-/// Once a row has hung, many re-runs will. They get this many times the slowest row that ended.
-const SLOWNESS_ALLOWED: u32 = 5;
-const LEAST_TIMEOUT: Duration = Duration::from_secs(2);
+use crate::terminal::{output, progress};
 
 pub(super) struct Runner<'a> {
     function: &'a Function,
-    chosen_timeout: Option<Duration>,
-    /// The time of the slowest row that did not hang, once there is one.
-    slowest: Option<Duration>,
-    has_hung: bool,
+    patience: Patience,
     reruns: usize,
     /// How each failing row failed.
     failures: BTreeMap<Row, String>,
@@ -35,12 +26,10 @@ pub(super) struct Runner<'a> {
 }
 
 impl<'a> Runner<'a> {
-    pub(super) fn new(function: &'a Function, chosen_timeout: Option<Duration>) -> Self {
+    pub(super) fn new(function: &'a Function, timeout: Option<Duration>) -> Self {
         Self {
             function,
-            chosen_timeout,
-            slowest: None,
-            has_hung: false,
+            patience: Patience::new(timeout),
             reruns: 0,
             failures: BTreeMap::new(),
             spinner: ProgressBar::hidden(),
@@ -56,8 +45,7 @@ impl<'a> Runner<'a> {
 
     /// Runs the plan in one process, and says how it failed, if it did.
     pub(super) fn run_together(&self) -> Result<Option<String>> {
-        let launch = Launch::plan(self.function).timeout(self.timeout());
-        Ok(self.failure(&launch.hidden()?))
+        Ok(self.patience.run(Launch::plan(self.function))?.1)
     }
 
     pub(super) fn rerun(&mut self, row: &Row) -> Result<Trial> {
@@ -80,14 +68,7 @@ impl<'a> Runner<'a> {
     }
 
     fn run(&mut self, row: &Row) -> Result<Trial> {
-        let launch = Launch::row(self.function, row).timeout(self.timeout());
-        let launched = launch.hidden()?;
-        let failure = self.failure(&launched);
-        if launched.timed_out {
-            self.has_hung = true;
-        } else {
-            self.slowest = self.slowest.max(Some(launched.elapsed));
-        }
+        let (launched, failure) = self.patience.run(Launch::row(self.function, row))?;
         Ok(match failure {
             Some(failure) => {
                 self.failures.insert(row.clone(), failure);
@@ -96,27 +77,5 @@ impl<'a> Runner<'a> {
             None if launched.outcome == Outcome::Passed => Trial::Passes,
             None => Trial::Inconclusive,
         })
-    }
-
-    /// How a launch failed, in one line.
-    fn failure(&self, launched: &Launched) -> Option<String> {
-        let seconds = self.timeout().as_secs_f64();
-        match launched.outcome {
-            _ if launched.timed_out => Some(format!(
-                "it hangs: no end after {seconds:.1} s, which --timeout can raise"
-            )),
-            Outcome::Crashed => Some("its process crashes".to_owned()),
-            outcome => outcome.is_failure().then(|| first_line(&launched.note)),
-        }
-    }
-
-    fn timeout(&self) -> Duration {
-        match (self.chosen_timeout, self.slowest) {
-            (Some(chosen), _) => chosen,
-            (None, Some(slowest)) if self.has_hung => {
-                (slowest * SLOWNESS_ALLOWED).clamp(LEAST_TIMEOUT, FIRST_TIMEOUT)
-            }
-            _ => FIRST_TIMEOUT,
-        }
     }
 }
