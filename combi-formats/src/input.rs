@@ -6,19 +6,37 @@ use std::io::{self, Read};
 use std::ops::Range;
 use std::path::Path;
 
-/// The size of the largest file that [`read_file`] accepts.
+/// The size of the largest file that is read.
 pub const MAX_FILE_BYTES: u64 = 16 << 20;
 
-/// Reads a UTF-8 file of at most [`MAX_FILE_BYTES`].
-pub fn read_file(path: &Path) -> io::Result<String> {
+/// What to do about a file in another encoding.
+pub const SAVE_AS_UTF8: &str =
+    "save the file as UTF-8, which Excel calls \"CSV UTF-8\" and PowerShell `-Encoding utf8`";
+
+/// Reads a file of at most [`MAX_FILE_BYTES`].
+pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
     // A pipe has no size to ask for, so the limit is on the reading itself.
-    let mut reader = File::open(path)?.take(MAX_FILE_BYTES + 1);
-    let text = io::read_to_string(&mut reader);
-    if reader.limit() == 0 {
+    let mut bytes = Vec::new();
+    File::open(path)?
+        .take(MAX_FILE_BYTES + 1)
+        .read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > MAX_FILE_BYTES {
         let message = format!("it is over the limit of {} MiB", MAX_FILE_BYTES >> 20);
         return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
     }
-    text
+    Ok(bytes)
+}
+
+/// Reads a UTF-8 file of at most [`MAX_FILE_BYTES`].
+pub fn read_file(path: &Path) -> io::Result<String> {
+    String::from_utf8(read_bytes(path)?).map_err(|error| {
+        let valid = String::from_utf8_lossy(&error.as_bytes()[..error.utf8_error().valid_up_to()]);
+        let line = ReadError::new(&valid, valid.len()..valid.len(), "").line;
+        let message = format!(
+            "line {line} is in another encoding than UTF-8, such as UTF-16 or a code page; {SAVE_AS_UTF8}"
+        );
+        io::Error::new(io::ErrorKind::InvalidData, message)
+    })
 }
 
 /// Where the content of `text` begins: after its byte order mark, if it has one.

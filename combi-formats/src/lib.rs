@@ -13,6 +13,6 @@ mod spelling;
 pub mod table;
 pub mod wording;
 
-pub use input::{MAX_FILE_BYTES, ReadError, read_file};
+pub use input::{MAX_FILE_BYTES, ReadError, SAVE_AS_UTF8, read_bytes, read_file};
 pub use names::{Names, Unknown};
 pub use nearest::{nearest, suggestion};

@@ -4,6 +4,7 @@ use std::fmt;
 
 use combi_core::Cell;
 
+use crate::nearest::suggestion;
 use crate::spelling::{folded, plain_number, possible_numbers};
 use crate::wording::{self, quoted};
 
@@ -129,6 +130,19 @@ impl Names {
         exact.or_else(|| find(label, &self.words_for(factor)))
     }
 
+    /// Whether `label` fits several values of `factor` equally well.
+    pub(crate) fn is_ambiguous(&self, factor: usize, label: &str) -> bool {
+        let found = closest(label, &self.words_for(factor));
+        found.iter().any(|word| word.0 != found[0].0)
+    }
+
+    /// Every name, label and alias.
+    pub(crate) fn words(&self) -> impl Iterator<Item = &str> {
+        let aliases = self.aliases.iter().flatten().map(|(_, alias)| alias);
+        let words = self.factors.iter().chain(self.labels.iter().flatten());
+        words.chain(aliases).map(String::as_str)
+    }
+
     pub(crate) fn unknown_value(&self, factor: usize, label: &str) -> Unknown {
         let hint = hint(label, &self.words_for(factor));
         let (factor, label) = (quoted(self.factor(factor)), quoted(label));
@@ -164,14 +178,17 @@ fn find(wanted: &str, words: &[(usize, &str)]) -> Option<usize> {
     found.iter().all(|word| word.0 == index).then_some(index)
 }
 
-/// Why [`find`] found nothing.
+/// The end of the error for a word that [`find`] did not find.
 fn hint(wanted: &str, words: &[(usize, &str)]) -> String {
     let found = closest(wanted, words);
     if found.is_empty() {
-        return crate::suggestion(wanted, words.iter().map(|word| word.1));
+        return suggestion(wanted, words.iter().map(|word| word.1));
     }
     let found: Vec<_> = found.iter().map(|word| quoted(word.1)).collect();
-    format!("it could be any of {}", wording::list(&found, 8))
+    format!(
+        "it is ambiguous, and could be any of {}",
+        wording::list(&found, 8)
+    )
 }
 
 /// The words that `wanted` matches, under the strictest reading that matches any.

@@ -28,14 +28,25 @@ pub(crate) fn plain_number(text: &str) -> Option<String> {
     Some(format!("{sign}{whole}.{fraction}"))
 }
 
-/// The numbers that `text` may stand for. A comma is a decimal point in some countries and
-/// separates thousands in others, so there can be two.
+/// The numbers that `text` may stand for. A comma and a point each mark the decimals in some
+/// countries and separate thousands in others, so there can be two.
 pub(crate) fn possible_numbers(text: &str) -> Vec<String> {
     let text = folded(text).replace('−', "-");
-    let mut readings = vec![text.replace(',', ".")];
-    let whole = text.split('.').next().unwrap_or(&text);
-    if whole.split(',').skip(1).all(|group| group.len() == 3) {
-        readings.push(text.replace(',', ""));
-    }
-    readings.iter().filter_map(|r| plain_number(r)).collect()
+    let reading = |(decimal_mark, group_mark): (char, char)| {
+        let (whole, fraction) = text.split_once(decimal_mark).unwrap_or((&text, ""));
+        let groups: Vec<&str> = whole
+            .split([group_mark, ' ', '\u{a0}', '\u{202f}', '’'])
+            .collect();
+        let first = groups[0].trim_start_matches(['+', '-']);
+        let is_grouped = (1..=3).contains(&first.len())
+            && !first.starts_with('0')
+            && groups[1..].iter().all(|group| group.len() == 3);
+        let point = if fraction.is_empty() { "" } else { "." };
+        let number = format!("{}{point}{fraction}", groups.concat());
+        plain_number(&number).filter(|_| groups.len() == 1 || is_grouped)
+    };
+    [('.', ','), (',', '.')]
+        .into_iter()
+        .filter_map(reading)
+        .collect()
 }

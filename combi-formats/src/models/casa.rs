@@ -3,9 +3,9 @@
 use combi_core::{Cell, Constraint, Model};
 
 use super::declarations::check_size;
+use super::file::{Format, ModelFile};
 use super::scanner::Scanner;
 use super::spanned::Spanned;
-use super::{Format, ModelFile};
 use crate::wording::count;
 use crate::{Names, ReadError};
 

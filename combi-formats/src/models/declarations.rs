@@ -2,15 +2,21 @@
 
 use std::collections::{HashMap, HashSet};
 
-use combi_core::{Cell, Limits};
+use combi_core::{Cell, Limits, Model};
 
+use super::file::{Format, ModelFile};
 use super::spanned::Spanned;
-use super::{Format, ModelFile};
-use crate::wording::quoted;
+use crate::wording::{count, quoted};
 use crate::{Names, ReadError, nearest, suggestion};
 
-/// Reuse copies a value, so a small file could otherwise name a great deal of text.
+/// The most bytes in a value. PICT's `<Name>` copies values, so a small file could otherwise
+/// stand for a great deal of text.
 const LONGEST_VALUE: usize = 1000;
+
+/// What East Asian and Arabic keyboards type for a comma, a colon and a semicolon.
+pub(super) const LOOKALIKE_MARKS: [char; 6] = ['，', '、', '､', '،', '：', '；'];
+
+const MOST_GROUPS: usize = 1000;
 
 #[derive(Clone)]
 pub(super) struct Value<'a> {
@@ -41,6 +47,7 @@ pub(super) struct Declarations<'a> {
     pub(super) parameters: Vec<Parameter<'a>>,
     pub(super) notes: Vec<String>,
     by_name: HashMap<String, usize>,
+    /// How many values and aliases have been declared.
     words: usize,
     guesses_left: usize,
 }
@@ -80,12 +87,12 @@ impl<'a> Declarations<'a> {
 
     fn key(&self, name: &str) -> String {
         match self.format {
-            Format::Pict => name.to_uppercase(),
+            Format::Pict => upper_case(name),
             _ => name.to_owned(),
         }
     }
 
-    /// Accounts for a value about to be declared `at` some place.
+    /// Counts a value, which is written `at` some place, against the limits.
     pub(super) fn count(&mut self, value: &Value<'_>, at: Spanned<'_>) -> Result<(), ReadError> {
         if value
             .aliases
@@ -105,7 +112,7 @@ impl<'a> Declarations<'a> {
         &mut self,
         name: Spanned<'a>,
         mut values: Vec<Value<'a>>,
-    ) -> Result<(), ReadError> {
+    ) -> Result<&Parameter<'a>, ReadError> {
         let shown = quoted(name.as_str());
         if name.is_empty() {
             return Err(name.error("expected a parameter's name"));
@@ -128,9 +135,15 @@ impl<'a> Declarations<'a> {
             self.notes
                 .push(format!("{shown} repeats a value, which counts once"));
         }
+        let mut texts = values.iter().map(|value| value.name).chain([name.as_str()]);
+        if let Some(mark) = texts.find_map(|text| text.matches(LOOKALIKE_MARKS).next()) {
+            self.notes.push(format!(
+                "{shown} holds `{mark}`, a full-width or other non-ASCII mark; only the ASCII colon and comma separate values"
+            ));
+        }
         let name = name.as_str();
         self.parameters.push(Parameter { name, values });
-        Ok(())
+        Ok(&self.parameters[self.parameters.len() - 1])
     }
 
     /// The model of these parameters, so far without constraints.
@@ -163,13 +176,46 @@ impl<'a> Declarations<'a> {
         Ok(file)
     }
 
+    /// Covers the factors called `members` at the `strength` that is written for them, if any.
+    pub(super) fn add_group(
+        &self,
+        mut file: ModelFile,
+        members: &[Spanned<'_>],
+        strength: Option<Spanned<'_>>,
+    ) -> Result<ModelFile, ReadError> {
+        let find = |name: &Spanned<'_>| self.look_up(name.as_str(), *name);
+        let mut factors = members.iter().map(find).collect::<Result<Vec<_>, _>>()?;
+        factors.sort_unstable();
+        factors.dedup();
+        // With no strength of its own, a group asks for nothing that the model does not.
+        let Some(written) = strength else {
+            return Ok(file);
+        };
+        if file.model.groups().len() == MOST_GROUPS {
+            return Err(written.error(format!(
+                "the model is over the limit of {MOST_GROUPS} groups"
+            )));
+        }
+        let most = factors.len().min(Model::MAX_STRENGTH);
+        let strength = written.number("a strength")?;
+        if !(1..=most).contains(&strength) {
+            let (size, found) = (count(factors.len(), "parameter"), quoted(written.as_str()));
+            let message = format!("the strength of {size} must be from 1 to {most}, not {found}");
+            return Err(written.error(message));
+        }
+        file.model = file.model.group(strength, factors);
+        Ok(file)
+    }
+
     fn label(&self, value: &Value<'_>, name: &str) -> String {
         let is_marked = value.is_negative && self.format == Format::Pict;
         format!("{}{name}", if is_marked { "~" } else { "" })
     }
 
-    /// An alias that another value answers to, in any letter case, is never shown, since PICT would
-    /// read it back as that value. A table may name a negative value without its mark.
+    /// Lets tables name a factor's values by their aliases, and negative values without their mark.
+    ///
+    /// An alias that equals another value, in any letter case, is never written, since PICT would
+    /// read it back as that value.
     fn add_aliases(&self, factor: usize, file: &mut ModelFile) {
         let values = self.parameters[factor].values.iter().enumerate();
         let values = values.map(|(index, value)| (Cell::new(factor, index), value));
@@ -205,4 +251,13 @@ pub(super) fn check_size(values: usize, at: Spanned<'_>) -> Result<(), ReadError
         )));
     }
     Ok(())
+}
+
+/// Upper case as PICT makes it, letter by letter, so that `ß` does not become `SS`.
+pub(super) fn upper_case(text: &str) -> String {
+    let upper = |letter: char| match letter.to_uppercase() {
+        mut upper if upper.len() == 1 => upper.next().unwrap_or(letter),
+        _ => letter,
+    };
+    text.chars().map(upper).collect()
 }

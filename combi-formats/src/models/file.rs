@@ -4,13 +4,9 @@ use std::ops::Range;
 
 use combi_core::{Cell, Constraint, Model, Row};
 
-use super::declarations::Declarations;
 use super::spanned::Spanned;
+use crate::names::Names;
 use crate::table::Table;
-use crate::wording::{count, quoted};
-use crate::{Names, ReadError};
-
-const MOST_GROUPS: usize = 1000;
 
 /// The notation that a model was written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,7 +14,7 @@ const MOST_GROUPS: usize = 1000;
 pub enum Format {
     /// The model language of Microsoft's PICT.
     Pict,
-    /// The text format of NIST's ACTS.
+    /// NIST's ACTS, as text or XML.
     Acts,
     /// CASA's list of numbers.
     Casa,
@@ -47,7 +43,8 @@ pub struct ModelFile {
     pub notes: Vec<String>,
     /// Further labels that take turns with a value's own.
     pub(super) aliases: Vec<(Cell, String)>,
-    pub(super) negatives: Vec<Cell>,
+    /// The values that are invalid inputs, in rising order.
+    pub negatives: Vec<Cell>,
 }
 
 impl ModelFile {
@@ -70,37 +67,6 @@ impl ModelFile {
         self
     }
 
-    /// Covers the factors called `members` at the `strength` that is written for them, if any.
-    pub(super) fn group(
-        mut self,
-        declarations: &Declarations<'_>,
-        members: &[Spanned<'_>],
-        strength: Option<Spanned<'_>>,
-    ) -> Result<Self, ReadError> {
-        let find = |name: &Spanned<'_>| declarations.look_up(name.as_str(), *name);
-        let mut factors = members.iter().map(find).collect::<Result<Vec<_>, _>>()?;
-        factors.sort_unstable();
-        factors.dedup();
-        // With no strength of its own, a group asks for nothing that the model does not.
-        let Some(written) = strength else {
-            return Ok(self);
-        };
-        if self.model.groups().len() == MOST_GROUPS {
-            return Err(written.error(format!(
-                "the model is over the limit of {MOST_GROUPS} groups"
-            )));
-        }
-        let most = factors.len().min(Model::MAX_STRENGTH);
-        let strength = written.number("a strength")?;
-        if !(1..=most).contains(&strength) {
-            let (size, found) = (count(factors.len(), "parameter"), quoted(written.as_str()));
-            let message = format!("the strength of {size} must be from 1 to {most}, not {found}");
-            return Err(written.error(message));
-        }
-        self.model = self.model.group(strength, factors);
-        Ok(self)
-    }
-
     /// For each factor that has negative values, the condition that a row holds one of them.
     fn negative_conditions(&self) -> Vec<Constraint> {
         let by_factor = self.negatives.chunk_by(|a, b| a.factor == b.factor);
@@ -109,8 +75,8 @@ impl ModelFile {
         by_factor.map(condition).collect()
     }
 
-    /// A negative value is expected to stop a test early. So its row proves nothing about tuples
-    /// without it, and a second negative value in that row would go untested.
+    /// Allows a row one negative value at most, and lets such a row earn only the tuples that hold
+    /// it. An invalid input is expected to stop a test before the other values matter.
     pub(super) fn isolate_negatives(mut self) -> Self {
         let conditions = self.negative_conditions();
         if conditions.len() > 1 {

@@ -1,8 +1,8 @@
 //! The notation of the literature for unconstrained models.
 
 use super::declarations::check_size;
+use super::file::{Format, ModelFile};
 use super::spanned::Spanned;
-use super::{Format, ModelFile};
 use crate::{Names, ReadError};
 
 /// Reads levels such as `2^18 3^3 4 5`: eighteen factors of two values, three of three, one of four

@@ -16,6 +16,7 @@ mod casa;
 mod declarations;
 mod dimacs;
 mod file;
+mod foreign;
 mod levels;
 mod pict;
 mod scanner;
@@ -25,7 +26,7 @@ pub use casa::read_casa_constraints;
 pub use file::{Format, ModelFile};
 pub use levels::read_levels;
 
-use crate::ReadError;
+use crate::input::{ReadError, SAVE_AS_UTF8};
 use spanned::Spanned;
 
 /// Reads a PICT, ACTS, CASA or DIMACS model, telling which from the text.
@@ -33,21 +34,25 @@ pub fn read(text: &str) -> Result<ModelFile, ReadError> {
     let whole = Spanned::whole(text).trim();
     let content = whole.as_str();
     if let Some(at) = content.find(|c: char| c.is_ascii_control() && !c.is_ascii_whitespace()) {
-        Err(whole
-            .skip(at)
-            .take(1)
-            .error("a model is plain UTF-8 text, and this is a control character"))
-    } else if content.starts_with("<?xml") || content.starts_with("<System") {
-        Err(whole
-            .take(1)
-            .error("XML models are not supported; export this one from ACTS as text"))
+        let message =
+            format!("a model is plain UTF-8 text, and this is a control character; {SAVE_AS_UTF8}");
+        Err(whole.skip(at).take(1).error(message))
+    } else if is_xml(content) {
+        acts::xml::read(whole)
     } else if dimacs::is_dimacs(whole) {
         dimacs::read(whole)
-    } else if acts::is_acts(whole) {
-        acts::read(whole)
+    } else if acts::text::is_acts(whole) {
+        acts::text::read(whole)
     } else if content.starts_with(|c: char| c.is_ascii_digit()) && !content.contains([':', ',']) {
         casa::read(whole)
     } else {
-        pict::read(whole)
+        pict::read(whole).map_err(|error| foreign::recognise(whole).unwrap_or(error))
     }
+}
+
+/// Whether `content` is XML. A first `<` is not enough, since a PICT parameter may be called `<Os>`.
+fn is_xml(content: &str) -> bool {
+    let starts = ["<?xml", "<!", "<System"];
+    starts.iter().any(|start| content.starts_with(start))
+        || (content.starts_with('<') && content.contains("</"))
 }

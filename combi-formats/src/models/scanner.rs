@@ -1,6 +1,6 @@
 //! Stepping through the tokens of a constraint, within limits on its depth and cost.
 
-use combi_core::Constraint;
+use combi_core::{Constraint, Operator};
 
 use super::spanned::{Spanned, is_line_break};
 use crate::ReadError;
@@ -9,8 +9,15 @@ use crate::wording::quoted;
 /// How many values all the comparisons of one file may look at.
 const MAX_WORK: usize = 100_000_000;
 
-/// One parenthesis can stand for more than one level of the tree, and takes many stack frames.
+/// How deep a constraint may nest. One parenthesis can stand for two levels of the tree.
 const MAX_DEPTH: usize = Constraint::MAX_DEPTH / 2;
+
+pub(super) const SUMS: [(&str, Operator); 2] = [("+", Operator::Add), ("-", Operator::Sub)];
+pub(super) const PRODUCTS: [(&str, Operator); 3] = [
+    ("*", Operator::Mul),
+    ("/", Operator::Div),
+    ("%", Operator::Rem),
+];
 
 pub(super) struct Scanner<'a> {
     rest: Spanned<'a>,
@@ -121,11 +128,15 @@ impl<'a> Scanner<'a> {
         Ok(())
     }
 
+    pub(super) fn depth(&self) -> usize {
+        self.depth
+    }
+
     pub(super) fn ascend(&mut self, levels: usize) {
         self.depth -= levels;
     }
 
-    /// Accounts for looking at `values`, so that a small file cannot cost a great deal.
+    /// Counts `values` against [`MAX_WORK`], so that a small file cannot take long to read.
     pub(super) fn charge(&mut self, values: usize) -> Result<(), ReadError> {
         self.work = self.work.saturating_add(values);
         if self.work > MAX_WORK {

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use combi_core::Model;
+
 use crate::input::{ReadError, content_start};
 use crate::wording::quoted;
 
@@ -28,16 +30,15 @@ impl<'a> Spanned<'a> {
         }
     }
 
-    /// The `text` that `origin` in `file` stands for once its escapes are undone. Every part of it
-    /// has the whole of `origin` as its span.
-    #[expect(dead_code)]
-    pub(super) fn decoded(file: &'a str, origin: Range<usize>, text: &'a str) -> Self {
+    /// What this stands for once its escapes are undone. Every part of that has all of this as its
+    /// span.
+    pub(super) fn standing_for(self, text: &'a str) -> Self {
         Self {
-            file,
             text,
             start: 0,
             end: text.len(),
-            origin: Some((origin.start, origin.end)),
+            origin: Some((self.span().start, self.span().end)),
+            ..self
         }
     }
 
@@ -151,6 +152,17 @@ impl<'a> Spanned<'a> {
             _ if text.bytes().all(|b| b.is_ascii_digit()) => self.error("this number is too large"),
             _ => self.error(format!("expected {what}, found {}", quoted(text))),
         })
+    }
+
+    /// Reads a model's strength.
+    pub(super) fn strength(self) -> Result<usize, ReadError> {
+        match self.number("a strength")? {
+            strength @ 1..=Model::MAX_STRENGTH => Ok(strength),
+            _ => Err(self.error(format!(
+                "the strength must be from 1 to {}",
+                Model::MAX_STRENGTH
+            ))),
+        }
     }
 
     /// Reads a [`number`](Self::number) from 1 up.

@@ -1,13 +1,61 @@
-//! The apostrophe that makes a spreadsheet take a cell as text, and how to undo it.
+//! The apostrophe that makes a spreadsheet take a cell as text: when to add it, and how to undo it.
 
-/// What `field` stands for, if it is one of `words` behind an apostrophe.
-pub(super) fn guarded<'a>(field: &'a str, words: &[String]) -> Option<&'a str> {
-    field
-        .strip_prefix('\'')
-        .filter(|bare| words.iter().any(|word| word == bare))
+use crate::spelling::plain_number;
+
+/// Excel shows a longer number as `1.23457E+11`, and saves what it shows.
+const MOST_DIGITS: usize = 11;
+
+/// The cell to write for each of `words`, which are a header's names or one factor's labels.
+///
+/// For a spreadsheet, a word gets an apostrophe if it would be run as a formula, or saved as
+/// something that no longer names it.
+///
+/// ```
+/// let words = ["-O2", "1.1", "1.10", "1/2", "-7"].map(String::from);
+/// let cells = combi_formats::table::guard(&words, true);
+/// assert_eq!(cells, ["'-O2", "'1.1", "'1.10", "'1/2", "-7"]);
+/// ```
+pub fn guard(words: &[String], for_spreadsheet: bool) -> Vec<String> {
+    let mut numbers: Vec<String> = words.iter().filter_map(|word| plain_number(word)).collect();
+    numbers.sort_unstable();
+    // A spreadsheet would save the version `1.10` as its neighbour `1.1`.
+    let twins = numbers.windows(2).filter(|pair| pair[0] == pair[1]);
+    let twins: Vec<&String> = twins.map(|pair| &pair[0]).collect();
+    let has_twin = |word| plain_number(word).is_some_and(|n| twins.binary_search(&&n).is_ok());
+    let cell = |word| {
+        let is_at_risk =
+            for_spreadsheet && (is_formula(word) || is_rewritten(word) || has_twin(word));
+        // A word that looks like another one guarded needs a guard of its own.
+        if is_at_risk || undo(word, words) != word {
+            format!("'{word}")
+        } else {
+            word.to_owned()
+        }
+    };
+    words.iter().map(String::as_str).map(cell).collect()
 }
 
-/// `field` without its guard. Any other apostrophe is the word's own, as in the character `'-'`.
+/// `field` without its guard, if it is one of `words` behind an apostrophe. Any other apostrophe
+/// is the word's own, as in the character `'-'`.
 pub(super) fn undo<'a>(field: &'a str, words: &[String]) -> &'a str {
-    guarded(field, words).unwrap_or(field)
+    let bare = field.strip_prefix('\'');
+    bare.filter(|bare| words.iter().any(|word| word == bare))
+        .unwrap_or(field)
+}
+
+/// Whether a spreadsheet would run `word` as a formula.
+fn is_formula(word: &str) -> bool {
+    let is_marked =
+        word.starts_with(['\t', '\r']) || word.trim_start().starts_with(['=', '+', '-', '@']);
+    is_marked && plain_number(word).is_none()
+}
+
+/// Whether a spreadsheet would save `word` as something that no longer names it: `1/2` and `3-4`
+/// as dates, `1:30` as a time, or a long number rounded.
+fn is_rewritten(word: &str) -> bool {
+    let digits = word.bytes().filter(u8::is_ascii_digit).count();
+    let is_joined = word.starts_with(|c: char| c.is_ascii_digit())
+        && word.contains(['/', '-', ':'])
+        && word.bytes().all(|byte| b"0123456789/-: ".contains(&byte));
+    is_joined || (digits > MOST_DIGITS && plain_number(word).is_some())
 }

@@ -1,10 +1,15 @@
 //! Finding a table's header and separator, and the factor that each column holds.
 
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::guard;
 use super::records::{self, Field, Records};
-use super::{Reading, guard};
+use super::rows::Reading;
+use crate::input::ReadError;
+use crate::names::Names;
+use crate::nearest::{nearest, suggestion};
 use crate::spelling::folded;
 use crate::wording::{self, quoted};
-use crate::{Names, ReadError};
 
 const SEPARATORS: [u8; 4] = *b"\t,;|";
 
@@ -22,14 +27,14 @@ pub(super) struct Header {
 
 /// The header, which is the early line that names the most factors, and the records after it.
 /// A text with nothing in it has neither.
-pub(super) fn find<'a>(text: &'a str, names: &Names) -> Option<(Vec<Field>, Records<'a>)> {
+pub(super) fn find<'a>(text: &'a str, names: &'a Names) -> Option<(Vec<Field>, Records<'a>)> {
     let mut known: Vec<_> = names.factors().iter().map(|name| key(name)).collect();
     known.sort_unstable();
     let is_known = |field: &&Field| known.binary_search(&key(&field.text)).is_ok();
 
     let mut best = None;
     for separator in SEPARATORS {
-        let early = Records::new(text, separator).take(MOST_TITLE_LINES + 1);
+        let early = Records::new(text, separator, names).take(MOST_TITLE_LINES + 1);
         for (line, record) in early.enumerate() {
             // Where nothing is known, the widest line gives the most helpful error.
             let named = record.iter().filter(is_known).count();
@@ -40,7 +45,7 @@ pub(super) fn find<'a>(text: &'a str, names: &Names) -> Option<(Vec<Field>, Reco
         }
     }
     let (_, separator, line) = best?;
-    let mut records = Records::new(text, separator);
+    let mut records = Records::new(text, separator, names);
     Some((records.nth(line)?, records))
 }
 
@@ -59,12 +64,21 @@ impl Header {
             let message = format!("over {MOST_OTHER_COLUMNS} columns are not factors");
             return Err(ReadError::new(text, records::span(&fields), message));
         }
-        let mut factors = Vec::new();
+        // The forgiving look-up reads every name, which is slow among thousands.
+        let exact: BTreeMap<&str, usize> = names
+            .factors()
+            .iter()
+            .map(String::as_str)
+            .zip(0..)
+            .collect();
+        let (mut factors, mut seen) = (Vec::new(), BTreeSet::new());
         for field in &fields {
-            let factor = names
-                .find_factor(guard::undo(&field.text, names.factors()))
-                .ok();
-            if factor.is_some() && factors.contains(&factor) {
+            let name = guard::undo(&field.text, names.factors());
+            let factor = exact
+                .get(name)
+                .copied()
+                .or_else(|| names.find_factor(name).ok());
+            if factor.is_some() && !seen.insert(factor) {
                 let message = format!("the column {} is there twice", quoted(&field.text));
                 return Err(ReadError::new(text, field.span.clone(), message));
             }
@@ -91,18 +105,19 @@ impl Header {
         reading: Reading,
     ) -> Result<(), ReadError> {
         let all = 0..names.factors().len();
-        let absent = all.filter(|&factor| !self.factors.contains(&Some(factor)));
+        let present: BTreeSet<&usize> = self.factors.iter().flatten().collect();
+        let absent = all.filter(|factor| !present.contains(factor));
         let absent: Vec<_> = absent.map(|factor| names.factor(factor)).collect();
         let is_headless = absent.len() == names.factors().len();
         if absent.is_empty() || (reading == Reading::Kept && !is_headless) {
             return Ok(());
         }
 
-        let is_misspelt = |field: &&Field| crate::nearest(&field.text, &absent).is_some();
+        let is_misspelt = |field: &&Field| nearest(&field.text, &absent).is_some();
         let is_stray = |_: &&Field| reading == Reading::Partial && !is_headless;
         let misspelt = self.other_columns().find(is_misspelt);
         if let Some(field) = misspelt.or_else(|| self.other_columns().find(is_stray)) {
-            let hint = crate::suggestion(&field.text, absent);
+            let hint = suggestion(&field.text, absent);
             let message = format!("there is no factor {}; {hint}", quoted(&field.text));
             return Err(ReadError::new(text, field.span.clone(), message));
         }
@@ -113,7 +128,7 @@ impl Header {
             format!(
                 "expected a header that names {absent}, with commas, semicolons or tabs between"
             )
-        } else if reading == Reading::Whole {
+        } else if matches!(reading, Reading::Whole | Reading::Suite) {
             format!("the header has no column for {absent}")
         } else {
             return Ok(());

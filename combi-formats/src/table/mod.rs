@@ -2,11 +2,11 @@
 //!
 //! ```
 //! use combi_formats::Names;
-//! use combi_formats::table::{self, Dialect, Reading};
+//! use combi_formats::table::{self, Reading};
 //!
 //! let names = Names::numbered(&[2, 3]);
 //! let table = table::read("Nightly runs\n\nF1;F0\n2;0\n", &names, Reading::Whole)?;
-//! assert_eq!(table::write(&names, &table.whole_rows(), Dialect::Csv), "f0,f1\n0,2\n");
+//! assert_eq!(table.whole_rows(), [[0, 2]]);
 //! # Ok::<(), combi_formats::ReadError>(())
 //! ```
 
@@ -14,11 +14,10 @@ mod guard;
 mod header;
 mod read;
 mod records;
-#[cfg(feature = "command")]
-mod write;
+mod rows;
 
+pub use guard::guard;
+pub use read::read;
 #[cfg(feature = "command")]
 pub(crate) use read::read_headless;
-pub use read::{Reading, Table, read};
-#[cfg(feature = "command")]
-pub use write::{Dialect, write};
+pub use rows::{Layout, OtherColumn, Reading, Table};

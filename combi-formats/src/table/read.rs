@@ -1,48 +1,14 @@
 //! Reading a table's rows.
 
-use std::ops::Range;
-
-use combi_core::{Cell, Row};
+use combi_core::Cell;
 
 use super::guard;
 use super::header::{self, Header};
 use super::records::{self, Field, Records};
+use super::rows::{OtherColumn, Reading, Table};
+use crate::input::{ReadError, SAVE_AS_UTF8, content_start};
+use crate::names::Names;
 use crate::wording::quoted;
-use crate::{Names, ReadError};
-
-/// What a table's rows must be.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Reading {
-    /// Every row has a value for every factor.
-    Whole,
-    /// Factors may be left out, and an empty cell or `*` leaves one open in its row.
-    Partial,
-    /// As `Partial`, but the model may have changed since: what it no longer has is dropped.
-    Kept,
-}
-
-/// The rows of a table.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Table {
-    /// Each row's cells, in the order of the factors.
-    pub rows: Vec<Vec<Cell>>,
-    /// Where each row stands in the text, for [`ReadError::new`].
-    pub spans: Vec<Range<usize>>,
-    /// The names of the columns that hold no factor.
-    pub ignored_columns: Vec<String>,
-    /// How many cells [`Reading::Kept`] dropped because their value is gone.
-    pub dropped_values: usize,
-}
-
-impl Table {
-    /// The rows of a table that was read as [`Reading::Whole`].
-    pub fn whole_rows(&self) -> Vec<Row> {
-        let values = |cells: &Vec<Cell>| cells.iter().map(|cell| cell.value).collect();
-        self.rows.iter().map(values).collect()
-    }
-}
 
 /// Reads a table as people save one: with commas, semicolons or tabs, any line ending, a byte
 /// order mark, a title, empty rows, and its columns in any order and letter case.
@@ -50,8 +16,23 @@ pub fn read(text: &str, names: &Names, reading: Reading) -> Result<Table, ReadEr
     let Some((fields, records)) = header::find(text, names) else {
         return Ok(Table::default());
     };
-    let header = Header::new(text, fields, names, reading)?;
-    RowReader::new(text, names, reading, header).read(records)
+    let above = &text[content_start(text)..records::span(&fields).start];
+    let title = above
+        .trim_end_matches(|c| c != '\n' && c != '\r')
+        .to_owned();
+    let separator = (fields.len() > 1).then_some(records.separator);
+    let header =
+        Header::new(text, fields, names, reading).map_err(|error| match text.find('\0') {
+            Some(at) => ReadError::new(
+                text,
+                at..at + 1,
+                format!("this is a NUL character; {SAVE_AS_UTF8}"),
+            ),
+            None => error,
+        })?;
+    let mut table = RowReader::new(text, names, reading, header).read(records)?;
+    (table.layout.title, table.layout.separator) = (title, separator);
+    Ok(table)
 }
 
 /// Reads comma-separated partial rows that have no header, but every factor in its order.
@@ -61,7 +42,7 @@ pub(crate) fn read_headless(text: &str, names: &Names) -> Result<Table, ReadErro
         fields: Vec::new(),
         factors: (0..names.factors().len()).map(Some).collect(),
     };
-    RowReader::new(text, names, Reading::Partial, header).read(Records::new(text, b','))
+    RowReader::new(text, names, Reading::Partial, header).read(Records::new(text, b',', names))
 }
 
 struct RowReader<'a> {
@@ -75,10 +56,20 @@ struct RowReader<'a> {
 impl<'a> RowReader<'a> {
     fn new(text: &'a str, names: &'a Names, reading: Reading, header: Header) -> Self {
         let ignored = header.other_columns().map(|f| f.text.trim().to_owned());
-        let table = Table {
+        let mut table = Table {
             ignored_columns: ignored.collect(),
             ..Table::default()
         };
+        let columns = header.fields.iter().zip(&header.factors).enumerate();
+        let others = columns.filter(|(_, (_, factor))| factor.is_none());
+        let others = others
+            .enumerate()
+            .map(|(others_before, (index, (field, _)))| OtherColumn {
+                name: field.text.clone(),
+                position: index - others_before,
+                cells: Vec::new(),
+            });
+        table.layout.other_columns = others.collect();
         Self {
             header,
             table,
@@ -105,21 +96,34 @@ impl<'a> RowReader<'a> {
             text: String::new(),
             span: span.end..span.end,
         };
+        let (row, dropped_before) = (self.table.rows.len(), self.table.dropped_values);
         let mut cells = Vec::new();
         for column in 0..self.header.factors.len() {
             if let Some(factor) = self.header.factors[column] {
                 cells.extend(self.cell(factor, record.get(column).unwrap_or(&left_off))?);
             }
         }
-        if !cells.is_empty() {
-            cells.sort_unstable();
-            self.table.rows.push(cells);
-            self.table.spans.push(span);
+        cells.sort_unstable();
+        if self.table.push(cells, span) {
+            self.keep_other_cells(row, record);
+            if self.table.dropped_values > dropped_before {
+                self.table.outdated_rows.push(row);
+            }
         }
         Ok(())
     }
 
-    /// Tables that were joined end to end have their header several times.
+    fn keep_other_cells(&mut self, row: usize, record: &[Field]) {
+        let fields = record.iter().zip(&self.header.factors);
+        let fields = fields.filter(|(_, factor)| factor.is_none());
+        for (column, (field, _)) in self.table.layout.other_columns.iter_mut().zip(fields) {
+            if !field.is_blank() {
+                column.cells.push((row, field.text.clone()));
+            }
+        }
+    }
+
+    /// Whether `record` is the header again, as in tables that were joined end to end.
     fn repeats_header(&self, record: &[Field]) -> bool {
         let header = &self.header;
         let is_no_value = |(field, factor): (&Field, &Option<usize>)| {
@@ -138,7 +142,8 @@ impl<'a> RowReader<'a> {
         let message = match (found, self.reading) {
             (Some(value), _) => return Ok(Some(Cell::new(factor, value))),
             (None, Reading::Partial | Reading::Kept) if is_open => return Ok(None),
-            (None, Reading::Kept) => {
+            (None, Reading::Suite) if field.text.trim() == "*" => return Ok(None),
+            (None, Reading::Kept) if !self.names.is_ambiguous(factor, &field.text) => {
                 self.table.dropped_values += 1;
                 return Ok(None);
             }

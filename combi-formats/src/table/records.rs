@@ -1,10 +1,12 @@
 //! Splitting a table's text into fields that know their place in it.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 
 use crate::input::content_start;
+use crate::names::Names;
 
 pub(super) struct Field {
     pub(super) text: String,
@@ -21,17 +23,22 @@ impl Field {
 pub(super) struct Records<'a> {
     text: &'a str,
     offset: usize,
-    separator: u8,
+    pub(super) separator: u8,
     reader: Reader,
+    /// The model's words that start with a quotation mark. Between tabs they stand as they are,
+    /// since PICT and most other readers of TSV know no quoting.
+    verbatim: BTreeSet<&'a str>,
 }
 
 impl<'a> Records<'a> {
-    pub(super) fn new(text: &'a str, separator: u8) -> Self {
+    pub(super) fn new(text: &'a str, separator: u8, names: &'a Names) -> Self {
+        let is_verbatim = |word: &&str| separator == b'\t' && word.starts_with('"');
         Self {
             text,
             offset: content_start(text),
             separator,
             reader: ReaderBuilder::new().delimiter(separator).build(),
+            verbatim: names.words().filter(is_verbatim).collect(),
         }
     }
 
@@ -39,6 +46,12 @@ impl<'a> Records<'a> {
     fn field(&mut self) -> Option<(Field, bool)> {
         let start = self.offset;
         let (mut content, mut buffer) = (Vec::new(), [0; 128]);
+        if let Some(word) = self.verbatim_word() {
+            // The reader is given a letter in the word's place, and so looks for no closing mark.
+            self.reader.read_field(b"x", &mut buffer);
+            content.extend_from_slice(self.text[word.clone()].as_bytes());
+            self.offset = word.end;
+        }
         loop {
             let rest = &self.text.as_bytes()[self.offset..];
             let (result, read, written) = self.reader.read_field(rest, &mut buffer);
@@ -54,6 +67,24 @@ impl<'a> Records<'a> {
                 }
             }
         }
+    }
+
+    /// The place of the next field, if it is one of the verbatim words.
+    fn verbatim_word(&self) -> Option<Range<usize>> {
+        self.verbatim.first()?;
+        let rest = &self.text[self.offset..];
+        // After a tab, a line break ends an empty field. Elsewhere it is skipped.
+        let is_line_start = !self.text[..self.offset].ends_with('\t');
+        let field = if is_line_start {
+            rest.trim_start_matches(['\r', '\n'])
+        } else {
+            rest
+        };
+        let word = field.split(['\t', '\r', '\n']).next()?;
+        let start = self.text.len() - field.len();
+        self.verbatim
+            .contains(word)
+            .then_some(start..start + word.len())
     }
 
     /// What was read since `start`, less the separator and the line breaks around it.

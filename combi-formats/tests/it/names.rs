@@ -22,7 +22,7 @@ fn an_exact_label_wins_and_a_loose_one_must_be_unique() {
     let error = names.find_value(0, "Ab").unwrap_err().to_string();
     assert_eq!(
         error,
-        "`mode` has no value `Ab`; it could be any of `ab`, `AB`"
+        "`mode` has no value `Ab`; it is ambiguous, and could be any of `ab`, `AB`"
     );
 }
 
@@ -38,12 +38,17 @@ fn numbers_are_found_however_a_spreadsheet_spelt_them() {
         ("7", 1),
         ("4,096", 2),
         ("4096.0", 2),
+        ("4.096", 2),
+        ("4.096,00", 2),
+        ("4\u{a0}096", 2),
         ("4.096E+03", 2),
     ] {
         assert_eq!(names.find_value(0, written), Ok(value), "{written}");
     }
     assert!(names.find_value(0, "1,000").is_err(), "it may be 1 or 1000");
     assert!(names.find_value(0, "18446744073709551614").is_err());
+    assert!(names.find_value(0, "1.000").is_err(), "it may be 1 or 1000");
+    assert!(names.find_value(0, "0.007").is_err());
     assert!(names.find_value(0, "-7").is_err());
 }
 

@@ -1,8 +1,8 @@
 //! Reading and writing row tables.
 
-use combi_core::{Cell, Row};
+use combi_core::Cell;
 use combi_formats::Names;
-use combi_formats::table::{self, Dialect, Reading};
+use combi_formats::table::{self, Reading};
 
 use crate::names::names;
 
@@ -110,66 +110,33 @@ fn a_stray_quotation_mark_swallows_no_rows() {
     assert!(error(in_a_note, Reading::Whole).contains(unclosed));
 }
 
-const AWKWARD: &[&str] = &[
-    "", " ", "a b", " a", "a,b", "a;b", "a\tb", "a|b", "a\nb", "\"", "\"q\"", "q", "=1+1", "'=1+1",
-    "-O2", "-7", "@x", "+", "'", "'-'", "'a'", "*", "1.1", "1.10", "'1.10", "ß", "日本", "x", "X",
-];
+#[test]
+fn a_suite_may_leave_a_value_open_with_a_star_only() {
+    let table = table::read("db,tls,pool\npg,*,8\n", &shop(), Reading::Suite).unwrap();
+    assert_eq!(table.rows, [[Cell::new(0, 0), Cell::new(2, 1)]]);
+    assert!(error("db,tls,pool\npg,,8\n", Reading::Suite).contains("no value for `tls`"));
+    assert!(error("db,pool\npg,8\n", Reading::Suite).contains("no column for `tls`"));
+}
 
 #[test]
-fn what_is_written_reads_back_the_same() {
-    let values = 0..AWKWARD.len();
-    let pairs: Vec<Row> = values
-        .clone()
-        .flat_map(|a| values.clone().map(move |b| vec![a, b]))
-        .collect();
-    let singles: Vec<Row> = values.map(|value| vec![value]).collect();
-    let two = names(&[("=a", AWKWARD), ("b, c", AWKWARD)]);
-    for (names, rows) in [(two, pairs), (names(&[("x", AWKWARD)]), singles)] {
-        for dialect in [Dialect::Csv, Dialect::Tsv] {
-            let text = table::write(&names, &rows, dialect);
-            for reading in [Reading::Whole, Reading::Partial, Reading::Kept] {
-                let read = table::read(&text, &names, reading).unwrap().whole_rows();
-                let differing = rows
-                    .iter()
-                    .zip(&read)
-                    .find(|(written, read)| written != read);
-                assert_eq!((differing, read.len()), (None, rows.len()), "{dialect:?}");
-            }
-        }
+fn an_ambiguous_number_is_an_error_even_in_kept_rows() {
+    let names = names(&[("n", &["1", "1000"])]);
+    for reading in [Reading::Whole, Reading::Kept] {
+        let error = table::read("n\n1.000\n", &names, reading).unwrap_err();
+        assert!(error.message.contains("any of `1`, `1000`"), "{error}");
     }
 }
 
 #[test]
-fn csv_keeps_a_spreadsheet_from_making_dates_and_rounding() {
-    let labels = [
-        "1/2",
-        "3-4",
-        "1:30",
-        "18446744073709551615",
-        "4096",
-        "2-way",
-    ];
-    let names = names(&[("v", &labels)]);
-    let rows: Vec<Row> = (0..labels.len()).map(|value| vec![value]).collect();
-    let text = table::write(&names, &rows, Dialect::Csv);
-    assert_eq!(
-        text,
-        "v\n'1/2\n'3-4\n'1:30\n'18446744073709551615\n4096\n2-way\n"
-    );
-    let read = table::read(&text, &names, Reading::Whole).unwrap();
-    assert_eq!(read.whole_rows(), rows);
+fn between_tabs_a_label_in_quotation_marks_may_be_quoted_or_not() {
+    let names = names(&[("a", &["\"q\"", "\"open"]), ("b", &["q", "\"q\""])]);
+    let text = "a\tb\r\n\"open\t\"q\"\r\n\"\"\"q\"\"\"\tq\r\n\"q\"\t\"q\"";
+    let table = table::read(text, &names, Reading::Whole).unwrap();
+    assert_eq!(table.whole_rows(), [[1, 1], [0, 0], [0, 1]]);
 }
 
 #[test]
-fn csv_holds_no_formula_and_tsv_holds_labels_as_they_are() {
-    let names = names(&[("v", &["=SUM(A1)", "-O2", "-7", "1.1", "1.10"])]);
-    let rows: Vec<Row> = (0..5).map(|value| vec![value]).collect();
-    assert_eq!(
-        table::write(&names, &rows, Dialect::Csv),
-        "v\n'=SUM(A1)\n'-O2\n-7\n'1.1\n'1.10\n"
-    );
-    assert_eq!(
-        table::write(&names, &rows, Dialect::Tsv),
-        "v\n=SUM(A1)\n-O2\n-7\n1.1\n1.10\n"
-    );
+fn utf16_without_its_mark_is_told_the_remedy() {
+    let text: String = "db,tls,pool\n".chars().flat_map(|c| [c, '\0']).collect();
+    assert!(error(&text, Reading::Whole).contains("save the file as UTF-8"));
 }

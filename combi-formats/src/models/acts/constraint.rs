@@ -7,9 +7,9 @@ use combi_core::{Comparison, Constraint, Operator, Term};
 use super::operand::{Meaning, Operand, Types};
 use super::parameter::Kind;
 use crate::ReadError;
-use crate::models::ModelFile;
 use crate::models::declarations::Declarations;
-use crate::models::scanner::Scanner;
+use crate::models::file::ModelFile;
+use crate::models::scanner::{PRODUCTS, SUMS, Scanner};
 use crate::models::spanned::Spanned;
 
 const COMPARISONS: [(&str, Comparison); 7] = [
@@ -21,14 +21,8 @@ const COMPARISONS: [(&str, Comparison); 7] = [
     ("<", Comparison::Lt),
     (">", Comparison::Gt),
 ];
-const SUMS: [(&str, Operator); 2] = [("+", Operator::Add), ("-", Operator::Sub)];
-const PRODUCTS: [(&str, Operator); 3] = [
-    ("*", Operator::Mul),
-    ("/", Operator::Div),
-    ("%", Operator::Rem),
-];
 
-/// Each `=` between two conditions can double a constraint's size.
+/// How often a constraint may compare two conditions. Each time can double its size.
 const MOST_EQUIVALENCES: usize = 8;
 
 type Parsed<'a> = Result<Operand<'a>, ReadError>;
@@ -139,7 +133,7 @@ impl<'a> Parser<'a> {
             return Ok(left);
         };
         let right = self.sum()?;
-        self.account_for(&left, &right)?;
+        self.charge(&left, &right)?;
         let constraint = match comparison {
             Comparison::Eq => self.types.equal(left, right)?,
             Comparison::Ne => self.types.unequal(left, right)?,
@@ -148,7 +142,8 @@ impl<'a> Parser<'a> {
         Ok(self.since(start, Meaning::Condition(constraint)))
     }
 
-    fn account_for(&mut self, left: &Operand<'a>, right: &Operand<'a>) -> Result<(), ReadError> {
+    /// Counts an operator between `left` and `right` against the limits.
+    fn charge(&mut self, left: &Operand<'a>, right: &Operand<'a>) -> Result<(), ReadError> {
         let is_literal = |side: &Operand<'_>| matches!(side.meaning, Meaning::Word(_));
         let sides = [left, right];
         if sides.into_iter().any(Types::is_compound) && !sides.into_iter().any(is_literal) {
@@ -187,7 +182,7 @@ impl<'a> Parser<'a> {
         while let Some(operator) = self.scanner.eat_any(operators) {
             self.scanner.descend()?;
             let right = item(self)?;
-            self.account_for(&left, &right)?;
+            self.charge(&left, &right)?;
             let term = Term::binary(
                 self.types.number(left)?,
                 operator,

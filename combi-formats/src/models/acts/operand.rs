@@ -116,7 +116,7 @@ impl Types<'_> {
         }
     }
 
-    /// Arithmetic that divides by zero is neither equal nor unequal to anything.
+    /// `left != right`, which is not `!(left = right)`: both are false where a side divides by zero.
     pub(super) fn unequal(
         &self,
         left: Operand<'_>,

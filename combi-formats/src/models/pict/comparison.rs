@@ -1,9 +1,11 @@
 //! What PICT's comparisons mean: numbers compare by value, and text in upper case.
 
+use std::cmp::Ordering;
+
 use combi_core::{Comparison, Constraint};
 
-use super::pattern;
-use crate::models::declarations::Parameter;
+use super::{pattern, versions};
+use crate::models::declarations::{Parameter, upper_case};
 use crate::models::spanned::Spanned;
 use crate::wording::quoted;
 use crate::{ReadError, suggestion};
@@ -16,16 +18,26 @@ pub(super) enum Datum {
 
 impl Datum {
     pub(super) fn text(text: &str) -> Self {
-        Self::Text(text.to_uppercase())
+        Self::Text(upper_case(text))
     }
 
     /// A decimal or hexadecimal number.
     pub(super) fn number(text: &str) -> Option<Self> {
-        let number = match text.strip_prefix("0x").or_else(|| text.strip_prefix("0X")) {
-            Some(digits) => u64::from_str_radix(digits, 16).ok()? as f64,
-            None => text.parse().ok()?,
+        let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
+        let Some(digits) = unsigned
+            .strip_prefix("0x")
+            .or_else(|| unsigned.strip_prefix("0X"))
+        else {
+            return text.parse().ok().map(Self::Number);
         };
-        Some(Self::Number(number))
+        let size = u128::from_str_radix(digits, 16)
+            .ok()
+            .filter(|_| !digits.starts_with('+'))? as f64;
+        Some(Self::Number(if text.starts_with('-') {
+            -size
+        } else {
+            size
+        }))
     }
 
     fn is_number(&self) -> bool {
@@ -68,7 +80,8 @@ impl Relation {
 
 /// A parameter as constraints see it: by the first name of each value.
 pub(super) struct Domain<'a> {
-    factor: usize,
+    pub(super) factor: usize,
+    is_versions: bool,
     parameter: &'a Parameter<'a>,
     pub(super) data: Vec<Datum>,
 }
@@ -80,6 +93,7 @@ impl<'a> Domain<'a> {
         let numbers: Option<Vec<Datum>> = names().map(Datum::number).collect();
         Self {
             factor,
+            is_versions: versions::are_versions(&names().collect::<Vec<_>>()),
             parameter,
             data: numbers.unwrap_or_else(|| names().map(Datum::text).collect()),
         }
@@ -120,6 +134,46 @@ impl<'a> Domain<'a> {
         let holds =
             |values: &[usize]| relation.holds(&self.data[values[0]], &other.data[values[1]]);
         Constraint::from_fn(&factors, holds).map_err(|error| at.error(error))
+    }
+
+    /// The first name of each value, with what constraints take it for.
+    pub(super) fn labelled(&self) -> Vec<(&str, &Datum)> {
+        let names = self.parameter.values.iter().map(|value| value.name);
+        names.zip(&self.data).collect()
+    }
+
+    /// A note, if the values look like versions and one relates to one of `others` otherwise than a
+    /// version would.
+    pub(super) fn misorders_versions(
+        &self,
+        relation: Relation,
+        others: Vec<(&str, &Datum)>,
+    ) -> Option<String> {
+        /// Enough for any list of versions, and quick for any model.
+        const MOST_COMPARED: usize = 30;
+        let Relation::Order(comparison) = relation else {
+            return None;
+        };
+        let labels = || others.iter().map(|other| other.0).collect::<Vec<_>>();
+        if !self.is_versions && !versions::are_versions(&labels()) {
+            return None;
+        }
+        let own = self.labelled().into_iter().take(MOST_COMPARED);
+        let mut pairs = own.flat_map(|a| others.iter().take(MOST_COMPARED).map(move |b| (a, b)));
+        let (a, b) = pairs.find(|(a, b)| {
+            versions::compare(a.0, comparison, b.0) == Some(!relation.holds(a.1, b.1))
+        })?;
+        let kind = if a.1.is_number() { "numbers" } else { "text" };
+        let order = match a.1.partial_cmp(b.1)? {
+            Ordering::Less => "is less than",
+            Ordering::Equal => "equals",
+            Ordering::Greater => "is greater than",
+        };
+        let (name, a, b) = (quoted(self.parameter.name), quoted(a.0), quoted(b.0));
+        Some(format!(
+            "{name} is compared as {kind}, not as versions, so {a} {order} {b}; to choose versions, \
+             write them as text, such as `v1.2`, and list them with `IN`"
+        ))
     }
 
     fn check_types(

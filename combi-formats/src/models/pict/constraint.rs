@@ -5,16 +5,19 @@
 //! or         = and {"OR" and}
 //! and        = unary {"AND" unary}
 //! unary      = "NOT" unary | "(" or ")" | ("IsNegative" | "IsPositive") "(" [name] ")" | term
-//! term       = parameter (relation | ["NOT"] "LIKE") (literal | parameter)
-//!            | parameter ["NOT"] "IN" "{" literal {"," literal} "}"
+//! term       = sum (relation | ["NOT"] "LIKE") sum | sum ["NOT"] "IN" "{" sum {"," sum} "}"
 //! ```
+
+use std::collections::BTreeSet;
 
 use combi_core::{Comparison, Constraint};
 
+use super::arithmetic;
 use super::comparison::{Datum, Domain, Relation};
+use super::expression::{Expression, Form, Reader};
 use crate::ReadError;
-use crate::models::ModelFile;
 use crate::models::declarations::Declarations;
+use crate::models::file::ModelFile;
 use crate::models::scanner::Scanner;
 use crate::models::spanned::{Spanned, is_line_break};
 
@@ -29,6 +32,22 @@ const RELATIONS: [(&str, Comparison); 6] = [
 
 type Parsed<T = Constraint> = Result<T, ReadError>;
 
+/// Whether `line` starts a constraint. The sections have no headings, and a parameter may be called
+/// `Iface`, `Notes` or `2D`.
+pub(super) fn opens(line: Spanned<'_>) -> bool {
+    let mut scanner = Scanner::new(line);
+    let is_sentence = scanner.sees("IF ") && line.as_str().ends_with(';');
+    while ["(", "IF", "NOT"].iter().any(|opener| scanner.eat(opener)) {}
+    let calls_function = scanner.eat("IsNegative") || scanner.eat("IsPositive");
+    if scanner.rest().is_empty() {
+        return true;
+    }
+    if !calls_function {
+        scanner.advance_while(|c| c.is_ascii_digit() || " .+-*/%()<>=".contains(c));
+    }
+    is_sentence || scanner.sees(if calls_function { "(" } else { "[" })
+}
+
 pub(super) fn add_all(
     mut file: ModelFile,
     declarations: &Declarations<'_>,
@@ -39,19 +58,21 @@ pub(super) fn add_all(
         .map(|(f, parameter)| Domain::new(f, parameter))
         .collect();
     let mut parser = Parser {
-        scanner: Scanner::new(text),
-        declarations,
-        domains: &domains,
-        notes: Vec::new(),
+        reader: Reader {
+            scanner: Scanner::new(text),
+            declarations,
+            domains: &domains,
+        },
+        notes: BTreeSet::new(),
     };
-    while !parser.scanner.rest().is_empty() {
-        let start = parser.scanner.rest();
+    while !parser.reader.scanner.rest().is_empty() {
+        let start = parser.reader.scanner.rest();
         let constraint = parser
             .constraint()
             .map_err(|error| misplaced(start).unwrap_or(error))?;
-        file = file.require(constraint, parser.scanner.since(start));
+        file = file.require(constraint, parser.reader.scanner.since(start));
     }
-    file.notes.append(&mut parser.notes);
+    file.notes.extend(parser.notes);
     Ok(file)
 }
 
@@ -60,7 +81,7 @@ fn misplaced(start: Spanned<'_>) -> Option<ReadError> {
     let line = start.take_while(|c| !is_line_break(c));
     if line.as_str().starts_with('#') {
         Some(line.error("a comment needs a line of its own"))
-    } else if !super::opens_constraint(line) && line.as_str().contains([':', '{']) {
+    } else if !opens(line) && line.as_str().contains([':', '{']) {
         Some(line.error(
             "expected a constraint; parameters come first, then sub-models, then constraints",
         ))
@@ -70,28 +91,26 @@ fn misplaced(start: Spanned<'_>) -> Option<ReadError> {
 }
 
 struct Parser<'a> {
-    scanner: Scanner<'a>,
-    declarations: &'a Declarations<'a>,
-    domains: &'a [Domain<'a>],
-    notes: Vec<String>,
+    reader: Reader<'a>,
+    notes: BTreeSet<String>,
 }
 
 impl<'a> Parser<'a> {
     fn constraint(&mut self) -> Parsed {
-        let constraint = if self.scanner.eat("IF") {
+        let constraint = if self.reader.scanner.eat("IF") {
             self.conditional()?
         } else {
             self.or()?
         };
-        self.scanner.expect(";")?;
+        self.reader.scanner.expect(";")?;
         Ok(constraint)
     }
 
     fn conditional(&mut self) -> Parsed {
         let condition = self.or()?;
-        self.scanner.expect("THEN")?;
+        self.reader.scanner.expect("THEN")?;
         let then = self.or()?;
-        if self.scanner.eat("ELSE") {
+        if self.reader.scanner.eat("ELSE") {
             Ok(condition.if_else(then, self.or()?))
         } else {
             Ok(condition.implies(then))
@@ -113,161 +132,124 @@ impl<'a> Parser<'a> {
         join: fn(Vec<Constraint>) -> Constraint,
     ) -> Parsed {
         let first = item(self)?;
-        if !self.scanner.sees(by) {
+        if !self.reader.scanner.sees(by) {
             return Ok(first);
         }
         let mut items = vec![first];
-        while self.scanner.eat(by) {
+        while self.reader.scanner.eat(by) {
             items.push(item(self)?);
         }
         Ok(join(items))
     }
 
     fn unary(&mut self) -> Parsed {
-        self.scanner.descend()?;
-        let constraint = if self.scanner.eat("NOT") {
+        self.reader.scanner.descend()?;
+        let constraint = if self.reader.scanner.eat("NOT") {
             !self.unary()?
-        } else if self.scanner.eat("(") {
+        } else if self.reader.scanner.sees("(") && !self.reader.opens_arithmetic() {
+            self.reader.scanner.expect("(")?;
             let inner = self.or()?;
-            self.scanner.expect(")")?;
+            self.reader.scanner.expect(")")?;
             inner
-        } else if self.scanner.eat("IsNegative") {
+        } else if self.reader.scanner.eat("IsNegative") {
             self.is_negative()?
-        } else if self.scanner.eat("IsPositive") {
+        } else if self.reader.scanner.eat("IsPositive") {
             !self.is_negative()?
         } else {
             self.term()?
         };
-        self.scanner.ascend(1);
+        self.reader.scanner.ascend(1);
         Ok(constraint)
     }
 
-    /// The argument of either function. Without one, they speak of every parameter.
+    /// Reads the argument of `IsNegative` or `IsPositive`. Without one, it stands for every parameter.
     fn is_negative(&mut self) -> Parsed {
-        self.scanner.expect("(")?;
+        self.reader.scanner.expect("(")?;
         let name = self
+            .reader
             .scanner
             .advance_while(|c| c != ')' && !is_line_break(c))
             .trim();
-        self.scanner.expect(")")?;
+        self.reader.scanner.expect(")")?;
         let name = name.enclosed('[', ']').unwrap_or(name);
         let domains = match name.as_str() {
-            "" => self.domains,
-            written => std::slice::from_ref(self.domain(written, name)?),
+            "" => self.reader.domains,
+            written => std::slice::from_ref(self.reader.domain(written, name)?),
         };
-        self.scanner
+        self.reader
+            .scanner
             .charge(domains.iter().map(|domain| 10 + domain.data.len()).sum())?;
         Ok(Constraint::any(domains.iter().map(Domain::is_negative)))
     }
 
     fn term(&mut self) -> Parsed {
-        let left = self.parameter()?;
-        if let Some(comparison) = self.scanner.eat_any(&RELATIONS) {
-            return self.right_side(left, Relation::Order(comparison));
-        }
-        let is_negated = self.scanner.eat("NOT");
-        let constraint = if self.scanner.eat("LIKE") {
-            self.right_side(left, Relation::Like)?
-        } else if self.scanner.eat("IN") {
-            self.scanner.expect("{")?;
-            let is_member =
-                |parser: &mut Self| parser.against_literal(left, Relation::Order(Comparison::Eq));
-            let members = self.joined(",", is_member, Constraint::any)?;
-            self.scanner.expect("}")?;
-            members
-        } else {
-            return Err(self
-                .scanner
-                .expected("`=`, `<>`, `<`, `<=`, `>`, `>=`, `IN` or `LIKE`"));
+        let depth = self.reader.scanner.depth();
+        let left = self.reader.sum()?;
+        let constraint = match self.reader.scanner.eat_any(&RELATIONS) {
+            Some(comparison) => self.compare(&left, Relation::Order(comparison))?,
+            None if self.reader.scanner.eat("NOT") => !self.like_or_in(&left)?,
+            None => self.like_or_in(&left)?,
         };
-        Ok(if is_negated { !constraint } else { constraint })
-    }
-
-    fn right_side(&mut self, left: &Domain<'_>, relation: Relation) -> Parsed {
-        if !self.scanner.sees("[") {
-            return self.against_literal(left, relation);
-        }
-        let start = self.scanner.rest();
-        let right = self.parameter()?;
-        self.scanner
-            .charge(relation.cost(&left.data, &right.data))?;
-        left.relate(relation, right, self.scanner.since(start))
-    }
-
-    fn against_literal(&mut self, left: &Domain<'_>, relation: Relation) -> Parsed {
-        let start = self.scanner.rest();
-        let literal = self.literal()?;
-        let at = self.scanner.since(start);
-        self.scanner
-            .charge(relation.cost(&left.data, std::slice::from_ref(&literal)))?;
-        let constraint = left.select(relation, &literal, at)?;
-        if matches!(relation, Relation::Order(Comparison::Eq | Comparison::Ne)) {
-            self.notes.extend(left.check_named(&literal, at)?);
-        }
+        let levels = self.reader.scanner.depth() - depth;
+        self.reader.scanner.ascend(levels);
         Ok(constraint)
     }
 
-    fn literal(&mut self) -> Parsed<Datum> {
-        if self.scanner.sees("\"") {
-            return Ok(Datum::text(&self.delimited('"')?));
+    fn like_or_in(&mut self, left: &Expression<'a>) -> Parsed {
+        if self.reader.scanner.eat("LIKE") {
+            return self.compare(left, Relation::Like);
         }
-        // A keyword may follow a number with no space between them.
-        let word = self
-            .scanner
-            .rest()
-            .take_while(|c| c.is_ascii_alphanumeric() || "+-.".contains(c));
-        let upper = word.as_str().to_ascii_uppercase();
-        let keywords = ["AND", "OR", "THEN", "ELSE"]
-            .iter()
-            .filter_map(|keyword| upper.find(keyword));
-        let length = keywords.min().unwrap_or(upper.len());
-        let Some(number) = Datum::number(&upper[..length]) else {
+        if !self.reader.scanner.eat("IN") {
             return Err(self
+                .reader
                 .scanner
-                .expected("a number, or text in straight double quotes"));
-        };
-        self.scanner.advance(length);
-        Ok(number)
-    }
-
-    fn parameter(&mut self) -> Parsed<&'a Domain<'a>> {
-        let start = self.scanner.rest();
-        if !self.scanner.sees("[") {
-            return Err(self.scanner.expected("a parameter in square brackets"));
+                .expected("`=`, `<>`, `<`, `<=`, `>`, `>=`, `IN` or `LIKE`"));
         }
-        let name = self.delimited(']')?;
-        self.domain(name.trim(), self.scanner.since(start))
+        self.reader.scanner.expect("{")?;
+        let is_member = |parser: &mut Self| parser.compare(left, Relation::Order(Comparison::Eq));
+        let members = self.joined(",", is_member, Constraint::any)?;
+        self.reader.scanner.expect("}")?;
+        Ok(members)
     }
 
-    fn domain(&self, name: &str, at: Spanned<'_>) -> Parsed<&'a Domain<'a>> {
-        Ok(&self.domains[self.declarations.look_up(name, at)?])
-    }
-
-    /// The text from the opening mark that comes next up to `close`, with its escapes undone.
-    fn delimited(&mut self, close: char) -> Parsed<String> {
-        let rest = self.scanner.rest();
-        let mut characters = rest.as_str().char_indices().skip(1);
-        let mut text = String::new();
-        while let Some((at, character)) = characters.next().filter(|next| !is_line_break(next.1)) {
-            if character == close {
-                self.scanner.advance(at + 1);
-                return Ok(text);
+    /// Reads the right side, and relates `left` to it.
+    fn compare(&mut self, left: &Expression<'a>, relation: Relation) -> Parsed {
+        let right = self.reader.sum()?;
+        let at = right.written;
+        match (&left.form, relation, &right.form) {
+            (Form::Parameter(left), _, Form::Parameter(right)) => {
+                self.reader
+                    .scanner
+                    .charge(relation.cost(&left.data, &right.data))?;
+                self.notes
+                    .extend(left.misorders_versions(relation, right.labelled()));
+                left.relate(relation, right, at)
             }
-            text.push(match character {
-                '\\' => match characters.next() {
-                    Some((_, escaped @ ('\\' | '"' | ']'))) => escaped,
-                    _ => {
-                        return Err(rest
-                            .skip(at)
-                            .take(1)
-                            .error(r#"the escapes are `\\`, `\"` and `\]`"#));
-                    }
-                },
-                _ => character,
-            });
+            (Form::Parameter(left), _, Form::Literal(literal)) => {
+                self.reader
+                    .scanner
+                    .charge(relation.cost(&left.data, std::slice::from_ref(literal)))?;
+                let constraint = left.select(relation, literal, at)?;
+                if matches!(relation, Relation::Order(Comparison::Eq | Comparison::Ne)) {
+                    self.notes.extend(left.check_named(literal, at)?);
+                }
+                let label = at.enclosed('"', '"').unwrap_or(at).as_str();
+                self.notes
+                    .extend(left.misorders_versions(relation, vec![(label, literal)]));
+                Ok(constraint)
+            }
+            (Form::Literal(_), _, Form::Literal(_)) | (Form::Literal(Datum::Text(_)), ..) => {
+                Err(left
+                    .written
+                    .error("expected a parameter in square brackets"))
+            }
+            (_, Relation::Like, _) => Err(left.written.to(at).error("`LIKE` is for text")),
+            (_, Relation::Order(comparison), _) => {
+                self.reader
+                    .scanner
+                    .charge(arithmetic::cost(left) + arithmetic::cost(&right))?;
+                arithmetic::compare(left, comparison, &right)
+            }
         }
-        Err(rest
-            .take(1)
-            .error(format!("this is not closed by a `{close}` on its line")))
     }
 }

@@ -1,14 +1,16 @@
 //! The model language of PICT: parameters, then sub-models, then constraints.
 
+mod arithmetic;
 mod comparison;
 mod constraint;
+mod expression;
 mod parameter;
 mod pattern;
+mod versions;
 
 use super::declarations::Declarations;
-use super::scanner::Scanner;
+use super::file::{Format, ModelFile};
 use super::spanned::Spanned;
-use super::{Format, ModelFile};
 use crate::ReadError;
 
 const SUB_MODELS_DIFFER: &str = "a sub-model is read as a group: its parameters are covered at its \
@@ -18,7 +20,7 @@ const SUB_MODELS_DIFFER: &str = "a sub-model is read as a group: its parameters 
 pub(super) fn read(text: Spanned<'_>) -> Result<ModelFile, ReadError> {
     let mut lines = text.lines_without("#").peekable();
     let mut declarations = Declarations::new(Format::Pict);
-    while let Some(line) = lines.next_if(|&line| !is_sub_model(line) && !opens_constraint(line)) {
+    while let Some(line) = lines.next_if(|&line| !is_sub_model(line) && !constraint::opens(line)) {
         parameter::declare(line, &mut declarations)?;
     }
     let mut file = declarations.to_file(text)?;
@@ -39,15 +41,6 @@ fn is_sub_model(line: Spanned<'_>) -> bool {
     line.as_str().starts_with('{')
 }
 
-/// The sections have no headings, and a parameter may be called `Iface` or `Notes`.
-fn opens_constraint(line: Spanned<'_>) -> bool {
-    let mut scanner = Scanner::new(line);
-    let is_sentence = scanner.sees("IF ") && line.as_str().ends_with(';');
-    while ["(", "IF", "NOT"].iter().any(|opener| scanner.eat(opener)) {}
-    let calls_function = scanner.eat("IsNegative") || scanner.eat("IsPositive");
-    is_sentence || scanner.rest().is_empty() || scanner.sees(if calls_function { "(" } else { "[" })
-}
-
 /// `{ A, B, C } @ 2`, where the strength may be left out.
 fn add_sub_model(
     file: ModelFile,
@@ -65,5 +58,5 @@ fn add_sub_model(
         Some('@') => Some(after.skip(1).trim()),
         Some(_) => return Err(after.error("expected `@` and a strength")),
     };
-    file.group(declarations, &members.items().collect::<Vec<_>>(), strength)
+    declarations.add_group(file, &members.items().collect::<Vec<_>>(), strength)
 }

@@ -1,7 +1,7 @@
 //! A parameter's line: `Name: value, alias | alias, weighted (3), ~negative, <Reused>`.
 
 use crate::ReadError;
-use crate::models::declarations::{Declarations, Value};
+use crate::models::declarations::{Declarations, LOOKALIKE_MARKS, Value};
 use crate::models::spanned::Spanned;
 use crate::wording::quoted;
 
@@ -10,7 +10,12 @@ pub(super) fn declare<'a>(
     declarations: &mut Declarations<'a>,
 ) -> Result<(), ReadError> {
     let Some((name, list)) = line.split_once(':').or_else(|| line.split_once(',')) else {
-        return Err(line.error("expected a parameter, such as `Name: value, value`"));
+        let mark = line.as_str().matches(LOOKALIKE_MARKS).next();
+        let hint = mark.map(|mark| format!(", with ASCII marks in place of `{mark}`"));
+        let hint = hint.unwrap_or_default();
+        return Err(line.error(format!(
+            "expected a parameter, such as `Name: value, value`{hint}"
+        )));
     };
     refuse_undocumented(name)?;
 
@@ -26,7 +31,7 @@ pub(super) fn declare<'a>(
             .notes
             .push(format!("{} {surprise}", quoted(name.as_str())));
     }
-    declarations.add(name, values)
+    declarations.add(name, values).map(drop)
 }
 
 fn refuse_undocumented(name: Spanned<'_>) -> Result<(), ReadError> {
@@ -80,7 +85,8 @@ fn value(item: Spanned<'_>) -> Value<'_> {
     }
 }
 
-/// Parentheses that hold anything but a number from 1 up are part of the name.
+/// Splits `name (3)` into the name and its weight. Parentheses that hold anything but a number
+/// from 1 up are part of the name.
 fn split_weight(item: &str) -> Option<(&str, f64)> {
     let (names, weight) = item.strip_suffix(')')?.rsplit_once('(')?;
     let weight: f64 = weight.trim().parse().ok()?;

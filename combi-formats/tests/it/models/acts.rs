@@ -55,6 +55,13 @@ fn every_section_is_read() {
 }
 
 #[test]
+fn exporters_spellings_are_read() {
+    let file = read("[Parameter]\np(int):0,1,2,\nq(bool):true,false,\n[Constraint]\nq && p > 0");
+    assert_eq!(allowed(&file), ["1 true", "2 true"]);
+    assert_refused("[Parameter]\np(int):0,,2", "expected a value");
+}
+
+#[test]
 fn a_test_set_needs_no_header() {
     let file = read(&format!("{HEAD}[Test Set]\nb,*,false\n"));
     assert_eq!(file.test_set.rows, [[Cell::new(0, 1), Cell::new(2, 1)]]);
@@ -122,7 +129,6 @@ fn mistakes_are_refused_at_their_place() {
     ] {
         assert_refused(&format!("{HEAD}{line}"), expected);
     }
-    assert_refused("<?xml version=\"1.0\"?><System/>", "XML");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Reading model files.
 
 mod acts;
+mod acts_xml;
 mod casa;
 mod dimacs;
 mod mutations;

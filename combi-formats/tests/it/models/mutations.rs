@@ -9,7 +9,7 @@ use combi_formats::table::{self, Reading};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-use super::{acts, dimacs, pict, read};
+use super::{acts, acts_xml, dimacs, pict, read};
 
 const SCRAPS: &[&str] = &[
     "\n",
@@ -129,6 +129,13 @@ fn acts_models() {
 }
 
 #[test]
+fn acts_xml_models() {
+    survives(acts_xml::SAMPLE, |text| {
+        models::read(text).map(assert_sound)
+    });
+}
+
+#[test]
 fn dimacs_models() {
     survives(dimacs::SAMPLE, |text| models::read(text).map(assert_sound));
 }
@@ -147,8 +154,17 @@ fn casa_models_and_levels() {
 
 #[test]
 fn row_tables() {
+    let quotes = read("A: \"a b\", \"c, d\nB: \"é\"f, g");
+    survives("A\tB\r\n\"a b\"\tg\r\n\"c\t\"é\"f\r\n", |text| {
+        table::read(text, &quotes.names, Reading::Whole).map(drop)
+    });
     let file = read(acts::SAMPLE);
-    for reading in [Reading::Whole, Reading::Partial, Reading::Kept] {
+    for reading in [
+        Reading::Whole,
+        Reading::Suite,
+        Reading::Partial,
+        Reading::Kept,
+    ] {
         survives(
             "Runs\r\nStore;Shards;Warm\r\n\"disk\";4;true\r\nmemory;-1;FALSE\r\n",
             |text| {

@@ -13,6 +13,7 @@ Fs: FAT, FAT32, NTFS
 IF [Fs] LIKE "FAT*" AND NOT [Size] IN {10, 500}
 # in the middle
   THEN [Type] = "mirror" ELSE [Spare] <= [Size];
+([Size] + 2.5) / [Spare] > -0x1 * [Size] % 7 OR [Spare] = 0;
 "#;
 
 #[test]
@@ -42,6 +43,73 @@ fn each_form_of_constraint_allows_the_right_rows() {
 fn parameters_compare_by_value_not_by_position() {
     assert_eq!(allowed(&read("A: 9, 10\nB: 10, 2\n[A] < [B];")), ["9 10"]);
     assert_eq!(allowed(&read("A: x, y\nB: Y, z\n[A] = [B];")), ["y Y"]);
+}
+
+#[test]
+fn arithmetic_is_exact() {
+    let rows = |constraint: &str| allowed(&read(&format!("W: 1, 2, 3\nH: 1, 2, 3\n{constraint}")));
+    for (constraint, expected) in [
+        ("[W] + [H] <= 4;", "1 1, 1 2, 1 3, 2 1, 2 2, 3 1"),
+        ("2*[W]-1=[H];", "1 1, 2 3"),
+        ("([W] + [H]) * 2 > 10 OR (([W] + [H] = 2));", "1 1, 3 3"),
+        ("[W] / [H] = 1.5;", "3 2"),
+        ("[W] * 0.1 + 0.2 = 0.3 AND [H] % 2 = 0;", "1 2"),
+        ("[W] / ([H] - 2) < -2;", "3 1"),
+        ("1 / (1 / ([H] - 2)) <= 0 AND -[W] = -1;", "1 1"),
+        ("IF [W] > [H] - 3 THEN ([W] * [H]) IN {4, 9};", "2 2, 3 3"),
+    ] {
+        assert_eq!(rows(constraint).join(", "), expected, "{constraint}");
+    }
+    for (constraint, expected) in [
+        ("[S] + 1 = 2;", "`[S]` holds text"),
+        ("[N] / 0 = 2;", "divides by zero"),
+        ("[N] * [N] * [N] > 0;", "too many steps or digits"),
+        ("[N] + > 0;", "line 3, column 7: expected a parameter"),
+        (&format!("{}1 > 0;", "[N] + ".repeat(10_000)), "100 deep"),
+    ] {
+        assert_refused(&format!("N: 1, 1e15\nS: a, b\n{constraint}"), expected);
+    }
+}
+
+#[test]
+fn numbers_and_letter_case_are_those_of_pict() {
+    assert_eq!(allowed(&read("N: -0x10, 2\n[N] < -0xF;")), ["-0x10"]);
+    assert_eq!(allowed(&read("S: ß, ss\n[S] = \"SS\";")), ["ss"]);
+}
+
+#[test]
+fn what_may_not_have_been_meant_gets_a_note() {
+    for (text, expected) in [
+        (
+            "py: 3.9, 3.10, 3.12\n[py] >= 3.9;",
+            "`3.10` is less than `3.9`",
+        ),
+        (
+            "py: 3.8, 3.9, 3.12\n[py] >= 3.9;",
+            "`3.12` is less than `3.9`",
+        ),
+        ("py: 3.1, 3.10\n[py] = 3.1;", "`3.10` equals `3.1`"),
+        ("py: 3.8, 3.9\n[py] < 3.10;", "not as versions"),
+        (
+            "v: 1.9.0, 1.10.0\n[v] > \"1.9.0\";",
+            "as text, not as versions",
+        ),
+        ("色: 赤，青，緑", "`，`, a full-width"),
+    ] {
+        let notes = read(text).notes;
+        assert!(notes.len() == 1 && notes[0].contains(expected), "{notes:?}");
+    }
+    for text in ["x: 0.25, 0.5, 0.75\n[x] >= 0.5;", "n: 9, 10\n[n] > 9.5;"] {
+        assert_eq!(read(text).notes, [""; 0]);
+    }
+    assert_refused("色：赤，青", "ASCII marks in place of `：`");
+}
+
+#[test]
+fn another_tools_format_is_named() {
+    assert_refused("/* x */\nModel Tiny\nParameters:\n a : Boolean", "CTWedge");
+    assert_refused("features\n  Root\n    optional", "UVL");
+    assert_refused("{\"os\": [\"linux\"]}", "JSON");
 }
 
 #[test]
