@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use combi_formats::record::Overrides;
-use combi_formats::table::{self, Dialect};
 use combi_formats::wording::count;
 
 use crate::harness::{Build, Function, FunctionArgs};
+use crate::planning::table::{self, Dialect};
 use crate::terminal::output;
 use crate::verdict::Verdict;
 
@@ -41,17 +41,15 @@ pub(crate) fn run(args: Args) -> Result<Verdict> {
         output::warn("COMBI_BUDGET or COMBI_ROUND is set, so these may not be the usual rows");
     }
 
-    let dialect = file.as_deref().map_or(Dialect::Csv, Dialect::of_path);
-    output::deliver(
-        file.as_deref(),
-        &table::write(&plan.names, &plan.rows, dialect),
-    )?;
-    if let Some(file) = file {
-        let rows = count(plan.rows.len(), "row");
-        output::status(
-            "Froze",
-            format_args!("{rows} of {} in {}", function.name(), file.display()),
-        );
-    }
+    let Some(file) = file else {
+        output::print(&table::render(&plan.names, &plan.rows, Dialect::Csv))?;
+        return Ok(Verdict::Passed);
+    };
+    table::update(&file, &plan.names, &plan.rows)?;
+    let rows = count(plan.rows.len(), "row");
+    output::status(
+        "Froze",
+        format_args!("{rows} of {} in {}", function.name(), file.display()),
+    );
     Ok(Verdict::Passed)
 }

@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 use combi_core::{Cell, Row};
 use combi_formats::Names;
 use combi_formats::wording::quoted;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::terminal::output;
 
@@ -15,6 +15,7 @@ const MOST_GITHUB_JOBS: usize = 256;
 /// An array with an object for each row, one to a line.
 pub(crate) fn array(names: &Names, rows: &[Row]) -> String {
     let objects = objects(names.factors(), names, rows);
+    let objects: Vec<String> = objects.iter().map(Value::to_string).collect();
     format!("[\n  {}\n]\n", objects.join(",\n  "))
 }
 
@@ -26,30 +27,38 @@ pub(crate) fn github_matrix(names: &Names, rows: &[Row]) -> Result<String> {
         "the plan has {} jobs, and a GitHub matrix may have {MOST_GITHUB_JOBS}; set a lower `--budget`",
         rows.len()
     );
-    let objects = objects(&github_keys(names)?, names, rows);
-    Ok(format!("{{\"include\":[{}]}}\n", objects.join(",")))
+    let keys = github_keys(names)?;
+    mention_false_strings(&keys, names);
+    Ok(format!(
+        "{}\n",
+        json!({ "include": objects(&keys, names, rows) })
+    ))
 }
 
-/// Values stay strings, so that the version `1.70` does not become the number 1.7.
-fn objects(keys: &[String], names: &Names, rows: &[Row]) -> Vec<String> {
-    let member = |(factor, &value): (usize, &usize)| {
-        let label = names.label(Cell::new(factor, value));
-        format!(
-            "{}:{}",
-            Value::from(keys[factor].as_str()),
-            Value::from(label)
-        )
-    };
-    let members = |row: &Row| {
-        row.iter()
-            .enumerate()
-            .map(member)
-            .collect::<Vec<_>>()
-            .join(",")
-    };
+/// An object for each row. Values stay strings, so that the version `1.70` does not become 1.7.
+fn objects(keys: &[String], names: &Names, rows: &[Row]) -> Vec<Value> {
+    let member = |cell: Cell| (keys[cell.factor].as_str(), names.label(cell));
     rows.iter()
-        .map(|row| format!("{{{}}}", members(row)))
+        .map(|row| Cell::of_row(row).into_iter().map(member).collect())
         .collect()
+}
+
+/// In a workflow's `if:`, every string but the empty one is true.
+fn mention_false_strings(keys: &[String], names: &Names) {
+    let is_false = |labels: &[String], label: &str| {
+        label.eq_ignore_ascii_case("false")
+            || (label == "0" && labels.len() == 2 && labels.contains(&"1".into()))
+    };
+    let found = keys.iter().enumerate().find_map(|(factor, key)| {
+        let labels = names.labels(factor);
+        Some((key, labels.iter().find(|label| is_false(labels, label))?))
+    });
+    if let Some((key, label)) = found {
+        output::note(format!(
+            "the values are strings, and GitHub takes even '{label}' as true; \
+             compare them, as in `if: matrix.{key} != '{label}'`"
+        ));
+    }
 }
 
 /// The factors' names as a workflow can write them after `matrix.`, where letter case is ignored.

@@ -4,3 +4,4 @@ pub(crate) mod account;
 pub(crate) mod json_rows;
 pub(crate) mod model_args;
 pub(crate) mod plan_args;
+pub(crate) mod table;

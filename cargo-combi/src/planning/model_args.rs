@@ -15,7 +15,7 @@ const MOST_NOTES: usize = 10;
 
 #[derive(clap::Args)]
 pub(crate) struct ModelArgs {
-    /// A PICT, ACTS or CASA model; the format is told from the content
+    /// A PICT, ACTS, CASA or DIMACS model; the format is told from the content
     #[arg(value_name = "MODEL", required_unless_present = "levels")]
     pub(crate) path: Option<PathBuf>,
     /// In place of MODEL, each factor's number of values: "2^18 3^3 4 5"
@@ -24,7 +24,7 @@ pub(crate) struct ModelArgs {
     /// The constraints file of a CASA model
     #[arg(long, value_name = "FILE")]
     constraints: Option<PathBuf>,
-    /// Cover the combinations of every T factors [default: 2, or a CASA model's own]
+    /// Cover the combinations of every T factors [default: 2, or the model's own]
     #[arg(long, value_name = "T", value_parser = strength_parser())]
     strength: Option<usize>,
 }
@@ -72,6 +72,18 @@ impl ModelArgs {
             space,
             source,
         })
+    }
+
+    /// Refuses to write to `output` if that would overwrite this model or any other.
+    pub(crate) fn check_output(&self, output: &Path) -> Result<()> {
+        output::check_not_an_input(output, self.path.iter().chain(&self.constraints))?;
+        let target = output::target(output);
+        ensure!(
+            !(target.is_file() && Source::read(&target).is_ok_and(|old| old.is_model())),
+            "refusing to overwrite {}, which is a model; name another file",
+            output.display()
+        );
+        Ok(())
     }
 
     fn read(&self) -> Result<(ModelFile, Source)> {

@@ -3,10 +3,10 @@
 use std::fmt::Display;
 use std::fs;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 
 use anstyle::{AnsiColor, Style};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
 /// Writes to stdout, byte for byte.
 pub(crate) fn print(text: &str) -> Result<()> {
@@ -18,7 +18,7 @@ pub(crate) fn print_styled(text: &str) -> Result<()> {
     write_out(&mut anstream::stdout().lock(), text)
 }
 
-fn write_out(stdout: &mut dyn Write, text: &str) -> Result<()> {
+fn write_out(stdout: &mut impl Write, text: &str) -> Result<()> {
     match stdout
         .write_all(text.as_bytes())
         .and_then(|()| stdout.flush())
@@ -48,16 +48,62 @@ fn replace(path: &Path, text: &str) -> io::Result<()> {
         // A pipe or a device such as /dev/stdout must stay what it is.
         return fs::write(path, text);
     }
-    // Through a symbolic link, it is the target that changes.
-    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    if let Some(directory) = path.parent() {
-        fs::create_dir_all(directory)?;
+    let path = target(path);
+    let directory = path.parent().unwrap_or(Path::new("."));
+    fs::create_dir_all(directory)?;
+    let mut builder = tempfile::Builder::new();
+    // A temporary file is private by default. This one gets what `File::create` would give it.
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    let mut file = builder.prefix(".combi").tempfile_in(directory)?;
+    file.write_all(text.as_bytes())?;
+    if let Some(old) = old {
+        file.as_file().set_permissions(old.permissions())?;
     }
-    let draft = path.with_extension(format!("{}.tmp", std::process::id()));
-    let written = fs::write(&draft, text)
-        .and_then(|()| old.map_or(Ok(()), |old| fs::set_permissions(&draft, old.permissions())))
-        .and_then(|()| fs::rename(&draft, &path));
-    written.inspect_err(|_| drop(fs::remove_file(&draft)))
+    file.persist(&path)?;
+    Ok(())
+}
+
+/// Refuses to write to `path` if it is one of `inputs`, by any name or link.
+pub(crate) fn check_not_an_input(
+    path: &Path,
+    inputs: impl IntoIterator<Item = impl AsRef<Path>>,
+) -> Result<()> {
+    match inputs
+        .into_iter()
+        .find(|input| is_same_file(path, input.as_ref()))
+    {
+        None => Ok(()),
+        Some(input) => bail!(
+            "refusing to write {}, which would overwrite the input {}; name another file",
+            path.display(),
+            input.as_ref().display()
+        ),
+    }
+}
+
+/// Whether [`save`] at `output` would replace the regular file `other`.
+pub(crate) fn is_same_file(output: &Path, other: &Path) -> bool {
+    // Opening a pipe to compare it would block.
+    let output = target(output);
+    output.is_file() && other.is_file() && same_file::is_same_file(output, other).unwrap_or(false)
+}
+
+/// The file that `path` will mean once its directories exist. For a link, that is its target.
+pub(crate) fn target(path: &Path) -> PathBuf {
+    let mut target = PathBuf::new();
+    for component in std::path::absolute(path)
+        .as_deref()
+        .unwrap_or(path)
+        .components()
+    {
+        if component == Component::ParentDir && !target.exists() {
+            target.pop();
+        } else {
+            target.push(component);
+        }
+    }
+    fs::canonicalize(&target).unwrap_or(target)
 }
 
 /// A line on stderr.

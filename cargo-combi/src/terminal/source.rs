@@ -5,10 +5,11 @@ use std::ops::Range;
 use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use anyhow::{Context, Error, Result, anyhow};
+use anyhow::{Context, Error, Result, anyhow, bail};
+use combi_formats::models::{self, Format};
 use combi_formats::table::{self, Reading, Table};
 use combi_formats::wording::{self, quoted};
-use combi_formats::{Names, ReadError};
+use combi_formats::{Names, ReadError, SAVE_AS_UTF8};
 
 use crate::terminal::output;
 
@@ -18,10 +19,38 @@ pub(crate) struct Source {
 }
 
 impl Source {
+    /// Reads UTF-8, or the UTF-16 that a byte order mark announces.
     pub(crate) fn read(path: &Path) -> Result<Self> {
         let name = path.display().to_string();
-        let text = combi_formats::read_file(path).with_context(|| format!("cannot read {name}"))?;
-        Ok(Self { name, text })
+        let bytes =
+            combi_formats::read_bytes(path).with_context(|| format!("cannot read {name}"))?;
+        let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+        let source = Self {
+            name,
+            text: text.into_owned(),
+        };
+        match source
+            .text
+            .match_indices(char::REPLACEMENT_CHARACTER)
+            .next()
+        {
+            Some((at, mark)) if is_malformed => {
+                let message = format!("this is not valid {}; {SAVE_AS_UTF8}", encoding.name());
+                bail!(source.point(at..at + mark.len(), message))
+            }
+            _ => Ok(source),
+        }
+    }
+
+    /// Whether the text is a model. Any CSV file would pass for PICT's `Name, value, value` form, so
+    /// a PICT model counts only if its parameters have the usual colon.
+    pub(crate) fn is_model(&self) -> bool {
+        models::read(&self.text).is_ok_and(|file| {
+            let lines = self.text.split(['\n', '\r']).map(str::trim);
+            let lines = lines.filter(|line| !line.is_empty() && !line.starts_with('#'));
+            let mut parameters = lines.take(file.names.factors().len());
+            file.format != Format::Pict || parameters.all(|line| line.contains(':'))
+        })
     }
 
     /// Reads the text as a row table, and says what that left out.
@@ -32,7 +61,7 @@ impl Source {
             let columns: Vec<String> = table.ignored_columns.iter().map(|c| quoted(c)).collect();
             let columns = wording::list(&columns, 8);
             output::note(format!(
-                "{name}: ignoring columns that are not factors: {columns}"
+                "{name}: these columns are not factors, and play no part: {columns}"
             ));
         }
         if table.dropped_values > 0 {

@@ -1,6 +1,7 @@
 //! A scratch directory to run the command in.
 
 use std::fs;
+use std::path::PathBuf;
 use std::process::Command;
 
 use tempfile::TempDir;
@@ -16,6 +17,10 @@ impl Folder {
             folder.write(name, text);
         }
         folder
+    }
+
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
     }
 
     pub(crate) fn write(&self, name: &str, text: &str) {

@@ -161,6 +161,99 @@ fn kept_rows_survive_a_new_factor() {
 }
 
 #[test]
+fn a_kept_file_keeps_its_title_and_other_columns() {
+    let plan = "Nightly\r\nId;Os;Owner;Db;Rust\r\n1;mac;\"a;b\";pg;stable\r\n2;linux;cy;pg;1,7\r\n";
+    let folder = Folder::with(&[("m.txt", MODEL), ("plan.csv", plan)]);
+    let command = "generate m.txt --budget 2 --keep plan.csv --output ./plan.csv";
+    folder.run(command).exits(0);
+    assert_eq!(folder.read("plan.csv"), plan);
+
+    folder.write(
+        "m.txt",
+        &format!("{MODEL}IF [Os] = \"linux\" THEN [Db] = \"sqlite\";"),
+    );
+    folder
+        .run(command)
+        .exits(0)
+        .says("their rows change or go: `2`, `cy`");
+    let after = folder.read("plan.csv");
+    let staying = "Nightly\nId;Os;Owner;Db;Rust\n1;mac;\"a;b\";pg;stable\n;";
+    assert!(
+        after.starts_with(staying) && !after.contains("cy"),
+        "{after}"
+    );
+}
+
+#[test]
+fn no_output_overwrites_a_model_or_an_input() {
+    let files = [
+        ("m.txt", MODEL),
+        ("other.txt", MODEL),
+        ("rows.csv", "Os,Db,Rust\nmac,pg,stable\n"),
+        ("c", "0"),
+    ];
+    let folder = Folder::with(&files);
+    std::fs::hard_link(folder.path("rows.csv"), folder.path("hard")).unwrap();
+    let mut commands = vec![
+        "generate m.txt --output m.txt",
+        "generate m.txt --output new/../m.txt",
+        "generate m.txt --output other.txt",
+        "generate m.txt --pin rows.csv --output hard",
+        "generate m.txt --candidates rows.csv --output rows.csv",
+        "generate m.txt --keep rows.csv --output rows.csv --format json",
+        "generate --levels 2,2 --constraints c --output c",
+        "compare m.txt --output m.txt",
+    ];
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink("rows.csv", folder.path("soft")).unwrap();
+        commands.push("generate m.txt --pin soft --output rows.csv");
+    }
+    for command in commands {
+        folder.run(command).exits(2).says("refusing to");
+    }
+    for (name, text) in files {
+        assert_eq!(folder.read(name), text);
+    }
+    folder.run("generate m.txt --output rows.csv").exits(0);
+}
+
+#[test]
+fn a_byte_order_mark_is_honoured_and_a_bad_byte_has_its_line() {
+    let folder = Folder::with(&[]);
+    let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| -> Vec<u8> {
+        format!("\u{feff}{text}")
+            .encode_utf16()
+            .flat_map(bytes)
+            .collect()
+    };
+    let write = |name, bytes: &[u8]| std::fs::write(folder.path(name), bytes).unwrap();
+    write("m.txt", &utf16("Größe: ä, 日本\r\n", u16::to_le_bytes));
+    write("pins.txt", &utf16("Größe\r\n日本\r\n", u16::to_be_bytes));
+    let run = folder
+        .run("generate m.txt --pin pins.txt --budget 1")
+        .exits(0);
+    assert_eq!(run.stdout, "Größe\n日本\n");
+    write("m.txt", b"A: 1\nB: caf\xe9");
+    folder
+        .run("generate m.txt")
+        .exits(2)
+        .says("m.txt:2:7")
+        .says("save the file as UTF-8");
+}
+
+#[test]
+fn what_may_surprise_gets_a_note() {
+    let folder = Folder::with(&[("m.txt", "Tls: true, false"), ("c.csv", "Tls\ntrue\n")]);
+    folder
+        .run("generate m.txt --format github")
+        .says("`if: matrix.Tls != 'false'`");
+    folder
+        .run("generate m.txt --candidates c.csv --algorithm ipog")
+        .says("`--algorithm ipog` is ignored");
+}
+
+#[test]
 fn json_and_github_keep_values_as_text() {
     let folder = Folder::with(&[("m.txt", "Rust version: 1.70\nQuote: \"q\\\n")]);
     let parsed = |format| {

@@ -46,7 +46,12 @@ pub(super) fn find<'a>(text: &'a str, names: &'a Names) -> Option<(Vec<Field>, R
     }
     let (_, separator, line) = best?;
     let mut records = Records::new(text, separator, names);
-    Some((records.nth(line)?, records))
+    let header = records.nth(line)?;
+    // A writer that quotes a plain name quotes everything.
+    if text[header[0].span.clone()].starts_with('"') && !header[0].text.starts_with('"') {
+        records.expect_quoting();
+    }
+    Some((header, records))
 }
 
 fn key(name: &str) -> String {

@@ -42,6 +42,11 @@ impl<'a> Records<'a> {
         }
     }
 
+    /// Reads every quotation mark from here on as CSV does, even between tabs.
+    pub(super) fn expect_quoting(&mut self) {
+        self.verbatim.clear();
+    }
+
     /// The next field, and whether it is the last of its record.
     fn field(&mut self) -> Option<(Field, bool)> {
         let start = self.offset;

@@ -69,6 +69,9 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Result<Verdict> {
+    if !args.no_plot {
+        args.model.check_output(&args.output)?;
+    }
     let loaded = args.model.load()?;
     if loaded.space.scopes().len() > 1 {
         output::note("the plans also serve the model's groups, whose tuples are not counted here");

@@ -4,8 +4,9 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
-use combi_core::{Error, Options};
+use combi_core::{Algorithm, Error, Options};
 use combi_formats::table::{Reading, Table};
+use combi_formats::wording;
 
 use crate::planning::model_args::Loaded;
 use crate::terminal::output;
@@ -19,27 +20,36 @@ pub(super) struct GivenArgs {
     pin: Vec<PathBuf>,
     /// Start from these rows, and change as few as the model's edits need
     #[arg(long, value_name = "FILE")]
-    keep: Option<PathBuf>,
+    pub(super) keep: Option<PathBuf>,
     /// Choose only among these rows
     #[arg(long, value_name = "FILE")]
     candidates: Option<PathBuf>,
+    /// Do not pin the rows of an ACTS model's test set
+    #[arg(long)]
+    no_test_set: bool,
 }
 
-/// Where the given rows were written, so that the planner's errors can point there.
-pub(super) struct Places<'a> {
+/// The given tables, kept so that the planner's errors can point into them.
+pub(super) struct Given<'a> {
     model: &'a Loaded,
     /// For each pin, its file among `pin_files`, or `None` for the model's own, and its span.
     pins: Vec<(Option<usize>, Range<usize>)>,
     pin_files: Vec<Source>,
     candidates: Option<(Source, Table)>,
+    pub(super) kept: Option<Table>,
 }
 
 impl GivenArgs {
+    /// The files that the output may not replace. The kept one it may.
+    pub(super) fn read_only_files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.pin.iter().chain(&self.candidates)
+    }
+
     pub(super) fn read_into<'a>(
         &self,
         options: &mut Options,
         model: &'a Loaded,
-    ) -> Result<Places<'a>> {
+    ) -> Result<Given<'a>> {
         let read = |path: &Path, reading| -> Result<(Source, Table)> {
             let source = Source::read(path)?;
             let table = source.table(&model.file.names, reading)?;
@@ -48,8 +58,9 @@ impl GivenArgs {
             }
             Ok((source, table))
         };
-        let mut places = Places {
+        let mut given = Given {
             model,
+            kept: None,
             pins: Vec::new(),
             pin_files: Vec::new(),
             candidates: self
@@ -58,31 +69,46 @@ impl GivenArgs {
                 .map(|path| read(path, Reading::Whole))
                 .transpose()?,
         };
-        options.candidates = places
+        options.candidates = given
             .candidates
             .as_ref()
             .map(|(_, table)| table.whole_rows());
         if let Some(path) = &self.keep {
-            options.kept = read(path, Reading::Kept)?.1.rows;
+            let (_, table) = read(path, Reading::Kept)?;
+            options.kept.clone_from(&table.rows);
+            given.kept = Some(table);
+        }
+        if options.candidates.is_some() && options.algorithm != Algorithm::Auto {
+            output::note(format!(
+                "`--algorithm {}` is ignored: rows are chosen among `--candidates` by one greedy method",
+                options.algorithm
+            ));
         }
 
         let mut pin = |file: Option<usize>, table: Table| {
             options.pins.extend(table.rows);
-            places
+            given
                 .pins
                 .extend(table.spans.into_iter().map(|span| (file, span)));
         };
-        pin(None, model.file.test_set.clone());
+        let test_set = &model.file.test_set;
+        if !self.no_test_set && !test_set.rows.is_empty() {
+            let rows = wording::count(test_set.rows.len(), "row");
+            output::note(format!(
+                "pinning the model's test set of {rows}; `--no-test-set` plans without it"
+            ));
+            pin(None, test_set.clone());
+        }
         for (index, path) in self.pin.iter().enumerate() {
             let (source, table) = read(path, Reading::Partial)?;
             pin(Some(index), table);
-            places.pin_files.push(source);
+            given.pin_files.push(source);
         }
-        Ok(places)
+        Ok(given)
     }
 }
 
-impl Places<'_> {
+impl Given<'_> {
     pub(super) fn explain(&self, error: &Error) -> anyhow::Error {
         let at_pin = |pin: usize| {
             let (file, span) = self.pins[pin].clone();

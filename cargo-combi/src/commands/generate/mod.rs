@@ -1,21 +1,17 @@
 //! `cargo combi generate`.
 
+mod destination;
 mod given;
 
-use std::path::{Path, PathBuf};
-
 use anyhow::Result;
-use clap::ValueEnum;
-use combi_core::{Effort, Row};
-use combi_formats::Names;
-use combi_formats::table::{self, Dialect};
+use combi_core::Effort;
 
 use crate::planning::account::Account;
-use crate::planning::json_rows;
 use crate::planning::model_args::ModelArgs;
 use crate::planning::plan_args::{self, PlanArgs};
 use crate::terminal::output;
 use crate::verdict::Verdict;
+use destination::Destination;
 use given::GivenArgs;
 
 /// Counting this many tuples at the next strength adds little to the time that planning took.
@@ -38,56 +34,28 @@ Ctrl-C prints the best plan so far.";
 pub(crate) struct Args {
     #[command(flatten)]
     model: ModelArgs,
-    /// How to write the rows [default: tsv, or what the name of the output file says]
-    #[arg(long)]
-    format: Option<Format>,
-    /// Write the rows to this file
-    #[arg(long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    destination: Destination,
     #[command(flatten)]
     plan: PlanArgs,
     #[command(flatten)]
     given: GivenArgs,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    Tsv,
-    Csv,
-    Json,
-    Github,
-}
-
-impl Format {
-    fn of_path(path: &Path) -> Option<Self> {
-        Self::from_str(path.extension()?.to_str()?, true).ok()
-    }
-
-    fn write(self, names: &Names, rows: &[Row]) -> Result<String> {
-        Ok(match self {
-            Self::Tsv => table::write(names, rows, Dialect::Tsv),
-            Self::Csv => table::write(names, rows, Dialect::Csv),
-            Self::Json => json_rows::array(names, rows),
-            Self::Github => json_rows::github_matrix(names, rows)?,
-        })
-    }
-}
-
 pub(crate) fn run(args: Args) -> Result<Verdict> {
+    if let Some(output) = &args.destination.output {
+        args.model.check_output(output)?;
+        output::check_not_an_input(output, args.given.read_only_files())?;
+    }
+    args.destination.check(args.given.keep.as_deref())?;
     let model = args.model.load()?;
     let mut options = args.plan.options();
-    let places = args.given.read_into(&mut options, &model)?;
+    let given = args.given.read_into(&mut options, &model)?;
 
     plan_args::stop_early_on_ctrl_c();
-    let plan = plan_args::plan(&model.space, &options).map_err(|error| places.explain(&error))?;
-
-    let path = args.output.as_deref();
-    let format = args
-        .format
-        .or_else(|| Format::of_path(path?))
-        .unwrap_or(Format::Tsv);
-    let (names, rows) = model.file.rotate_aliases(&plan.rows);
-    output::deliver(path, &format.write(&names, &rows)?)?;
+    let plan = plan_args::plan(&model.space, &options).map_err(|error| given.explain(&error))?;
+    let kept = args.given.keep.as_deref().zip(given.kept.as_ref());
+    args.destination.write(&model.file, &plan.rows, kept)?;
 
     let account = Account {
         space: &model.space,
