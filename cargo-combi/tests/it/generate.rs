@@ -162,22 +162,20 @@ fn kept_rows_survive_a_new_factor() {
 
 #[test]
 fn a_kept_file_keeps_its_title_and_other_columns() {
-    let plan = "Nightly\r\nId;Os;Owner;Db;Rust\r\n1;mac;\"a;b\";pg;stable\r\n2;linux;cy;pg;1,7\r\n";
+    let plan =
+        "Nightly\r\nId;Os;Owner;Db;Rust\r\n1;mac;\"a;b\";sqlite;stable\r\n2;linux;cy;pg;1,7\r\n";
     let folder = Folder::with(&[("m.txt", MODEL), ("plan.csv", plan)]);
     let command = "generate m.txt --budget 2 --keep plan.csv --output ./plan.csv";
     folder.run(command).exits(0);
     assert_eq!(folder.read("plan.csv"), plan);
 
-    folder.write(
-        "m.txt",
-        &format!("{MODEL}IF [Os] = \"linux\" THEN [Db] = \"sqlite\";"),
-    );
+    folder.write("m.txt", &MODEL.replace("linux", "bsd"));
     folder
         .run(command)
         .exits(0)
         .says("their rows change or go: `2`, `cy`");
     let after = folder.read("plan.csv");
-    let staying = "Nightly\nId;Os;Owner;Db;Rust\n1;mac;\"a;b\";pg;stable\n;";
+    let staying = "Nightly\nId;Os;Owner;Db;Rust\n1;mac;\"a;b\";sqlite;stable\n;";
     assert!(
         after.starts_with(staying) && !after.contains("cy"),
         "{after}"

@@ -125,6 +125,7 @@ fn quote_style<'a>(
         }
         // Spreadsheets in many countries split a bare cell at a semicolon.
         Dialect::Csv if fields.any(|it| it.contains([';', '\t'])) => QuoteStyle::Always,
+        Dialect::CsvWith(_) if fields.any(|it| it.contains('\t')) => QuoteStyle::Always,
         _ => QuoteStyle::Necessary,
     }
 }
