@@ -1,9 +1,6 @@
 //! The phrases in which the macro, the runtime and the command all speak of coverage.
 
-use combi_core::lean::Gather;
-use combi_core::{Cell, Coverage, Cycle, Kept};
-
-use crate::Names;
+use combi_core::{Coverage, Cycle, Kept};
 
 /// `73 of 192 pairs (38%)`.
 pub fn coverage(coverage: Coverage) -> String {
@@ -92,12 +89,6 @@ pub fn list(items: &[String], at_most: usize) -> String {
     }
     let more = items.len() - at_most;
     format!("{} and {more} more", items[..at_most].join(", "))
-}
-
-/// A [`list`] of `factor=label` words, short enough for a summary.
-pub fn values(names: &Names, cells: &[Cell]) -> String {
-    let words = cells.iter().map(|&cell| names.cell(cell)).gather();
-    list(&words, 12)
 }
 
 /// A user's text in backticks, cut short if it is long, and safe to show on a terminal.

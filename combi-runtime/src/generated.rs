@@ -1,10 +1,8 @@
 //! What generated code calls. None of it is a stable interface.
 
-pub use crate::attempt::bad_value;
-pub use crate::function::Function;
-pub use crate::listing::assert_listed_under;
-pub use crate::session::{register_function, register_module};
-pub use crate::skip::skip_row;
+pub use crate::listing::{assert_listed_under, register_module};
+pub use crate::row::{Function, bad_value, body_begins, skip_row, values_begin};
+pub use crate::session::register_package;
 pub use crate::{
     __combi_assert_listed as assert_listed, __combi_function as function,
     __combi_module_budget as module_budget,
@@ -27,12 +25,13 @@ macro_rules! __combi_function {
             ::core::module_path!(),
             $should_panic,
         );
-        $crate::__combi_at_start!($crate::generated::register_function(&$name));
+        $crate::__combi_at_start!($name.register());
 
         // Naming a variable makes cargo rebuild the tests when it changes.
-        const _: [::core::option::Option<&str>; 2] = [
+        const _: [::core::option::Option<&str>; 3] = [
             ::core::option_env!("COMBI_BUDGET"),
             ::core::option_env!("COMBI_ROUND"),
+            ::core::option_env!("COMBI_STRENGTH"),
         ];
     };
 }
@@ -47,6 +46,7 @@ macro_rules! __combi_module_budget {
             $limit,
             $used,
             ::core::option_env!("COMBI_BUDGET"),
+            ::core::option_env!("COMBI_STRENGTH"),
         ));
     };
 }
@@ -61,6 +61,7 @@ macro_rules! __combi_assert_listed {
             $limit,
             $test,
             ::core::option_env!("COMBI_BUDGET"),
+            ::core::option_env!("COMBI_STRENGTH"),
         )
     };
 }
@@ -73,27 +74,37 @@ macro_rules! __combi_at_start {
     ($call:expr) => {
         const _: () = {
             extern "C" fn __combi_start() {
+                $crate::generated::register_package(::core::option_env!("CARGO_MANIFEST_DIR"));
                 $call
             }
 
-            #[used]
-            #[cfg_attr(
-                any(
-                    target_os = "linux",
-                    target_os = "android",
-                    target_os = "freebsd",
-                    target_os = "netbsd",
-                    target_os = "openbsd",
-                    target_os = "illumos",
-                ),
-                unsafe(link_section = ".init_array")
-            )]
-            #[cfg_attr(
-                target_vendor = "apple",
-                unsafe(link_section = "__DATA,__mod_init_func,mod_init_funcs")
-            )]
-            #[cfg_attr(windows, unsafe(link_section = ".CRT$XCU"))]
-            static __COMBI_START: extern "C" fn() = __combi_start;
+    $crate::__combi_constructor!(#[used] static __COMBI_START = __combi_start);
         };
+    };
+}
+
+/// Declares a static that the loader calls before `main`, on the platforms that have such a list.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __combi_constructor {
+    ($(#[$attribute:meta])* static $name:ident = $function:path) => {
+        $(#[$attribute])*
+        #[cfg_attr(
+            any(
+                target_os = "linux",
+                target_os = "android",
+                target_os = "freebsd",
+                target_os = "netbsd",
+                target_os = "openbsd",
+                target_os = "illumos",
+            ),
+            unsafe(link_section = ".init_array")
+        )]
+        #[cfg_attr(
+            target_vendor = "apple",
+            unsafe(link_section = "__DATA,__mod_init_func,mod_init_funcs")
+        )]
+        #[cfg_attr(windows, unsafe(link_section = ".CRT$XCU"))]
+        static $name: extern "C" fn() = $function;
     };
 }

@@ -1,26 +1,23 @@
 //! What the tests of budgeted-combinations call when they run.
 //!
 //! Use it through the `budgeted-combinations` package, which re-exports all that is public.
+//!
+//! Imports run one way. `matrix` and `generated` run rows through `row`, which records them in the
+//! `session`. At exit the session asks `failures` how each test ended, and prints the `summary`.
 
-mod attempt;
-mod exit;
+mod at_exit;
 mod factor;
-mod function;
+mod failures;
 mod listing;
 pub mod matrix;
+mod row;
+mod runner;
 mod session;
-mod skip;
 mod summary;
+mod watchdog;
 
 pub use factor::Factor;
+pub use row::row_name;
 
 #[doc(hidden)]
 pub mod generated;
-
-// Shared with `cargo-combi`, whose version always matches.
-#[doc(hidden)]
-pub mod account;
-#[doc(hidden)]
-pub mod control;
-#[doc(hidden)]
-pub mod store;

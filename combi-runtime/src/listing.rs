@@ -1,29 +1,46 @@
-//! `assert_test_budget!`: counting the tests that this binary really lists under a module.
+//! Module budgets at run time: recording them, and counting the tests that a binary really lists.
 
-use std::process::Command;
-use std::{env, io};
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
-use combi_core::lean::{Gather, sort_by_falling_rank};
-use combi_formats::record::Manifest;
+use combi_formats::record::{Manifest, ModuleBudget};
 use combi_formats::wording::count;
 
-use crate::{control, session};
+use crate::{runner, session};
+
+/// Makes known a module's use of its budget. `budget` and `strength` are the values of
+/// `COMBI_BUDGET` and `COMBI_STRENGTH` that it was built with.
+pub fn register_module(
+    path: &str,
+    limit: usize,
+    used: usize,
+    budget: Option<&str>,
+    strength: Option<&str>,
+) {
+    session::register_module(module_budget(path, limit, used, [budget, strength]));
+}
 
 /// Panics if more than `limit` tests besides `own_test` are listed under the module at `path`.
 #[track_caller]
-pub fn assert_listed_under(path: &str, limit: usize, own_test: &str, overridden: Option<&str>) {
-    let listing = match list_own_tests() {
-        Ok(listing) => listing,
+pub fn assert_listed_under(
+    path: &str,
+    limit: usize,
+    own_test: &str,
+    budget: Option<&str>,
+    strength: Option<&str>,
+) {
+    let listed = match runner::list_tests() {
+        Ok(listed) => listed,
         Err(error) => panic!("cannot list this binary's tests to check the budget: {error}"),
     };
-    let mut tests = tests_under(&listing, path);
+    let mut tests = tests_under(&listed, path);
     // Without this, a listing that we misread would pass for an empty module.
     let Some(own) = tests.iter().position(|&test| test == own_test) else {
         panic!("cannot check the budget: this binary does not list `{own_test}` under `{path}`");
     };
     tests.remove(own);
 
-    let module = session::module_budget(path, limit, tests.len(), overridden);
+    let module = module_budget(path, limit, tests.len(), [budget, strength]);
     let holds = module.lifted || module.used <= limit;
     session::declare(Manifest::new(&[], vec![module]));
     assert!(
@@ -35,62 +52,56 @@ pub fn assert_listed_under(path: &str, limit: usize, own_test: &str, overridden:
     );
 }
 
-fn list_own_tests() -> io::Result<String> {
-    let mut command = Command::new(env::current_exe()?);
-    command
-        .args(["--list", "--format", "terse"])
-        .env_remove(control::COMMANDED);
-    let output = command.output()?;
-    if !output.status.success() {
-        return Err(io::Error::other(format!(
-            "`--list` ended with {}",
-            output.status
-        )));
+fn module_budget(
+    path: &str,
+    limit: usize,
+    used: usize,
+    overrides: [Option<&str>; 2],
+) -> ModuleBudget {
+    let [budget, strength] = overrides.map(|it| it.is_some_and(|text| !text.trim().is_empty()));
+    ModuleBudget {
+        path: path.to_owned(),
+        limit,
+        used,
+        lifted: budget || strength,
+        lifted_by_strength: strength && !budget,
     }
-    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
-/// The tests of a terse listing that are inside the module at `path`, named from there.
-fn tests_under<'a>(listing: &'a str, path: &str) -> Vec<&'a str> {
-    let prefix = path
-        .split_once("::")
-        .map(|(_crate, module)| format!("{module}::"));
-    let prefix = prefix.unwrap_or_default();
-    let tests = listing
-        .lines()
-        .filter_map(|line| line.strip_suffix(": test"));
-    tests.filter_map(|test| test.strip_prefix(&prefix)).gather()
+/// The tests that are inside the module at `path`, named from there.
+fn tests_under<'a>(tests: &'a [String], path: &str) -> Vec<&'a str> {
+    let module = path.split_once("::").map(|(_crate, module)| module);
+    let prefix = module
+        .map(|module| format!("{module}::"))
+        .unwrap_or_default();
+    tests
+        .iter()
+        .filter_map(|it| it.strip_prefix(&prefix))
+        .collect()
 }
 
 /// A line for each function or module that holds tests, largest first.
 fn breakdown(tests: &[&str]) -> String {
-    let mut holders: Vec<(&str, usize)> = Vec::new();
+    let mut holders: BTreeMap<&str, usize> = BTreeMap::new();
     for test in tests {
         let holder = test.rsplit_once("::").map_or(*test, |(parent, _)| parent);
-        match holders.iter_mut().rfind(|(known, _)| *known == holder) {
-            Some((_, tests)) => *tests += 1,
-            None => holders.push((holder, 1)),
-        }
+        *holders.entry(holder).or_default() += 1;
     }
-    sort_by_falling_rank(&mut holders, &|&(_, tests)| tests);
-    holders
-        .iter()
-        .map(|(name, tests)| format!("{tests:>6}  {name}\n"))
-        .gather()
-        .concat()
+    let mut holders = Vec::from_iter(holders);
+    holders.sort_by_key(|&(_, tests)| Reverse(tests));
+    let line = |(name, tests)| format!("{tests:>6}  {name}\n");
+    holders.into_iter().map(line).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    const LISTING: &str =
-        "m::a: test\nm::f::x: test\nm::f::y: test\nm::b: benchmark\nm2::c: test\n";
-
     #[test]
-    fn a_module_does_not_count_its_sibling_or_benchmarks() {
-        assert_eq!(tests_under(LISTING, "krate::m"), ["a", "f::x", "f::y"]);
-        assert_eq!(tests_under(LISTING, "krate").len(), 4);
+    fn a_module_does_not_count_its_sibling() {
+        let tests = ["m::a", "m::f::x", "m::f::y", "m2::c"].map(str::to_owned);
+        assert_eq!(tests_under(&tests, "krate::m"), ["a", "f::x", "f::y"]);
+        assert_eq!(tests_under(&tests, "krate").len(), 4);
     }
 
     #[test]

@@ -1,94 +1,105 @@
 //! The lines that a test binary prints after the harness's own result.
 
-use combi_formats::record::{Declared, Journal, Manifest, ModuleBudget, Outcome, PlanRecord};
+use std::collections::{BTreeMap, HashMap};
 
-use crate::account::{Account, is_within, module_use, without_crate};
+use combi_core::Row;
+use combi_formats::coverage::{CallerTotal, CoverageReport, Note, module_use};
+use combi_formats::record::{Declared, Journal, Manifest, Outcome, is_within, without_crate};
 
 const TUPLES_SHOWN: usize = 5;
 
-/// Describes each function that ran, and the module budgets around them.
+/// The greatest outcome of each row of a function.
+type Outcomes<'a> = HashMap<&'a Row, Outcome>;
+
+/// Describes each function that ran, each matrix, and the module budgets around them.
 pub(crate) fn render(manifests: &[Manifest], journal: &Journal) -> String {
-    let (mut ran, mut idle) = (Vec::new(), Vec::new());
-    let mut paragraphs = Vec::new();
-    for manifest in manifests {
-        for function in manifest.functions() {
-            if journal
-                .rows
-                .iter()
-                .any(|(key, ..)| key.path == function.path)
-            {
-                ran.push(function.path);
-                paragraphs.push(describe(function, journal));
-            } else {
-                idle.push(function.path);
-            }
-        }
+    let mut outcomes: HashMap<&str, Outcomes<'_>> = HashMap::new();
+    for row in &journal.rows {
+        let of_function = outcomes.entry(&row.key.path).or_default();
+        let greatest = of_function.entry(&row.key.values).or_default();
+        *greatest = row.outcome.max(*greatest);
     }
-    paragraphs.sort_unstable();
 
-    let mut lines = Vec::new();
-    for module in modules(manifests) {
-        let holds_any = |paths: &[&str]| paths.iter().any(|path| is_within(path, &module.path));
-        if holds_any(&ran) || !holds_any(&idle) {
-            let name = without_crate(&module.path);
-            lines.push(format!("combi: mod {name}: {}\n", module_use(module)));
-        }
-    }
-    lines.sort_unstable();
-    paragraphs.concat() + &lines.concat()
-}
+    // A function with no outcome was filtered out. A matrix is known only because its test ran.
+    let (mut shown, idle): (Vec<_>, Vec<_>) = (manifests.iter().flat_map(Manifest::functions))
+        .partition(|it| outcomes.contains_key(it.path) || it.is_matrix());
+    shown.sort_by_key(|function| function.path);
 
-/// Each module once. A count by listing comes later than the count by syntax, and replaces it.
-fn modules(manifests: &[Manifest]) -> Vec<&ModuleBudget> {
-    let mut modules: Vec<&ModuleBudget> = Vec::new();
-    for manifest in manifests {
-        for module in &manifest.modules {
-            match modules.iter_mut().find(|known| known.path == module.path) {
-                Some(known) => *known = module,
-                None => modules.push(module),
-            }
-        }
-    }
-    modules
-}
-
-fn describe(function: Declared<'_>, journal: &Journal) -> String {
-    let name = without_crate(function.path);
-    let account = match account(function, journal) {
-        Ok(account) => account,
-        Err(error) => return format!("combi: {name}: cannot count its coverage: {error}\n"),
-    };
     let mut text = String::new();
-    for scope in account.scopes() {
-        text += &format!(
-            "combi: {}: {}\n",
-            scope.title(name),
-            account.headline(scope)
-        );
+    let mut reports = Vec::new();
+    for function in &shown {
+        match report(
+            *function,
+            &outcomes.remove(function.path).unwrap_or_default(),
+        ) {
+            Ok(report) => reports.push((function.path, report)),
+            Err(error) => {
+                let name = without_crate(function.path);
+                text += &format!("combi: {name}: cannot count its coverage: {error}\n");
+            }
+        }
     }
-    for note in account.notes(function.path, TUPLES_SHOWN) {
-        text += &format!("    {note}\n");
+    text + &describe_all(&reports) + &describe_modules(manifests, &shown, &idle)
+}
+
+fn report(function: Declared<'_>, outcomes: &Outcomes<'_>) -> Result<CoverageReport, String> {
+    let plan = function.read().map_err(|error| error.to_string())?;
+    let outcome = |row| outcomes.get(row).copied().unwrap_or_default();
+    let outcomes = plan.rows.iter().map(outcome).collect();
+    CoverageReport::new(plan, outcomes).map_err(|error| error.to_string())
+}
+
+/// A caller of a shared matrix whose rows all passed appears only in that matrix's total.
+fn describe_all(reports: &[(&str, CoverageReport)]) -> String {
+    let totals = CallerTotal::all(reports.iter().map(|(_, report)| report));
+    let mut text = String::new();
+    for (place, (path, report)) in reports.iter().enumerate() {
+        let all_passed =
+            report.ran() && report.rows_that(Outcome::Passed) == report.outcomes().len();
+        if !all_passed || !totals.iter().any(|total| total.callers.contains(&place)) {
+            text += &describe(path, report);
+        }
+    }
+    for total in &totals {
+        text += &format!("combi: {}: {}\n", total.name, total.headline());
+        text += &indented(total.notes(TUPLES_SHOWN));
     }
     text
 }
 
-fn account(function: Declared<'_>, journal: &Journal) -> Result<Account, String> {
-    let mut plan = function.read().map_err(|error| error.to_string())?;
-    // No figure here depends on the order of the rows.
-    plan.rows.sort_unstable();
-    let outcomes = outcomes(function.path, &plan, journal);
-    Account::new(plan, outcomes).map_err(|error| error.to_string())
+fn describe(path: &str, report: &CoverageReport) -> String {
+    let mut text = String::new();
+    for scope in report.scopes() {
+        let title = scope.title(without_crate(path));
+        text += &format!("combi: {title}: {}\n", report.headline(scope));
+    }
+    let notes = report.notes(TUPLES_SHOWN).into_iter();
+    text + &indented(notes.chain(report.isolate_hint(path, "")))
 }
 
-/// The worst outcome of each of a plan's rows, which are sorted.
-fn outcomes(path: &str, plan: &PlanRecord, journal: &Journal) -> Vec<Outcome> {
-    let mut outcomes = vec![Outcome::NotRun; plan.rows.len()];
-    for (key, outcome, _) in &journal.rows {
-        if key.path == path
-            && let Ok(row) = plan.rows.binary_search(&key.values)
-        {
-            outcomes[row] = outcomes[row].max(*outcome);
+fn indented(notes: impl IntoIterator<Item = Note>) -> String {
+    notes.into_iter().map(|it| format!("    {it}\n")).collect()
+}
+
+/// A line for each module budget, unless a filter left out all the module's functions.
+fn describe_modules(
+    manifests: &[Manifest],
+    shown: &[Declared<'_>],
+    idle: &[Declared<'_>],
+) -> String {
+    // A count by listing comes later than the count by syntax, and so replaces it.
+    let modules = manifests.iter().flat_map(|manifest| &manifest.modules);
+    let modules: BTreeMap<_, _> = modules.map(|module| (&module.path, module)).collect();
+    let mut text = String::new();
+    for (path, module) in modules {
+        let holds_any = |all: &[Declared<'_>]| all.iter().any(|it| is_within(it.path, path));
+        if holds_any(shown) || !holds_any(idle) {
+            text += &format!(
+                "combi: mod {}: {}\n",
+                without_crate(path),
+                module_use(module)
+            );
         }
     }
-    outcomes
+    text
 }

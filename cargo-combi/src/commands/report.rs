@@ -53,13 +53,18 @@ pub(crate) fn run(args: Args) -> Result<Verdict> {
             directories.push(directory.clone());
         }
     }
-    if args.directories.is_empty() {
-        directories.push(records::directory(args.manifest_path.as_deref(), None)?);
+    let mut found = Vec::new();
+    if directories.is_empty() {
+        found.push(records::latest(args.manifest_path.as_deref())?);
+    }
+    for directory in directories {
+        let run = RunRecords::latest(&directory)?;
+        found.push((directory, run));
     }
 
     let (mut runs, mut empty) = (Vec::new(), Vec::new());
-    for directory in &directories {
-        match RunRecords::latest(directory)? {
+    for (directory, run) in found {
+        match run {
             Some(run) => runs.push(run),
             None => empty.push(format!("{} holds no run records", directory.display())),
         }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use combi_core::{Cell, Constraint, Limits, Row, Space};
+use combi_formats::record::without_crate;
 use combi_formats::record::{Declared, PlanRecord};
-use combi_runtime::account::without_crate;
 
 use super::binary::Binary;
 use super::hint::Invocation;

@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use combi_core::Row;
+use combi_formats::control;
 use combi_formats::record::Outcome;
-use combi_runtime::account::without_crate;
-use combi_runtime::control;
+use combi_formats::record::without_crate;
 use wait_timeout::ChildExt;
 
 use super::function::Function;
@@ -119,9 +119,9 @@ impl<'a> Launch<'a> {
         let (path, fingerprint) = (&self.function.path, &self.function.fingerprint);
         let (mut worst, mut timed_out) = ((Outcome::NotRun, String::new()), status.is_none());
         for (_, journal) in journals {
-            for (key, outcome, note) in journal.rows {
-                if key.path == *path && key.fingerprint == *fingerprint {
-                    worst = worst.max((outcome, note));
+            for row in journal.rows {
+                if row.key.path == *path && row.key.fingerprint == *fingerprint {
+                    worst = worst.max((row.outcome, row.note));
                     timed_out |= journal.timed_out;
                 }
             }

@@ -2,8 +2,8 @@
 
 use anyhow::{Result, bail, ensure};
 use combi_core::{Cell, Row};
+use combi_formats::record::without_crate;
 use combi_formats::{nearest, wording};
-use combi_runtime::account::without_crate;
 
 use super::binary::Binary;
 use super::build::Build;

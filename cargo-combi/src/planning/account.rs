@@ -33,7 +33,7 @@ impl Account<'_> {
             if !unused.is_empty() {
                 lines.push(format!(
                     "  never used: {}",
-                    wording::values(self.names, &unused)
+                    combi_formats::coverage::values(self.names, &unused)
                 ));
             }
         }

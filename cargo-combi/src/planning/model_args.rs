@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, bail, ensure};
 use clap::builder::RangedU64ValueParser;
 use combi_core::{Error, Limits, Model, Space};
+use combi_formats::coverage;
 use combi_formats::models::{self, Format, ModelFile};
-use combi_formats::wording;
 
 use crate::terminal::output;
 use crate::terminal::source::Source;
@@ -64,7 +64,7 @@ impl ModelArgs {
             })?;
         let impossible = space.impossible_values();
         if !impossible.is_empty() {
-            let values = wording::values(&file.names, &impossible);
+            let values = coverage::values(&file.names, &impossible);
             output::warn(format!("the constraints allow no row with {values}"));
         }
         Ok(Loaded {

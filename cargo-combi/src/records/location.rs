@@ -1,27 +1,74 @@
-//! Where a workspace's tests keep their records.
+//! Where a workspace's tests keep their records, and which runs there are its own.
 
 use std::env;
 use std::path::{self, Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use cargo_metadata::Metadata;
+use combi_formats::store::{self, Destination};
+use combi_formats::variables;
 
 use crate::cargo;
 
-/// An absolute path, for the workspace of `manifest` or else of the current directory.
-pub(crate) fn directory(manifest: Option<&Path>, target: Option<&Path>) -> Result<PathBuf> {
-    let chosen = env::var_os("COMBI_DIR").filter(|path| !path.is_empty());
-    Ok(match (chosen.map(PathBuf::from), target) {
-        (Some(chosen), _) if chosen.is_absolute() => chosen,
-        (Some(chosen), _) => PathBuf::from(cargo::metadata(manifest)?.workspace_root).join(chosen),
-        (None, Some(target)) => path::absolute(target)?.join("combi"),
-        (None, None) => {
-            // Test binaries find it from their own place, which is under the build directory.
-            let workspace = cargo::metadata(manifest)?;
-            let built = workspace.build_directory;
-            built
-                .unwrap_or(workspace.target_directory)
-                .join("combi")
-                .into()
-        }
+/// Where a new run goes, for the workspace of `manifest` or else of the current directory.
+/// `target` is cargo's `--target-dir`.
+pub(crate) fn destination(manifest: Option<&Path>, target: Option<&Path>) -> Result<Destination> {
+    let (directory, workspace) = locate(manifest, target)?;
+    Ok(Destination {
+        directory,
+        name: None,
+        package: workspace.map(|workspace| workspace.workspace_root.into()),
     })
+}
+
+/// The absolute directory of runs, and the workspace. An absolute `COMBI_DIR` works without one.
+pub(super) fn locate(
+    manifest: Option<&Path>,
+    target: Option<&Path>,
+) -> Result<(PathBuf, Option<Metadata>)> {
+    let (chosen, workspace) = match (chosen_directory()?, cargo::metadata(manifest)) {
+        (Some(chosen), workspace) if chosen.is_absolute() => return Ok((chosen, workspace.ok())),
+        (chosen, workspace) => (chosen, workspace?),
+    };
+    // Test binaries find it from their own place, which is in the build directory if there is one.
+    let apart = workspace.build_directory.as_ref();
+    let apart = apart.filter(|&built| *built != workspace.target_directory);
+    let directory = match (chosen, apart, target) {
+        (Some(chosen), ..) => workspace.workspace_root.as_std_path().join(chosen),
+        (None, Some(built), _) => built.join(store::SUBDIRECTORY).into(),
+        (None, None, Some(target)) => path::absolute(target)?.join(store::SUBDIRECTORY),
+        (None, None, None) => workspace.target_directory.join(store::SUBDIRECTORY).into(),
+    };
+    Ok((directory, Some(workspace)))
+}
+
+/// `COMBI_DIR` as the tests see it: cargo sets it from its `[env]` table, which we do not inherit.
+fn chosen_directory() -> Result<Option<PathBuf>> {
+    let mut config = cargo_config2::Config::load().context("cannot read cargo's configuration")?;
+    let chosen = match (
+        config.env.remove(variables::DIR),
+        env::var_os(variables::DIR),
+    ) {
+        (Some(configured), inherited) if configured.force || inherited.is_none() => {
+            Some(configured.value)
+        }
+        (_, inherited) => inherited,
+    };
+    Ok(chosen.filter(|path| !path.is_empty()).map(PathBuf::from))
+}
+
+/// Whether a run tested only packages of other workspaces on this machine.
+///
+/// A run that does not say what it tested, or that came from another machine, could be this one's.
+pub(super) fn is_foreign(run: &Path, workspace: &Metadata) -> bool {
+    let members = workspace
+        .packages
+        .iter()
+        .filter_map(|it| it.manifest_path.parent());
+    let own = members.chain([workspace.workspace_root.as_path()]);
+    let own: Vec<PathBuf> = own.flat_map(|it| it.canonicalize()).collect();
+    let mut tested = store::packages_of(run)
+        .flat_map(|it| it.canonicalize())
+        .peekable();
+    tested.peek().is_some() && tested.all(|package| !own.contains(&package))
 }

@@ -9,12 +9,27 @@ use std::{fs, io};
 
 use anyhow::{Context, Result, ensure};
 use combi_formats::record::{Journal, Manifest, Stamp, Unreadable};
-use combi_runtime::store;
+use combi_formats::store;
 
-pub(crate) use location::directory;
+pub(crate) use location::destination;
+
+/// The directory of runs, and the latest run in it of the workspace of `manifest` or else of the
+/// current directory. Other workspaces may share the directory.
+pub(crate) fn latest(manifest: Option<&Path>) -> Result<(PathBuf, Option<RunRecords>)> {
+    let (directory, workspace) = location::locate(manifest, None)?;
+    let is_foreign = |run: &Path| {
+        workspace
+            .as_ref()
+            .is_some_and(|it| location::is_foreign(run, it))
+    };
+    let run = RunRecords::latest_where(&directory, |run| !is_foreign(run))?;
+    Ok((directory, run))
+}
 
 /// The files of one run.
 pub(crate) struct RunRecords {
+    /// The run's own directory.
+    pub(crate) path: PathBuf,
     pub(crate) written: SystemTime,
     pub(crate) manifests: Vec<(PathBuf, Manifest)>,
     pub(crate) journals: Vec<(PathBuf, Journal)>,
@@ -23,6 +38,10 @@ pub(crate) struct RunRecords {
 impl RunRecords {
     /// The run in a `COMBI_DIR` that was written to last. A run's own directory will do too.
     pub(crate) fn latest(directory: &Path) -> Result<Option<Self>> {
+        Self::latest_where(directory, |_| true)
+    }
+
+    fn latest_where(directory: &Path, is_wanted: impl Fn(&Path) -> bool) -> Result<Option<Self>> {
         let mut runs = match store::runs_in(directory) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
             runs => runs.with_context(|| format!("cannot read {}", directory.display()))?,
@@ -37,13 +56,15 @@ impl RunRecords {
                 dated.push((written(&run), run));
             }
         }
-        let latest = dated.into_iter().max();
+        dated.sort_unstable();
+        let latest = dated.into_iter().rfind(|(_, run)| is_wanted(run));
         latest.map(|(_, run)| Self::read(&run)).transpose()
     }
 
     pub(crate) fn read(run: &Path) -> Result<Self> {
         read::<Stamp>(&run.join(Stamp::FILE))?;
         let records = Self {
+            path: run.to_owned(),
             written: written(run),
             manifests: read_all(run, Manifest::EXTENSION)?,
             journals: read_all(run, Journal::EXTENSION)?,
@@ -56,6 +77,19 @@ impl RunRecords {
             );
         }
         Ok(records)
+    }
+
+    /// Signs that this is not the run that the user made last.
+    pub(crate) fn gaps(&self) -> Vec<String> {
+        let directory = self.path.parent().unwrap_or(&self.path);
+        let unrecorded = store::last_unrecorded(directory).filter(|&it| it > self.written);
+        let gap = |_| {
+            format!(
+                "a later run could not write its records to {}",
+                directory.display()
+            )
+        };
+        unrecorded.into_iter().map(gap).collect()
     }
 
     /// The manifests of each process that needs the one in `file`.

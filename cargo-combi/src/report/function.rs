@@ -1,9 +1,9 @@
 //! One function's part of a report.
 
 use combi_core::Row;
+use combi_formats::coverage::{CoverageReport, Note};
 use combi_formats::record::{Outcome, PlanRecord};
 use combi_formats::wording;
-use combi_runtime::account::{Account, Note};
 
 use crate::terminal::first_line;
 
@@ -11,7 +11,7 @@ pub(super) struct Function {
     /// Its path, after its package if another function has the same.
     pub(super) name: String,
     pub(super) path: String,
-    pub(super) account: Account,
+    pub(super) account: CoverageReport,
     /// For each row, its panic's message or its reason to skip.
     pub(super) messages: Vec<String>,
     /// How many different plans its rows come from, and of which rounds.
@@ -90,7 +90,8 @@ impl Function {
         merged
             .map(Note::plain)
             .into_iter()
-            .chain(self.account.notes(&self.path, shown))
+            .chain(self.account.notes(shown))
+            .chain(self.account.isolate_hint(&self.path, ""))
             .collect()
     }
 

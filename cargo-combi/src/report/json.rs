@@ -2,7 +2,7 @@
 
 use combi_core::Cell;
 use combi_formats::Names;
-use combi_runtime::account::{Account, Scope};
+use combi_formats::coverage::{CoverageReport, Scope};
 use serde_json::{Map, Value, json};
 
 use super::function::{Function, ReportedRow};
@@ -49,13 +49,13 @@ fn function(function: &Function) -> Value {
     value
 }
 
-fn group(account: &Account, scope: &Scope) -> Value {
+fn group(account: &CoverageReport, scope: &Scope) -> Value {
     let mut value = json!({ "factors": scope.group });
     add_coverage(&mut value, account, scope);
     value
 }
 
-fn add_coverage(value: &mut Value, account: &Account, scope: &Scope) {
+fn add_coverage(value: &mut Value, account: &CoverageReport, scope: &Scope) {
     value["strength"] = scope.passed.strength.into();
     value["feasible"] = scope.passed.feasible.into();
     value["planned"] = scope.planned.covered.into();

@@ -1,7 +1,7 @@
 //! The report for a CI job summary.
 
+use combi_formats::coverage::Note;
 use combi_formats::wording;
-use combi_runtime::account::Note;
 
 use super::function::{Function, Status};
 use super::model::Report;

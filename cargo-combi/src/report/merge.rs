@@ -5,8 +5,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use combi_core::Row;
-use combi_formats::record::{Declared, Manifest, ModuleBudget, Outcome, Overrides, PlanRecord};
-use combi_runtime::account::Account;
+use combi_formats::coverage::CoverageReport;
+use combi_formats::record::{Declared, Manifest, ModuleBudget, Outcome, PlanRecord};
 
 use super::function::{Function, package};
 use super::model::Report;
@@ -21,14 +21,15 @@ impl Report {
                 .functions()
                 .try_for_each(|function| merger.declare(function, file))?;
         }
-        let mut gaps = Vec::new();
+        let mut gaps: Vec<_> = runs.iter().flat_map(RunRecords::gaps).collect();
         let journals = || runs.iter().flat_map(|run| &run.journals);
         for (file, journal) in journals() {
-            for (key, outcome, note) in &journal.rows {
+            for result in &journal.rows {
+                let key = &result.key;
                 let row = merger.row(&key.path, &key.fingerprint, &key.values);
                 let row = row.context("it names a row that no plan of its run has");
                 row.with_context(|| unreadable(file))?
-                    .observe(*outcome, note);
+                    .observe(result.outcome, &result.note);
             }
             if !journal.closed {
                 let file = file.display();
@@ -159,9 +160,7 @@ impl<'a> Merged<'a> {
     fn finish(mut self, name: String) -> Result<Function> {
         let plan = &mut self.plan;
         if self.plans > 1 {
-            // These describe one plan, and not the union.
-            (plan.most_possible, plan.complete_budget) = (None, None);
-            (plan.kept, plan.cycle, plan.overrides) = (None, None, Overrides::default());
+            plan.forget_plan_facts();
         }
         let fates = plan
             .rows
@@ -171,7 +170,7 @@ impl<'a> Merged<'a> {
         Ok(Function {
             name,
             path: self.path.to_owned(),
-            account: Account::new(self.plan, outcomes)
+            account: CoverageReport::new(self.plan, outcomes)
                 .with_context(|| unreadable(self.first_file))?,
             messages,
             plans: self.plans,

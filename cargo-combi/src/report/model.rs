@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
+use combi_formats::coverage::tally;
 use combi_formats::wording::count;
-use combi_runtime::account::tally;
 use indicatif::HumanDuration;
 
 use super::function::Function;
@@ -89,7 +89,7 @@ impl Report {
         if self.runs > 1 {
             subject += &format!(" in {} runs", self.runs);
         }
-        format!("{subject}: {}", tally(&rows))
+        format!("{subject}: {}", tally("row", rows))
     }
 
     /// What the reader should know of the records themselves.

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use combi_core::Coverage;
+use combi_formats::coverage::module_use;
 use combi_formats::record::ModuleBudget;
+use combi_formats::record::is_within;
 use combi_formats::wording;
-use combi_runtime::account::{is_within, module_use};
 
 use super::function::{Function, package};
 

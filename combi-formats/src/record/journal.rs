@@ -1,12 +1,14 @@
 //! What one process did, a line at a time, so that a crash loses nothing.
 
-use std::fmt;
+use std::fmt::{self, Display};
+use std::path::PathBuf;
+use std::time::Duration;
 
 use combi_core::Row;
 
 use super::line::{self, FORMAT, write_indices};
 
-/// How a row fared. When a row ran more than once, the greatest stands.
+/// How a row fared. When a row has several outcomes, the greatest stands.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Outcome {
     /// It was ignored, filtered out or left to another shard.
@@ -14,6 +16,10 @@ pub enum Outcome {
     NotRun,
     /// It called `skip!`.
     Skipped,
+    /// It is a matrix's row that did not fail, but its test did, or its loop never got past it.
+    Unconfirmed,
+    /// It failed, as an `xfail` said that it would.
+    KnownFailure,
     /// It passed, which alone earns coverage.
     Passed,
     /// Its process ended while it ran.
@@ -23,11 +29,24 @@ pub enum Outcome {
 }
 
 impl Outcome {
+    /// Every outcome, in the order in which a tally gives them.
+    pub const ALL: [Self; 7] = [
+        Self::Passed,
+        Self::Failed,
+        Self::Crashed,
+        Self::KnownFailure,
+        Self::Unconfirmed,
+        Self::Skipped,
+        Self::NotRun,
+    ];
+
     /// Its spelling in records and in JSON.
     pub fn name(self) -> &'static str {
         match self {
             Self::NotRun => "not_run",
             Self::Skipped => "skipped",
+            Self::Unconfirmed => "unconfirmed",
+            Self::KnownFailure => "known_to_fail",
             Self::Passed => "passed",
             Self::Crashed => "crashed",
             Self::Failed => "failed",
@@ -51,11 +70,63 @@ pub struct RowKey {
     pub values: Row,
 }
 
-/// One line of a journal.
+/// How one run of a row ended.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RowResult {
+    /// The row.
+    pub key: RowKey,
+    /// How it fared.
+    pub outcome: Outcome,
+    /// Its panic's message, or the reason for its outcome.
+    pub note: String,
+    /// How long it took, if it ended and the record says.
+    pub duration: Option<Duration>,
+    /// It holds a marked value, and so earns only some of its tuples.
+    pub set_apart: bool,
+}
+
+impl RowResult {
+    /// The result of an ordinary row, with no time.
+    pub fn new(key: RowKey, outcome: Outcome, note: &str) -> Self {
+        Self {
+            key,
+            outcome,
+            note: note.to_owned(),
+            duration: None,
+            set_apart: false,
+        }
+    }
+
+    /// Writes a line that version 0.1 reads, and then the exact outcome. That version gives every
+    /// tuple of a `passed` row, so a row that earns less is `skipped` to it.
+    fn write(&self, out: &mut String) {
+        let keyword = match self.outcome {
+            Outcome::Passed if !self.set_apart => "passed",
+            Outcome::Failed | Outcome::Crashed => "failed",
+            _ => "skipped",
+        };
+        let (key, values) = (&self.key, write_indices(&self.key.values));
+        line::write(
+            out,
+            keyword,
+            &[&key.path, &key.fingerprint, &values, &self.note],
+        );
+        let nanoseconds = self.duration.map(|time| time.as_nanos().to_string());
+        let (outcome, time) = (self.outcome.name(), nanoseconds.unwrap_or_default());
+        line::write(out, "x_result", &[&outcome, &time]);
+    }
+}
+
+/// One entry of a journal.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
     /// The process opened its journal.
     Opened,
+    /// The directory of the package under test, or of its workspace.
+    Package(PathBuf),
+    /// The arguments that `cargo combi test` gave to cargo.
+    Arguments(Vec<String>),
     /// The run needs the manifest with this file name.
     Manifest(String),
     /// The run's manifests cover every test binary, as only `cargo combi test` can tell.
@@ -64,42 +135,33 @@ pub enum Event {
     RunFailed,
     /// A row began.
     Started(RowKey),
-    /// A row passed, failed or was skipped, with the panic's message or the reason.
-    Finished(RowKey, Outcome, String),
-    /// The process gave up on rows that ran past the time that `isolate` allows.
+    /// A row ended, or what became of its test settled its outcome.
+    Finished(RowResult),
+    /// The process gave up on rows that ran past the time that the command allows.
     TimedOut,
     /// The process exited.
     Closed,
 }
 
-impl fmt::Display for Event {
+impl Display for Event {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut text = String::new();
         let out = &mut text;
         match self {
             Self::Opened => line::write(out, "combi_journal", &[&FORMAT]),
+            Self::Package(directory) => line::write(out, "x_package", &[&directory.display()]),
+            Self::Arguments(words) => {
+                let fields: Vec<_> = words.iter().map(|word| word as &dyn Display).collect();
+                line::write(out, "x_arguments", &fields);
+            }
             Self::Manifest(file) => line::write(out, "manifest", &[file]),
             Self::Whole => line::write(out, "whole", &[]),
             Self::RunFailed => line::write(out, "run_failed", &[]),
-            Self::Started(RowKey {
-                path,
-                fingerprint,
-                values,
-            }) => {
-                line::write(out, "started", &[path, fingerprint, &write_indices(values)]);
+            Self::Started(key) => {
+                let values = write_indices(&key.values);
+                line::write(out, "started", &[&key.path, &key.fingerprint, &values]);
             }
-            Self::Finished(
-                RowKey {
-                    path,
-                    fingerprint,
-                    values,
-                },
-                outcome,
-                note,
-            ) => {
-                let values = write_indices(values);
-                line::write(out, outcome.name(), &[path, fingerprint, &values, note]);
-            }
+            Self::Finished(result) => result.write(out),
             Self::TimedOut => line::write(out, "timed_out", &[]),
             Self::Closed => line::write(out, "end", &[]),
         }
@@ -109,12 +171,15 @@ impl fmt::Display for Event {
 
 /// A journal, read back.
 #[derive(Debug, Default)]
-#[non_exhaustive]
 pub struct Journal {
+    /// What its [`Event::Package`] holds.
+    pub package: Option<PathBuf>,
+    /// What its [`Event::Arguments`] holds.
+    pub arguments: Option<Vec<String>>,
     /// The manifests that it needs, by file name.
     pub manifests: Vec<String>,
-    /// Each run of a row, with its note. A row that began and never finished has crashed.
-    pub rows: Vec<(RowKey, Outcome, String)>,
+    /// Each result of a row. A row that began and never finished has crashed.
+    pub rows: Vec<RowResult>,
     /// It holds [`Event::Whole`].
     pub whole: bool,
     /// It holds [`Event::RunFailed`].
@@ -123,25 +188,37 @@ pub struct Journal {
     pub timed_out: bool,
     /// It holds [`Event::Closed`]. Otherwise its process was killed, or still runs.
     pub closed: bool,
+    /// The places in `rows` of those that have begun and not finished.
+    running: Vec<usize>,
 }
 
 impl Journal {
     /// The extension of its file.
     pub const EXTENSION: &'static str = "journal";
 
+    /// The directory that a line holds, if it is an [`Event::Package`]. That comes second, if at all.
+    pub(crate) fn package_in(line: &str) -> Option<PathBuf> {
+        Some(line::unescape(line.strip_prefix("x_package\t")?).into())
+    }
+
     /// Takes in the next event.
     pub fn apply(&mut self, event: Event) {
         match event {
             Event::Opened => {}
+            Event::Package(directory) => self.package = Some(directory),
+            Event::Arguments(words) => self.arguments = Some(words),
             Event::Manifest(file) => self.manifests.push(file),
             Event::Whole => self.whole = true,
             Event::RunFailed => self.run_failed = true,
-            Event::Started(key) => self.rows.push((key, Outcome::Crashed, String::new())),
-            Event::Finished(key, outcome, note) => {
-                let mut newest_first = self.rows.iter_mut().rev();
-                match newest_first.find(|row| row.1 == Outcome::Crashed && row.0 == key) {
-                    Some(begun) => *begun = (key, outcome, note),
-                    None => self.rows.push((key, outcome, note)),
+            Event::Started(key) => {
+                self.running.push(self.rows.len());
+                self.rows.push(RowResult::new(key, Outcome::Crashed, ""));
+            }
+            Event::Finished(result) => {
+                let is_same = |&row: &usize| self.rows[row].key == result.key;
+                match self.running.iter().rposition(is_same) {
+                    Some(begun) => self.rows[self.running.remove(begun)] = result,
+                    None => self.rows.push(result),
                 }
             }
             Event::TimedOut => self.timed_out = true,

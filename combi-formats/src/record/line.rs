@@ -3,8 +3,6 @@
 use std::fmt;
 use std::str::FromStr;
 
-use combi_core::lean::Gather;
-
 /// The version of the record format. A later version may add keywords that start with `x_`
 /// without raising it: readers skip those.
 pub const FORMAT: u32 = 1;
@@ -45,7 +43,7 @@ impl<'a> Line<'a> {
 
     /// The fields after the keyword.
     pub(super) fn fields(self) -> Vec<String> {
-        self.text.split('\t').skip(1).map(unescape).gather()
+        self.text.split('\t').skip(1).map(unescape).collect()
     }
 
     pub(super) fn field(self, index: usize) -> Result<String, Unreadable> {
@@ -61,7 +59,7 @@ impl<'a> Line<'a> {
         read_indices(&self.field(index)?).ok_or_else(|| self.malformed())
     }
 
-    /// Passes over a keyword of a later version, but not over noise.
+    /// Accepts an unknown line if its keyword is one that a later version may add.
     pub(super) fn skip(self) -> Result<(), Unreadable> {
         if self.keyword().starts_with("x_") {
             Ok(())
@@ -100,7 +98,7 @@ pub(super) fn lines(text: &str) -> Result<Vec<Line<'_>>, Unreadable> {
     let numbered = text.lines().zip(1..);
     Ok(numbered
         .map(|(text, number)| Line { number, text })
-        .gather())
+        .collect())
 }
 
 /// The lines between a file's header and its closing `end`.
@@ -132,7 +130,18 @@ pub(super) fn write(out: &mut String, keyword: &str, fields: &[&dyn fmt::Display
     out.push('\n');
 }
 
-fn unescape(field: &str) -> String {
+/// Appends a line of one field for each of `values`, which may be an `Option`.
+pub(super) fn write_each(
+    out: &mut String,
+    keyword: &str,
+    values: impl IntoIterator<Item: fmt::Display>,
+) {
+    for value in values {
+        write(out, keyword, &[&value]);
+    }
+}
+
+pub(super) fn unescape(field: &str) -> String {
     let mut text = String::with_capacity(field.len());
     let mut rest = field;
     while let Some((plain, escaped)) = rest.split_once('\\') {
@@ -152,28 +161,27 @@ fn unescape(field: &str) -> String {
 
 /// Writes indices as `0,2,1`.
 pub fn write_indices(indices: &[usize]) -> String {
-    let numbers = indices.iter().map(usize::to_string).gather();
+    let numbers: Vec<_> = indices.iter().map(usize::to_string).collect();
     numbers.join(",")
 }
 
 /// Reads what [`write_indices`] wrote of one index or more.
 pub fn read_indices(text: &str) -> Option<Vec<usize>> {
-    let mut indices = Vec::new();
-    for number in text.split(',') {
-        indices.push(number.parse().ok()?);
-    }
-    Some(indices)
+    text.split(',').map(|number| number.parse().ok()).collect()
 }
 
-/// Sixteen hex digits that stand for these lines on every machine: their 64-bit FNV-1a hash.
+/// The 64-bit FNV-1a hash of these lines, which is the same on every machine.
+pub fn hash(lines: &[&str]) -> u64 {
+    let add = |hash: Fnv, line: &&str| hash.with(line.as_bytes()).with(b"\n");
+    lines.iter().fold(Fnv::NEW, add).0
+}
+
+/// The [`hash`] as sixteen hex digits.
 pub fn fingerprint(lines: &[&str]) -> String {
-    let mut hash = Fnv::NEW;
-    for line in lines {
-        hash = hash.with(line.as_bytes()).with(b"\n");
-    }
-    format!("{:016x}", hash.0)
+    format!("{:016x}", hash(lines))
 }
 
+/// An FNV-1a hash in progress. It is written out here because constants need it.
 #[derive(Clone, Copy)]
 pub(super) struct Fnv(pub(super) u64);
 

@@ -30,6 +30,11 @@ impl<'a> Declared<'a> {
         header.rsplit('\t').next().unwrap_or_default()
     }
 
+    /// Whether the plan is a run-time matrix's.
+    pub fn is_matrix(self) -> bool {
+        self.plan.contains("\nrun_time\n")
+    }
+
     /// A hash of the path and the plan's header, which is cheap enough for a constant.
     pub const fn digest(self) -> u64 {
         let (plan, mut header) = (self.plan.as_bytes(), 0);
@@ -60,8 +65,10 @@ pub struct ModuleBudget {
     pub limit: usize,
     /// The tests that it holds.
     pub used: usize,
-    /// `COMBI_BUDGET` was set, so the limit was not enforced.
+    /// `COMBI_BUDGET` or `COMBI_STRENGTH` was set, so the limit was not enforced.
     pub lifted: bool,
+    /// Of those two, only `COMBI_STRENGTH` was set.
+    pub lifted_by_strength: bool,
 }
 
 /// The functions and module budgets of a test binary, or of one run-time matrix.
@@ -79,10 +86,8 @@ impl Manifest {
 
     /// Gathers functions and modules.
     pub fn new(declared: &[Declared<'_>], modules: Vec<ModuleBudget>) -> Self {
-        let mut functions = Vec::new();
-        for Declared { path, plan } in declared {
-            functions.push(((*path).to_owned(), (*plan).to_owned()));
-        }
+        let owned = |it: &Declared<'_>| (it.path.to_owned(), it.plan.to_owned());
+        let functions = declared.iter().map(owned).collect();
         Self { functions, modules }
     }
 
@@ -95,14 +100,11 @@ impl Manifest {
 
     /// A name that follows from the content, so that many processes write a manifest only once.
     pub fn file_name(&self) -> String {
-        Self::file_name_for(&mut self.functions().map(Declared::digest), &self.modules)
+        Self::file_name_for(self.functions().map(Declared::digest), &self.modules)
     }
 
     /// The same, from the functions' [digests](Declared::digest) in any order.
-    pub fn file_name_for(
-        digests: &mut dyn Iterator<Item = u64>,
-        modules: &[ModuleBudget],
-    ) -> String {
+    pub fn file_name_for(digests: impl Iterator<Item = u64>, modules: &[ModuleBudget]) -> String {
         let mut sum = digests.fold(0, u64::wrapping_add);
         for module in modules {
             sum = sum.wrapping_add(Fnv::NEW.with(format!("{module:?}").as_bytes()).0);
@@ -115,14 +117,12 @@ impl fmt::Display for Manifest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut out = String::new();
         line::write(&mut out, "combi_manifest", &[&FORMAT]);
-        for ModuleBudget {
-            path,
-            limit,
-            used,
-            lifted,
-        } in &self.modules
-        {
-            line::write(&mut out, "module", &[path, limit, used, lifted]);
+        for module in &self.modules {
+            let (path, limit, used) = (&module.path, &module.limit, &module.used);
+            line::write(&mut out, "module", &[path, limit, used, &module.lifted]);
+            if module.lifted_by_strength {
+                line::write(&mut out, "x_lifted_by_strength", &[]);
+            }
         }
         for (path, plan) in &self.functions {
             line::write(&mut out, "function", &[path]);

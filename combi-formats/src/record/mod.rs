@@ -8,14 +8,17 @@ mod journal;
 mod line;
 mod manifest;
 mod overrides;
+mod path;
 mod plan;
+mod plan_text;
 #[cfg(feature = "command")]
 mod read_back;
 mod stamp;
 
-pub use journal::{Event, Journal, Outcome, RowKey};
-pub use line::{FORMAT, Unreadable, fingerprint, read_indices, write_indices};
+pub use journal::{Event, Journal, Outcome, RowKey, RowResult};
+pub use line::{FORMAT, Unreadable, fingerprint, hash, read_indices, write_indices};
 pub use manifest::{Declared, Manifest, ModuleBudget};
 pub use overrides::Overrides;
-pub use plan::PlanRecord;
+pub use path::{is_within, without_crate};
+pub use plan::{KnownFailure, Mark, MatrixCall, PlanRecord, Source};
 pub use stamp::{Process, Stamp};

@@ -1,55 +1,95 @@
-//! The two environment variables that change every plan.
+//! The environment variables that change every plan.
 
-use std::env;
+use std::str::FromStr;
 
-use combi_core::{Budget, Limits};
+use combi_core::{Budget, Limits, Model, Options};
 
-/// What `COMBI_BUDGET` and `COMBI_ROUND` ask for.
+use crate::variables::{self, BUDGET, ROUND, STRENGTH};
+
+/// What `COMBI_BUDGET`, `COMBI_ROUND` and `COMBI_STRENGTH` ask for.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Overrides {
     /// Replaces every written budget.
     pub budget: Option<Budget>,
     /// The round to plan.
     pub round: Option<u64>,
+    /// The least strength to plan at.
+    pub strength: Option<usize>,
 }
 
 impl Overrides {
-    /// Reads both variables. An empty one is unset, as CI templates often leave them.
+    /// Reads the variables.
     ///
     /// # Errors
     /// A message that names the variable and says what it takes.
     pub fn from_env() -> Result<Self, String> {
-        let budget = variable("COMBI_BUDGET").map(|text| {
-            let hint = "set it to a number of rows above 0, `complete` or `all`";
-            text.parse()
-                .map_err(|_| format!("COMBI_BUDGET is `{text}`; {hint}"))
-        });
-        let round = variable("COMBI_ROUND").map(|text| {
-            let hint = "set it to a whole number from 0, such as the CI run number";
-            text.parse()
-                .map_err(|_| format!("COMBI_ROUND is `{text}`; {hint}"))
-        });
+        let is_strength = |strength: &usize| (1..=Model::MAX_STRENGTH).contains(strength);
+        let strengths = format!("a number from 1 to {}", Model::MAX_STRENGTH);
+        let budgets = "a number of rows above 0, `complete` or `all`";
+        let rounds = "a whole number from 0, such as the CI run number";
         Ok(Self {
-            budget: budget.transpose()?,
-            round: round.transpose()?,
+            budget: read(BUDGET, |_| true, budgets)?,
+            round: read(ROUND, |_| true, rounds)?,
+            strength: read(STRENGTH, is_strength, &strengths)?,
         })
     }
 
-    /// Whether this is round 0 at the written budget, to which `keep` and `min_coverage` apply.
+    /// Whether this is round 0 at the written budget and strength.
     pub fn plans_as_written(self) -> bool {
-        self.budget.is_none() && self.round.unwrap_or(0) == 0
+        self.budget.is_none() && self.strength.is_none() && self.round.unwrap_or(0) == 0
     }
 
-    /// The limits for a test's plan, which leave room for a nightly budget.
+    /// The limits for a test's plan, which leave room for a nightly run.
     pub fn limits(self) -> Limits {
-        match self.budget {
-            Some(_) => Limits::MACRO_OVERRIDDEN,
-            None => Limits::MACRO,
+        if self.budget.is_some() || self.strength.is_some() {
+            Limits::MACRO_OVERRIDDEN
+        } else {
+            Limits::MACRO
         }
+    }
+
+    /// The model at no less than the strength asked for.
+    pub fn raise(self, model: Model) -> Model {
+        match self.strength {
+            Some(strength) if strength > model.strength() => model.with_strength(strength),
+            _ => model,
+        }
+    }
+
+    /// The options that replace the `written` ones. Kept rows hold only at the written budget.
+    pub fn apply(self, written: &Options) -> Options {
+        let mut options = written.clone();
+        options.round = self.round;
+        if let Some(budget) = self.budget {
+            options.kept.clear();
+            options.budget = match budget {
+                // Pins always run, and a smoke run should not fail for want of room for them.
+                Budget::Rows(rows) => Budget::Rows(rows.max(options.pins.len())),
+                other => other,
+            };
+        }
+        options
+    }
+
+    /// `NAME=value` for each variable that is set, as a shell takes them before a command.
+    pub fn assignments(self) -> Vec<String> {
+        let assignments = [
+            self.budget.map(|budget| format!("{BUDGET}={budget}")),
+            self.round.map(|round| format!("{ROUND}={round}")),
+            self.strength.map(|least| format!("{STRENGTH}={least}")),
+        ];
+        assignments.into_iter().flatten().collect()
     }
 }
 
-fn variable(name: &str) -> Option<String> {
-    let text = env::var_os(name)?.to_string_lossy().trim().to_owned();
-    (!text.is_empty()).then_some(text)
+fn read<T: FromStr>(
+    name: &str,
+    is_valid: impl Fn(&T) -> bool,
+    expected: &str,
+) -> Result<Option<T>, String> {
+    let parse = |text: String| {
+        let value = text.parse().ok().filter(is_valid);
+        value.ok_or_else(|| format!("{name} is `{text}`; set it to {expected}"))
+    };
+    variables::get(name).map(parse).transpose()
 }

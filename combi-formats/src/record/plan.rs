@@ -1,15 +1,13 @@
-//! One function's plan, as text.
+//! One function's plan, with all that was written about it.
 
-use std::{env, fmt};
+use std::env;
 
-use combi_core::lean::Gather;
-use combi_core::{Cycle, Kept, Model, Plan, Row};
+use combi_core::{Budget, Cell, Constraint, Cycle, Kept, Model, Plan, Row};
 
-use super::line::{self, FORMAT, Line, Unreadable, fingerprint, write_indices};
 use super::overrides::Overrides;
 use crate::Names;
 
-/// All that a summary or a report needs to know about a function, other than how its rows fared.
+/// All that a summary or a command needs to know about a function, other than how its rows fared.
 ///
 /// It holds no coverage figures. Readers count those afresh from the model and the rows.
 #[derive(Clone, Debug)]
@@ -17,6 +15,8 @@ use crate::Names;
 pub struct PlanRecord {
     /// The package and kind of target, which tell this function from others of the same path.
     pub origin: String,
+    /// Where it was written.
+    pub source: Option<Source>,
     /// The factors and their values.
     pub names: Names,
     /// The levels, strengths and constraints.
@@ -25,8 +25,32 @@ pub struct PlanRecord {
     pub rows: Vec<Row>,
     /// The name of each row's test.
     pub row_names: Vec<String>,
+
+    /// The budget as written, or the function's share of its module's.
+    pub budget: Option<Budget>,
+    /// The whole or partial rows that every plan must hold.
+    pub pins: Vec<Vec<Cell>>,
+    /// The `keep` file as written, from the package's directory.
+    pub keep: Option<String>,
+    /// The rows were chosen from a file of candidates.
+    pub has_candidates: bool,
+    /// No row outside this plan may run.
+    pub fixed: bool,
+    /// The whole function has `#[ignore]`.
+    pub ignored: bool,
+    /// The rows that are known to fail.
+    pub xfail: Vec<KnownFailure>,
+    /// The values that have `#[should_panic]` or `#[ignore]`.
+    pub marks: Vec<(Cell, Mark)>,
+    /// The values that a constraint took as equal by their labels alone, in words.
+    pub equated: Vec<String>,
+    /// The values that a constraint took to differ from others by their labels alone, in words.
+    pub distinguished: Vec<String>,
+
     /// No plan of this many rows covers more tuples than this.
     pub most_possible: Option<u64>,
+    /// No complete plan has fewer rows than this.
+    pub fewest_rows: Option<usize>,
     /// For a shortfall, a budget that would be complete.
     pub complete_budget: Option<usize>,
     /// What became of the rows of a `keep` file.
@@ -39,8 +63,45 @@ pub struct PlanRecord {
     pub overrides: Overrides,
     /// Type and const factors whose values were compiled only as the rows combine them.
     pub compiled_in: Vec<usize>,
-    /// The rows belong to a run-time matrix, and are not tests of their own.
-    pub run_time: bool,
+    /// Set if the rows belong to a run-time matrix.
+    pub matrix: Option<MatrixCall>,
+}
+
+/// A place in the source.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Source {
+    /// The path that the compiler was given, which cargo takes from the workspace's root.
+    pub file: String,
+    /// From 1.
+    pub line: u32,
+}
+
+/// An `xfail` option.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct KnownFailure {
+    /// Holds in the rows that fail.
+    pub when: Constraint,
+    /// The user's reason.
+    pub why: String,
+}
+
+/// A test attribute on one value, which applies to the rows that hold it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Mark {
+    /// `#[should_panic]`, with the text that it expects, which is empty if any panic will do.
+    ShouldPanic(String),
+    /// `#[ignore]`.
+    Ignore,
+}
+
+/// One use of a run-time matrix.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct MatrixCall {
+    /// The matrix's name or else its place, by which its callers are totalled. It is empty in the
+    /// records of version 0.1.
+    pub helper: String,
+    /// The harness's name for the calling test, if that is known.
+    pub test: Option<String>,
 }
 
 impl PlanRecord {
@@ -56,6 +117,7 @@ impl PlanRecord {
             rows: plan.rows.clone(),
             row_names,
             most_possible: Some(plan.most_possible),
+            fewest_rows: Some(plan.fewest_rows),
             complete_budget: plan.complete_budget,
             kept: plan.kept,
             cycle: plan.cycle,
@@ -63,7 +125,7 @@ impl PlanRecord {
         }
     }
 
-    /// The same for a function that the `overrides` left with no plan, so that reports still know it.
+    /// The same for a function that has no plan, so that reports still know it.
     pub fn unplanned(names: Names, model: Model, overrides: Overrides) -> Self {
         let mut origin = env::var("CARGO_PKG_NAME").unwrap_or_default();
         if let Ok(binary) = env::var("CARGO_BIN_NAME") {
@@ -83,154 +145,72 @@ impl PlanRecord {
     pub fn without_rows(names: Names, model: Model) -> Self {
         Self {
             origin: String::new(),
+            source: None,
             names,
             model,
             rows: Vec::new(),
             row_names: Vec::new(),
+            budget: None,
+            pins: Vec::new(),
+            keep: None,
+            has_candidates: false,
+            fixed: false,
+            ignored: false,
+            xfail: Vec::new(),
+            marks: Vec::new(),
+            equated: Vec::new(),
+            distinguished: Vec::new(),
             most_possible: None,
+            fewest_rows: None,
             complete_budget: None,
             kept: None,
             ignored_columns: Vec::new(),
             cycle: None,
             overrides: Overrides::default(),
             compiled_in: Vec::new(),
-            run_time: false,
+            matrix: None,
         }
     }
 
-    fn body(&self) -> String {
-        let mut out = String::new();
-        line::write(&mut out, "model", &[&self.model]);
-        for factor in 0..self.model.levels().len() {
-            let name = self.names.factor(factor);
-            let mut fields: Vec<&dyn fmt::Display> = vec![&name];
-            for label in self.names.labels(factor) {
-                fields.push(label);
-            }
-            line::write(&mut out, "factor", &fields);
-        }
-        for (row, name) in self.rows.iter().zip(&self.row_names) {
-            line::write(&mut out, "row", &[name, &write_indices(row)]);
-        }
-        self.write_details(&mut out);
-        out
+    /// Drops what describes this one plan, before other plans' rows are added to it.
+    pub fn forget_plan_facts(&mut self) {
+        (self.most_possible, self.fewest_rows) = (None, None);
+        (self.complete_budget, self.kept, self.cycle) = (None, None, None);
+        self.overrides = Overrides::default();
     }
 
-    fn write_details(&self, out: &mut String) {
-        line::write(out, "origin", &[&self.origin]);
-        if let Some(tuples) = self.most_possible {
-            line::write(out, "most_possible", &[&tuples]);
-        }
-        if let Some(rows) = self.complete_budget {
-            line::write(out, "complete_budget", &[&rows]);
-        }
-        if let Some(Kept {
-            unchanged,
-            changed,
-            added,
-            dropped,
-        }) = self.kept
-        {
-            line::write(out, "kept", &[&unchanged, &changed, &added, &dropped]);
-        }
-        for column in &self.ignored_columns {
-            line::write(out, "ignored_column", &[column]);
-        }
-        if let Some(Cycle { position, length }) = self.cycle {
-            line::write(out, "cycle", &[&position, &length]);
-        }
-        if let Some(budget) = self.overrides.budget {
-            line::write(out, "budget", &[&budget]);
-        }
-        if let Some(round) = self.overrides.round {
-            line::write(out, "round", &[&round]);
-        }
-        if !self.compiled_in.is_empty() {
-            line::write(out, "compiled_in", &[&write_indices(&self.compiled_in)]);
-        }
-        if self.run_time {
-            line::write(out, "run_time", &[]);
-        }
+    /// The first `xfail` that applies to a row, planned or not.
+    pub fn known_failure(&self, row: &[usize]) -> Option<&KnownFailure> {
+        self.xfail.iter().find(|known| known.when.holds(row))
     }
 
-    /// Reads the lines of one plan, its header first.
-    pub(super) fn read(lines: &[Line<'_>]) -> Result<Self, Unreadable> {
-        let [header, model, rest @ ..] = lines else {
-            return Err(Unreadable::cut_short());
-        };
-        header.expect_header("plan")?;
-        let body = lines[1..].iter().map(|line| line.text).gather();
-        if header.field(1)? != fingerprint(&body) {
-            return Err(Unreadable::new(
-                "a plan in it does not match its fingerprint",
-            ));
-        }
-
-        let model: Model = model.parse(0)?;
-        let (factors, details) = rest
-            .split_at_checked(model.levels().len())
-            .ok_or_else(Unreadable::cut_short)?;
-        let mut record = Self::without_rows(read_names(factors, model.levels())?, model);
-        for &line in details {
-            record.read_detail(line)?;
-        }
-        Ok(record)
+    /// The text that a `#[should_panic]` on one of the row's values expects.
+    pub fn expected_panic(&self, row: &[usize]) -> Option<&str> {
+        self.marks_in(row).find_map(|mark| match mark {
+            Mark::ShouldPanic(expected) => Some(expected.as_str()),
+            Mark::Ignore => None,
+        })
     }
 
-    fn read_detail(&mut self, line: Line<'_>) -> Result<(), Unreadable> {
-        match line.keyword() {
-            "row" => {
-                let (row, levels) = (line.indices(1)?, self.model.levels());
-                if row.len() != levels.len() || row.iter().zip(levels).any(|(v, l)| v >= l) {
-                    return Err(line.malformed());
-                }
-                self.row_names.push(line.field(0)?);
-                self.rows.push(row);
-            }
-            "origin" => self.origin = line.field(0)?,
-            "most_possible" => self.most_possible = Some(line.parse(0)?),
-            "complete_budget" => self.complete_budget = Some(line.parse(0)?),
-            "kept" => {
-                self.kept = Some(Kept {
-                    unchanged: line.parse(0)?,
-                    changed: line.parse(1)?,
-                    added: line.parse(2)?,
-                    dropped: line.parse(3)?,
-                });
-            }
-            "ignored_column" => self.ignored_columns.push(line.field(0)?),
-            "cycle" => {
-                self.cycle = Some(Cycle {
-                    position: line.parse(0)?,
-                    length: line.parse(1)?,
-                });
-            }
-            "budget" => self.overrides.budget = Some(line.parse(0)?),
-            "round" => self.overrides.round = Some(line.parse(0)?),
-            "compiled_in" => self.compiled_in = line.indices(0)?,
-            "run_time" => self.run_time = true,
-            _ => line.skip()?,
-        }
-        Ok(())
+    /// Whether the function, or one of the row's values, has `#[ignore]`.
+    pub fn is_ignored(&self, row: &[usize]) -> bool {
+        self.ignored || self.marks_in(row).any(|mark| *mark == Mark::Ignore)
     }
-}
 
-fn read_names(lines: &[Line<'_>], levels: &[usize]) -> Result<Names, Unreadable> {
-    let mut factors = Vec::new();
-    for (line, &level) in lines.iter().zip(levels) {
-        let mut labels = line.fields();
-        if line.keyword() != "factor" || labels.len() != level + 1 {
-            return Err(line.malformed());
-        }
-        factors.push((labels.remove(0), labels));
+    /// Holds in the rows that are known to fail.
+    pub fn known_to_fail(&self) -> Constraint {
+        Constraint::any(self.xfail.iter().map(|known| known.when.clone()))
     }
-    Ok(Names::new(factors))
-}
 
-impl fmt::Display for PlanRecord {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let body = self.body();
-        let lines = body.lines().gather();
-        write!(f, "plan\t{FORMAT}\t{}\n{body}", fingerprint(&lines))
+    /// Holds in the rows that are not ordinary: those known to fail, and those with a marked value.
+    pub fn set_apart(&self) -> Constraint {
+        let cells = self.marks.iter().map(|(cell, _)| cell);
+        let marked = cells.map(|cell| Constraint::is(cell.factor, cell.value));
+        Constraint::any(marked.chain([self.known_to_fail()]))
+    }
+
+    fn marks_in(&self, row: &[usize]) -> impl Iterator<Item = &Mark> {
+        let held = self.marks.iter().filter(|(cell, _)| cell.is_in(row));
+        held.map(|(_, mark)| mark)
     }
 }

@@ -1,9 +1,10 @@
 //! Reading journals and manifests, which only the command does.
 
 use std::str::FromStr;
+use std::time::Duration;
 
 use super::line::{self, Line, Unreadable};
-use super::{Event, Journal, Manifest, ModuleBudget, Outcome, RowKey};
+use super::{Event, Journal, Manifest, ModuleBudget, Outcome, RowKey, RowResult};
 
 impl FromStr for Journal {
     type Err = Unreadable;
@@ -12,8 +13,8 @@ impl FromStr for Journal {
         let lines = line::lines(text)?;
         lines[0].expect_header("combi_journal")?;
         let mut journal = Self::default();
-        for &line in &lines[1..] {
-            if let Some(event) = Event::read(line)? {
+        for (index, &line) in lines.iter().enumerate().skip(1) {
+            if let Some(event) = Event::read(line, lines.get(index + 1).copied())? {
                 journal.apply(event);
             }
         }
@@ -22,21 +23,15 @@ impl FromStr for Journal {
 }
 
 impl Event {
-    fn read(line: Line<'_>) -> Result<Option<Self>, Unreadable> {
-        let key = || {
-            let (path, fingerprint) = (line.field(0)?, line.field(1)?);
-            Ok(RowKey {
-                path,
-                fingerprint,
-                values: line.indices(2)?,
-            })
-        };
-        let finished = |outcome| Ok(Self::Finished(key()?, outcome, line.field(3)?));
+    fn read(line: Line<'_>, next: Option<Line<'_>>) -> Result<Option<Self>, Unreadable> {
+        let finished = |outcome| read_result(line, outcome, next).map(Self::Finished);
         Ok(Some(match line.keyword() {
+            "x_package" => Self::Package(line.field(0)?.into()),
+            "x_arguments" => Self::Arguments(line.fields()),
             "manifest" => Self::Manifest(line.field(0)?),
             "whole" => Self::Whole,
             "run_failed" => Self::RunFailed,
-            "started" => Self::Started(key()?),
+            "started" => Self::Started(read_key(line)?),
             "passed" => finished(Outcome::Passed)?,
             "failed" => finished(Outcome::Failed)?,
             "skipped" => finished(Outcome::Skipped)?,
@@ -45,6 +40,32 @@ impl Event {
             _ => return line.skip().map(|()| None),
         }))
     }
+}
+
+fn read_key(line: Line<'_>) -> Result<RowKey, Unreadable> {
+    Ok(RowKey {
+        path: line.field(0)?,
+        fingerprint: line.field(1)?,
+        values: line.indices(2)?,
+    })
+}
+
+/// Reads the line that ends a row, and the `x_result` line after it if there is one.
+fn read_result(
+    line: Line<'_>,
+    outcome: Outcome,
+    next: Option<Line<'_>>,
+) -> Result<RowResult, Unreadable> {
+    let mut result = RowResult::new(read_key(line)?, outcome, &line.field(3)?);
+    if let Some(detail) = next.filter(|next| next.keyword() == "x_result") {
+        let name = detail.field(0)?;
+        // An outcome of a later version leaves the cautious one of the first line standing.
+        let exact = Outcome::ALL.into_iter().find(|it| it.name() == name);
+        result.outcome = exact.unwrap_or(outcome);
+        result.set_apart = result.outcome == Outcome::Passed && outcome != Outcome::Passed;
+        result.duration = detail.parse(1).ok().map(Duration::from_nanos);
+    }
+    Ok(result)
 }
 
 impl FromStr for Manifest {
@@ -61,7 +82,12 @@ impl FromStr for Manifest {
                     limit: line.parse(1)?,
                     used: line.parse(2)?,
                     lifted: line.parse(3)?,
+                    lifted_by_strength: false,
                 }),
+                ("x_lifted_by_strength", None) => {
+                    let module = manifest.modules.last_mut();
+                    module.ok_or_else(|| line.malformed())?.lifted_by_strength = true;
+                }
                 (_, None) => line.skip()?,
             }
         }

@@ -2,11 +2,15 @@
 
 use std::fmt::Debug;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use combi_core::Limits;
 
+use crate::row::RunningRow;
+
 pub(super) const MOST_VALUES: usize = Limits::VALUES;
+
+const NOT_IN_A_RULE: &str = "a rule may only read a row's values";
 
 /// Tells matrices apart, so that a factor of one is never looked up in a row of another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,7 +24,7 @@ impl MatrixId {
 }
 
 /// One factor of a [`Matrix`](super::Matrix), which owns its values. [`Row::get`] picks one.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Axis<T> {
     matrix: MatrixId,
     factor: usize,
@@ -44,15 +48,24 @@ pub struct Row {
     values: Vec<usize>,
     /// The factors asked for so far, in order, from which we learn what a rule depends on.
     read: Mutex<Vec<usize>>,
+    /// `None` for a row that is only shown to a rule.
+    running: Option<Arc<RunningRow>>,
 }
 
 impl Row {
-    pub(super) fn whole(matrix: MatrixId, values: &[usize]) -> Self {
+    pub(super) fn for_rule(matrix: MatrixId, values: &[usize]) -> Self {
         Self {
             matrix,
             values: values.to_vec(),
             read: Mutex::default(),
+            running: None,
         }
+    }
+
+    pub(super) fn running(matrix: MatrixId, running: Arc<RunningRow>) -> Self {
+        let mut row = Self::for_rule(matrix, &running.values);
+        row.running = Some(running);
+        row
     }
 
     /// This row's value of a factor.
@@ -70,6 +83,27 @@ impl Row {
             read.push(axis.factor);
         }
         &axis.values[self.values[axis.factor]]
+    }
+
+    /// The row's values, such as `codec=Lz4 page=512`, as [`row_name`](crate::row_name) gives them.
+    ///
+    /// # Panics
+    /// In a rule.
+    #[track_caller]
+    pub fn name(&self) -> String {
+        self.running.as_ref().expect(NOT_IN_A_RULE).name()
+    }
+
+    /// Gives up the row without failing it, and without earning it any coverage.
+    ///
+    /// It is [`skip!`](crate::skip) for a `for` loop: follow it with `continue`.
+    ///
+    /// # Panics
+    /// In a rule.
+    #[track_caller]
+    pub fn skip(self, reason: impl ToString) {
+        let reason = reason.to_string();
+        self.running.expect(NOT_IN_A_RULE).state().skipped = Some(reason);
     }
 
     pub(super) fn into_factors_read(self) -> Vec<usize> {

@@ -3,25 +3,37 @@
 //! See [`Matrix`].
 
 mod axis;
+mod caller;
+mod design;
+mod early_hook;
+mod row_test;
+mod rows;
 mod rule;
 mod run;
+mod variation;
 
 use std::fmt::Debug;
+use std::panic::Location;
+use std::path::PathBuf;
 use std::process::Termination;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use combi_core::lean::Gather;
-use combi_core::{Budget, Constraint};
+use combi_core::{Budget, Cell};
 
 pub use axis::{Axis, Row};
+pub use row_test::RowTest;
+pub use rows::Rows;
 
-use crate::attempt::Ending;
+use crate::row::Ending;
 use axis::MatrixId;
+use caller::Caller;
+use design::Design;
 use run::Run;
 
 /// A replacement for nested loops inside one test.
 ///
-/// It has the attribute's planner, summary and reports, and obeys `COMBI_BUDGET` and
-/// `COMBI_ROUND`. Its rows run one after another, and a row that fails does not stop the rest.
+/// It has the attribute's planner, summary, reports and commands. Each test that calls it gets rows
+/// of its own, so a helper that many tests share covers more than any one of them.
 ///
 /// ```
 /// # use combi_runtime::matrix::Matrix;
@@ -45,22 +57,19 @@ use run::Run;
 #[derive(Debug)]
 pub struct Matrix {
     id: MatrixId,
-    /// Each factor's name, with the labels of its values.
-    factors: Vec<(String, Vec<String>)>,
-    budget: Budget,
-    strength: usize,
-    required: Vec<Constraint>,
+    design: Design,
+    was_run: AtomicBool,
 }
 
 impl Matrix {
     /// Starts a matrix that covers every pair in as few rows as the planner can find.
+    #[track_caller]
     pub fn new() -> Self {
+        early_hook::install();
         Self {
             id: MatrixId::next(),
-            factors: Vec::new(),
-            budget: Budget::Complete,
-            strength: 2,
-            required: Vec::new(),
+            design: Design::new(Location::caller()),
+            was_run: AtomicBool::new(false),
         }
     }
 
@@ -89,23 +98,23 @@ impl Matrix {
         let values = values.into_iter().take(axis::MOST_VALUES + 1);
         let (labels, values): (Vec<_>, _) = values.map(|(l, value)| (l.to_string(), value)).unzip();
         assert!(
-            self.factors.iter().all(|(taken, _)| taken != name),
+            self.design.factors.iter().all(|(taken, _)| taken != name),
             "the matrix has two factors called `{name}`"
         );
         axis::check_labels(name, &labels);
-        self.factors.push((name.to_owned(), labels));
-        Axis::new(self.id, self.factors.len() - 1, values)
+        self.design.factors.push((name.to_owned(), labels));
+        Axis::new(self.id, self.design.factors.len() - 1, values)
     }
 
     /// Runs this many rows, or every valid row if there are fewer.
     pub fn budget(&mut self, rows: usize) -> &mut Self {
-        self.budget = Budget::Rows(rows);
+        self.design.options.budget = Budget::Rows(rows);
         self
     }
 
     /// Covers combinations of this many factors, from 1 to 6. The default is 2.
     pub fn strength(&mut self, strength: usize) -> &mut Self {
-        self.strength = strength;
+        self.design.strength = strength;
         self
     }
 
@@ -118,8 +127,8 @@ impl Matrix {
     /// The factors that it reads have over 100,000 combinations.
     #[track_caller]
     pub fn forbid(&mut self, rule: impl Fn(&Row) -> bool) -> &mut Self {
-        let levels = self.factors.iter().map(|(_, labels)| labels.len()).gather();
-        self.required.push(!rule::tabulate(self.id, &levels, &rule));
+        let forbidden = rule::tabulate(self.id, &self.design.levels(), rule);
+        self.design.required.push((!forbidden, Location::caller()));
         self
     }
 
@@ -129,18 +138,87 @@ impl Matrix {
         self.forbid(|row| !rule(row))
     }
 
+    /// Runs as few rows for which `rule` is true as coverage allows. See [`Self::forbid`].
+    #[track_caller]
+    pub fn avoid(&mut self, rule: impl Fn(&Row) -> bool) -> &mut Self {
+        let avoided = rule::tabulate(self.id, &self.design.levels(), rule);
+        self.design.avoided.push(avoided);
+        self
+    }
+
+    /// Makes every plan hold a row with these values, each a factor's name and a label.
+    ///
+    /// # Panics
+    /// Here and in [`Self::weight`] and [`Self::group`]: the matrix has no such factor or label.
+    #[track_caller]
+    pub fn pin<'a>(&mut self, values: impl IntoIterator<Item = (&'a str, &'a str)>) -> &mut Self {
+        let names = self.design.names();
+        let cells = values.into_iter().map(|(factor, label)| {
+            let factor = names.find_factor(factor)?;
+            Ok(Cell::new(factor, names.find_value(factor, label)?))
+        });
+        self.design.options.pins.push(known(cells.collect()));
+        self
+    }
+
+    /// Sets a value's priority under a short budget, which is 1 by default.
+    #[track_caller]
+    pub fn weight(&mut self, factor: &str, label: &str, weight: impl Into<f64>) -> &mut Self {
+        let names = self.design.names();
+        let factor = known(names.find_factor(factor));
+        let cell = Cell::new(factor, known(names.find_value(factor, label)));
+        self.design.weights.push((cell, weight.into()));
+        self
+    }
+
+    /// Also covers the factors with these names at `strength`.
+    #[track_caller]
+    pub fn group<'a>(
+        &mut self,
+        strength: usize,
+        factors: impl IntoIterator<Item = &'a str>,
+    ) -> &mut Self {
+        let names = self.design.names();
+        let factors = factors.into_iter().map(|name| names.find_factor(name));
+        self.design
+            .groups
+            .push((strength, known(factors.collect())));
+        self
+    }
+
+    /// Runs the rows of this table, whichever test calls, and changes as few as an edit requires.
+    ///
+    /// The path starts at the package's directory. `cargo combi freeze` and `tune` write the file.
+    pub fn keep(&mut self, path: impl Into<PathBuf>) -> &mut Self {
+        self.design.keep = Some(path.into());
+        self
+    }
+
+    /// Runs the same rows whichever test calls. Without it they vary with the test's name.
+    pub fn seed(&mut self, seed: u64) -> &mut Self {
+        self.design.seed = Some(seed);
+        self
+    }
+
+    /// Names the matrix in reports, which total its callers. By default its place names it.
+    pub fn name(&mut self, name: impl Into<String>) -> &mut Self {
+        self.design.name = Some(name.into());
+        self
+    }
+
     /// Plans the rows, and calls `body` with each. It may return what a test may, and `skip!`.
+    /// A row that fails does not stop the rest.
     ///
     /// # Panics
     /// After the last row, if any failed; or before the first, if the matrix cannot be planned.
     #[track_caller]
     pub fn run<T: Termination>(&self, mut body: impl FnMut(Row) -> T) {
-        let run = Run::plan(self);
+        let run = self.plan(Caller::current(Location::caller()));
         let mut failures = Vec::new();
-        for values in run.rows() {
-            let attempt = run.start(values);
-            let ending = Ending::of(|| body(Row::whole(self.id, values)));
-            failures.extend(run.finish(attempt, values, &ending));
+        for row in 0..run.rows.len() {
+            let (attempt, row) = run.start(row);
+            let ending = Ending::of(&attempt.row, || body(row));
+            failures.extend(Run::finish(attempt, &ending));
         }
         run.conclude(&failures);
     }
@@ -151,22 +229,79 @@ impl Matrix {
         &self,
         mut body: impl AsyncFnMut(Row) -> T,
     ) -> impl Future<Output = ()> {
-        let run = Run::plan(self);
+        let run = self.plan(Caller::current(Location::caller()));
         async move {
             let mut failures = Vec::new();
-            for values in run.rows() {
-                let attempt = run.start(values);
-                let row = Row::whole(self.id, values);
-                let ending = Ending::of_future(async { body(row).await }).await;
-                failures.extend(run.finish(attempt, values, &ending));
+            for row in 0..run.rows.len() {
+                let (attempt, row) = run.start(row);
+                let ending = Ending::of_future(&attempt.row, async { body(row).await }).await;
+                failures.extend(Run::finish(attempt, &ending));
             }
             run.conclude(&failures);
         }
     }
+
+    /// Plans the rows for a `for` loop, sync or async. A helper can return the iterator.
+    ///
+    /// ```
+    /// # use combi_runtime::matrix::Matrix;
+    /// fn layouts() -> impl Iterator<Item = (usize, usize)> {
+    ///     let mut matrix = Matrix::new();
+    ///     let size = matrix.factor("size", [8, 64, 4096]);
+    ///     let align = matrix.factor("align", [1, 2, 8]);
+    ///     matrix.rows().map(move |row| (*row.get(&size), *row.get(&align)))
+    /// }
+    ///
+    /// for (size, align) in layouts() {
+    ///     assert!(std::alloc::Layout::from_size_align(size, align).is_ok());
+    /// }
+    /// ```
+    ///
+    /// # Panics
+    /// The matrix cannot be planned.
+    #[track_caller]
+    pub fn rows(&self) -> Rows {
+        Rows::new(self.plan(Caller::current(Location::caller())))
+    }
+
+    /// Plans the rows for a custom harness, such as libtest-mimic, to make each a test of its own.
+    ///
+    /// # Panics
+    /// The matrix cannot be planned.
+    #[track_caller]
+    pub fn tests(&self) -> Vec<RowTest> {
+        RowTest::all(self.plan(Caller::harness(&self.design.helper())))
+    }
+
+    #[track_caller]
+    fn plan(&self, caller: Caller) -> Run {
+        self.was_run.store(true, Ordering::Relaxed);
+        Run::plan(self.id, &self.design, caller)
+    }
 }
 
 impl Default for Matrix {
+    #[track_caller]
     fn default() -> Self {
         Self::new()
+    }
+}
+
+/// A matrix that was never run is reported as such, so that it does not go missing in silence.
+impl Drop for Matrix {
+    fn drop(&mut self) {
+        if !*self.was_run.get_mut() && !self.design.factors.is_empty() {
+            let caller = Caller::current(self.design.place);
+            let record = self.design.unplanned(&caller);
+            run::declare(caller, record);
+        }
+    }
+}
+
+#[track_caller]
+fn known<T>(found: Result<T, combi_formats::Unknown>) -> T {
+    match found {
+        Ok(found) => found,
+        Err(unknown) => panic!("{unknown}"),
     }
 }

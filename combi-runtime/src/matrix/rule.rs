@@ -15,12 +15,12 @@ const MOST_CALLS: usize = 100_000;
 pub(super) fn tabulate(
     matrix: MatrixId,
     levels: &[usize],
-    rule: &dyn Fn(&Row) -> bool,
+    rule: impl Fn(&Row) -> bool,
 ) -> Constraint {
     let mut values = vec![0; levels.len()];
     let mut true_paths = Vec::new();
     for _ in 0..MOST_CALLS {
-        let row = Row::whole(matrix, &values);
+        let row = Row::for_rule(matrix, &values);
         let holds = rule(&row);
         let read = row.into_factors_read();
         if holds {

@@ -1,133 +1,119 @@
-//! Planning a matrix, and recording its rows as the attribute's are.
+//! One call of a matrix: its plan, the rows that are to run, and their results.
 
-use std::panic::Location;
-use std::sync::{Mutex, PoisonError};
-use std::{env, thread};
+use std::hint::black_box;
+use std::sync::Arc;
 
-use combi_core::lean::Gather;
-use combi_core::{Error, Model, Options, Row, Space};
-use combi_formats::Names;
-use combi_formats::record::{Declared, Manifest, Overrides, PlanRecord};
+use combi_core::Cell;
+use combi_formats::record::{Manifest, Outcome, PlanRecord};
 use combi_formats::wording::count;
+use combi_formats::{control, variables};
 
-use super::Matrix;
-use crate::attempt::{Attempt, Ending};
-use crate::session;
+use super::axis::{MatrixId, Row};
+use super::caller::Caller;
+use super::design::Design;
+use crate::row::{self, Attempt, Ending, RunningRow, SharedPlan};
+use crate::session::{self, Awaits};
 
-/// A planned matrix.
+/// A planned matrix, which the records know of.
+#[derive(Debug)]
 pub(super) struct Run {
-    path: String,
-    record: PlanRecord,
-    text: String,
+    matrix: MatrixId,
+    pub(super) plan: Arc<SharedPlan>,
+    /// The planned rows, unless the command asks for others.
+    pub(super) rows: Vec<Vec<usize>>,
 }
 
 impl Run {
     #[track_caller]
-    pub(super) fn plan(matrix: &Matrix) -> Self {
-        let planned =
-            Overrides::from_env().and_then(|overrides| plan(matrix, overrides).map_err(explain));
-        let record = match planned {
-            Ok(record) => record,
+    pub(super) fn plan(matrix: MatrixId, design: &Design, caller: Caller) -> Self {
+        // By this text the command knows that the binary has a matrix.
+        black_box(control::MATRIX_MARK);
+        let plan = match design.plan(&caller) {
+            Ok(record) => declare(caller, record),
             Err(reason) => panic!("cannot plan this matrix: {reason}"),
         };
-        let run = Self {
-            path: claim_path(Location::caller()),
-            text: record.to_string(),
-            record,
-        };
-        session::declare(Manifest::new(&[run.declared()], Vec::new()));
-        run
-    }
-
-    fn declared(&self) -> Declared<'_> {
-        Declared {
-            path: &self.path,
-            plan: &self.text,
+        Self {
+            matrix,
+            rows: wanted_rows(&plan),
+            plan: Arc::new(plan),
         }
     }
 
-    pub(super) fn rows(&self) -> &[Row] {
-        &self.record.rows
+    pub(super) fn start(&self, row: usize) -> (Attempt, Row) {
+        let attempt = Attempt::start(&self.plan, &self.rows[row]);
+        let row = Row::running(self.matrix, Arc::clone(&attempt.row));
+        (attempt, row)
     }
 
-    pub(super) fn start(&self, values: &[usize]) -> Attempt<'_> {
-        Attempt::start(self.declared(), values)
-    }
-
-    /// Records a row, and describes it if it failed.
-    pub(super) fn finish(
-        &self,
-        attempt: Attempt<'_>,
-        values: &[usize],
-        ending: &Ending,
-    ) -> Option<String> {
+    /// Records a row that is one step of a test, and describes it if it failed.
+    pub(super) fn finish(attempt: Attempt, ending: &Ending) -> Option<String> {
         let (outcome, note) = ending.outcome();
-        attempt.finish(outcome, note);
-        let note = note.lines().next().unwrap_or("it panicked");
-        outcome
-            .is_failure()
-            .then(|| format!("\n    {}: {note}", self.record.names.row(values)))
+        let failure = outcome.is_failure().then(|| {
+            let message = note.lines().next().unwrap_or("it panicked");
+            format!("\n    {}: {message}", attempt.row.words())
+        });
+        match outcome {
+            Outcome::Passed => attempt.finish_awaiting(Awaits::Pass),
+            _ => attempt.finish(outcome, note),
+        }
+        failure
     }
 
     #[track_caller]
     pub(super) fn conclude(&self, failures: &[String]) {
-        let rows = count(self.rows().len(), "row");
+        let (failed, rows) = (failures.len(), count(self.rows.len(), "row"));
         assert!(
-            failures.is_empty(),
-            "{} of {rows} failed:{}",
-            failures.len(),
+            failed == 0,
+            "{failed} of {rows} failed:{}",
             failures.concat()
         );
     }
 }
 
-fn plan(matrix: &Matrix, overrides: Overrides) -> Result<PlanRecord, Error> {
-    let names = Names::new(matrix.factors.clone());
-    let model = Model::new(names.levels()).with_strength(matrix.strength);
-    let model = matrix.required.iter().cloned().fold(model, Model::require);
-    let mut options = Options::new(overrides.budget.unwrap_or(matrix.budget));
-    options.round = overrides.round;
-
-    let plan = Space::new(model.clone(), overrides.limits())?.plan(&options)?;
-    let row_names = plan.rows.iter().map(|row| names.row(row)).gather();
-    let mut record = PlanRecord::new(names, model, &plan, row_names, overrides);
-    record.run_time = true;
-    Ok(record)
+/// Adds a matrix to the records.
+pub(super) fn declare(caller: Caller, record: PlanRecord) -> SharedPlan {
+    let plan = SharedPlan::planned(caller.path, record);
+    session::declare(Manifest::new(&[plan.declared()], Vec::new()));
+    plan
 }
 
-fn explain(error: Error) -> String {
-    match &error {
-        Error::Unsatisfiable { constraints } => {
-            let numbers = constraints.iter().map(|n| (n + 1).to_string()).gather();
-            format!("{error} (rule {}, counted from 1)", numbers.join(" and "))
+/// The rows that the command's requests leave to run.
+///
+/// A matrix inside a row that the command chose is part of that row, and so runs whole.
+fn wanted_rows(plan: &SharedPlan) -> Vec<Vec<usize>> {
+    let (declared, record) = (plan.declared(), plan.record());
+    match (
+        variables::get(control::MATRIX),
+        variables::get(control::WHERE),
+    ) {
+        _ if row::is_inside_replay() => record.rows.clone(),
+        (Some(path), _) if path != declared.path => Vec::new(),
+        (Some(_), _) => Vec::from_iter(control::replayed_row(declared.fingerprint())),
+        (None, Some(conditions)) if RunningRow::current().is_none() => {
+            rows_meeting(&conditions, record)
         }
-        _ => error.to_string(),
+        (None, _) => record.rows.clone(),
     }
 }
 
-/// Names a matrix after its test, as the harness names the test's thread, or else after its place
-/// in the source. Later matrices of the same name get a number.
-fn claim_path(caller: &Location<'_>) -> String {
-    static CLAIMED: Mutex<Vec<String>> = Mutex::new(Vec::new());
-
-    let test = match thread::current().name() {
-        Some(name) if name != "main" => name.to_owned(),
-        _ => format!("{}:{}", caller.file(), caller.line()),
+/// The planned rows that hold, for each factor in the `factor=label` lines, one of its labels.
+fn rows_meeting(conditions: &str, record: &PlanRecord) -> Vec<Vec<usize>> {
+    let (names, mut factors, mut cells) = (&record.names, Vec::new(), Vec::new());
+    for (name, label) in conditions.lines().filter_map(|line| line.split_once('=')) {
+        let Ok(factor) = names.find_factor(name) else {
+            return Vec::new();
+        };
+        factors.push(factor);
+        cells.extend(
+            names
+                .find_value(factor, label)
+                .map(|it| Cell::new(factor, it)),
+        );
+    }
+    let meets = |row: &&Vec<usize>| {
+        factors
+            .iter()
+            .all(|&it| cells.contains(&Cell::new(it, row[it])))
     };
-    let path = format!("{}::{test}", crate_name());
-    let mut claimed = CLAIMED.lock().unwrap_or_else(PoisonError::into_inner);
-    claimed.push(path.clone());
-    match claimed.iter().filter(|&earlier| *earlier == path).count() {
-        1 => path,
-        number => format!("{path}#{number}"),
-    }
-}
-
-/// Cargo calls a test binary `CRATE-HASH`.
-fn crate_name() -> String {
-    let binary = env::current_exe().unwrap_or_default();
-    let stem = binary.file_stem().unwrap_or_default().to_string_lossy();
-    stem.rsplit_once('-')
-        .map_or(&*stem, |(name, _)| name)
-        .replace('-', "_")
+    record.rows.iter().filter(meets).cloned().collect()
 }

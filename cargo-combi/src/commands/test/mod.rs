@@ -4,11 +4,11 @@ mod run;
 mod runner;
 mod selection;
 
-use std::path::PathBuf;
 use std::process::ExitStatus;
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
+use combi_formats::store::Destination;
 
 use crate::harness::{Binary, Build, CargoArguments, Forwarded, Function, Runner};
 use crate::report::{self, Format, Report};
@@ -143,9 +143,9 @@ fn narrow(
     selection::narrow(runner, arguments, conditions, &Function::all_in(&binaries)?)
 }
 
-fn records_directory(arguments: &CargoArguments) -> Result<PathBuf> {
+fn records_directory(arguments: &CargoArguments) -> Result<Destination> {
     let remapped = || Some(arguments.path("--workspace-remap")?.join("Cargo.toml"));
     let manifest = arguments.path("--manifest-path").or_else(remapped);
     let target = arguments.path("--target-dir");
-    records::directory(manifest.as_deref(), target.as_deref())
+    records::destination(manifest.as_deref(), target.as_deref())
 }

@@ -5,9 +5,9 @@ use std::process::{self, Command, ExitStatus};
 use std::time::UNIX_EPOCH;
 
 use anyhow::{Context, Result};
+use combi_formats::control;
 use combi_formats::record::{Event, Manifest};
-use combi_runtime::control;
-use combi_runtime::store::Recorder;
+use combi_formats::store::{self, Destination, Recorder};
 use tempfile::TempDir;
 
 use crate::cargo;
@@ -25,13 +25,21 @@ pub(super) struct Run {
 }
 
 impl Run {
-    pub(super) fn begin(directory: PathBuf) -> Result<Self> {
+    pub(super) fn begin(destination: Destination) -> Result<Self> {
         let now = UNIX_EPOCH.elapsed().unwrap_or_default();
         let name = format!("{}-{}", now.as_micros(), process::id());
-        let open = |directory: &Path| Recorder::open(directory, Some(&name));
+        let open = |directory: &Path| {
+            Recorder::open(&Destination {
+                directory: directory.to_owned(),
+                name: Some(name.clone()),
+                package: destination.package.clone(),
+            })
+        };
+        let directory = destination.directory.clone();
         let (recorder, directory, _spare) = match open(&directory) {
             Ok(recorder) => (recorder, directory, None),
             Err(error) => {
+                store::note_unrecorded(&directory);
                 let place = directory.display();
                 output::warn(format_args!(
                     "cannot write to {place}, so this run will not be kept: {error}"
@@ -55,11 +63,7 @@ impl Run {
 
     /// Runs a test runner, whose tests write into this run.
     pub(super) fn record(&self, command: &mut Command) -> Result<ExitStatus> {
-        command
-            .env("COMBI_DIR", &self.directory)
-            .env("COMBI_RUN", &self.name)
-            .env(control::COMMANDED, "1");
-        cargo::run(command)
+        cargo::run(control::record_into(command, &self.directory, &self.name))
     }
 
     /// Takes the test runner's status, if it got as far as running tests.

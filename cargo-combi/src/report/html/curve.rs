@@ -1,15 +1,15 @@
 //! Coverage against rows.
 
+use combi_formats::coverage::CoverageReport;
 use combi_formats::record::Outcome;
 use combi_formats::wording;
-use combi_runtime::account::Account;
 use maud::{Markup, html};
 
 /// The plot's area. The axes' labels lie outside it.
 const WIDTH: f64 = 340.0;
 const HEIGHT: f64 = 200.0;
 
-pub(super) fn figure(account: &Account) -> Markup {
+pub(super) fn figure(account: &CoverageReport) -> Markup {
     let whole = account.scopes()[0].passed;
     let rows = account.outcomes().len();
     if rows == 0 {
@@ -57,7 +57,7 @@ pub(super) fn figure(account: &Account) -> Markup {
 }
 
 /// The tuples passed after each row. It stays level across a row that did not pass.
-fn passed_curve(account: &Account) -> Vec<u64> {
+fn passed_curve(account: &CoverageReport) -> Vec<u64> {
     let mut steps = account.space().curve(0, account.passed_rows()).into_iter();
     let mut covered = 0;
     let after = |&outcome: &Outcome| {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use combi_core::Cell;
 use combi_formats::Names;
-use combi_runtime::account::Account;
+use combi_formats::coverage::CoverageReport;
 use maud::{Markup, html};
 
 use super::pairs::{self, Fate};
@@ -35,7 +35,7 @@ struct Square {
     title: String,
 }
 
-pub(super) fn figure(account: &Account) -> Markup {
+pub(super) fn figure(account: &CoverageReport) -> Markup {
     let (names, fates) = (&account.plan().names, pairs::fates(account));
     if fates.is_empty() {
         html! {}

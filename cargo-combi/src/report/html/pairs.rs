@@ -3,8 +3,8 @@
 use std::ops::ControlFlow;
 
 use combi_core::{Cell, Limits, Row, Space};
+use combi_formats::coverage::CoverageReport;
 use combi_formats::record::Outcome;
-use combi_runtime::account::Account;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Fate {
@@ -17,7 +17,7 @@ pub(super) enum Fate {
 }
 
 /// Every feasible pair, the earlier factor first. There are none if there is one factor.
-pub(super) fn fates(account: &Account) -> Vec<([Cell; 2], Fate)> {
+pub(super) fn fates(account: &CoverageReport) -> Vec<([Cell; 2], Fate)> {
     let model = account.space().model();
     let pairwise;
     let space = if model.strength() == 2 {

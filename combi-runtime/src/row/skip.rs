@@ -1,8 +1,9 @@
 //! Ending a row without a verdict.
 
-use std::cell::Cell;
 use std::fmt;
 use std::panic::resume_unwind;
+
+use super::running::RunningRow;
 
 /// Ends the current row without failing it, and without earning it any coverage.
 ///
@@ -23,47 +24,22 @@ macro_rules! skip {
 }
 
 /// What `skip!` unwinds with.
-pub(crate) struct Unwind;
-
-enum State {
-    OutsideRow,
-    InsideRow,
-    Skipped(String),
-}
-
-thread_local! {
-    static STATE: Cell<State> = const { Cell::new(State::OutsideRow) };
-}
+pub(super) struct Unwind;
 
 /// The body of `skip!`.
 #[track_caller]
 pub fn skip_row(reason: fmt::Arguments<'_>) -> ! {
-    if let State::OutsideRow = STATE.replace(State::OutsideRow) {
+    let reason = reason.to_string();
+    let Some(row) = RunningRow::current() else {
         panic!(
             "skip!(\"{reason}\") works only in a row of a budgeted test, on the row's own thread"
         );
+    };
+    if row.state().is_in_loop {
+        panic!(
+            "skip!(\"{reason}\") cannot leave a `for` loop; call `row.skip(…)`, then `continue`"
+        );
     }
-    STATE.set(State::Skipped(reason.to_string()));
+    row.state().skipped = Some(reason);
     resume_unwind(Box::new(Unwind))
-}
-
-/// Lets `skip!` work on this thread until its reason is asked for.
-pub(crate) struct Listener {
-    /// A run-time matrix may run inside a row.
-    outer: State,
-}
-
-impl Listener {
-    pub(crate) fn install() -> Self {
-        Self {
-            outer: STATE.replace(State::InsideRow),
-        }
-    }
-
-    pub(crate) fn reason(self) -> Option<String> {
-        match STATE.replace(self.outer) {
-            State::Skipped(reason) => Some(reason),
-            State::OutsideRow | State::InsideRow => None,
-        }
-    }
 }

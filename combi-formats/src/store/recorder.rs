@@ -6,13 +6,10 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use combi_formats::record::{Event, Journal, Manifest, Stamp};
-
-use super::runs::{Series, named_run};
-use super::{location, process, prune};
-
-/// The extension of a manifest that is still being written.
-pub(super) const DRAFT: &str = "draft";
+use super::location::{self, Destination};
+use super::runs::{DRAFT, Series, named_run};
+use super::{process, prune};
+use crate::record::{Event, Journal, Manifest, Stamp};
 
 /// An open journal in a run's directory.
 #[derive(Debug)]
@@ -24,15 +21,15 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    /// Joins the run called `name` in `directory`, or with no name that of the parent process.
-    /// Whoever begins a run clears away old ones.
+    /// Joins a run, or begins it and clears away old ones.
     ///
     /// # Errors
     /// Here and below: the directory cannot be written.
-    pub fn open(directory: &Path, name: Option<&str>) -> io::Result<Self> {
+    pub fn open(destination: &Destination) -> io::Result<Self> {
+        let directory = &destination.directory;
         let binary = env::current_exe()?;
         let binary = binary.file_stem().unwrap_or_default().to_string_lossy();
-        let (run, journal) = match name {
+        let (run, journal) = match &destination.name {
             Some(name) => {
                 let run = named_run(directory, name);
                 let journal = create_journal(&run, &format!("{binary}-{}", unique()))?;
@@ -53,6 +50,9 @@ impl Recorder {
             stamp,
         };
         recorder.append(&Event::Opened)?;
+        if let Some(package) = &destination.package {
+            recorder.append(&Event::Package(package.clone()))?;
+        }
         recorder.write_stamp()?;
         if is_first {
             prune::old_runs(directory);
@@ -67,13 +67,14 @@ impl Recorder {
 
     /// Adds a manifest to the run, unless another process has.
     pub fn declare(&mut self, manifest: &Manifest) -> io::Result<()> {
-        self.declare_lazily(manifest.file_name(), &|| manifest.to_string())
+        self.declare_lazily(manifest.file_name(), || manifest.to_string())
     }
 
-    pub(crate) fn declare_lazily(
+    /// The same, given its file name, and its text only if that is needed.
+    pub fn declare_lazily(
         &mut self,
         name: String,
-        text: &dyn Fn() -> String,
+        text: impl FnOnce() -> String,
     ) -> io::Result<()> {
         write_manifest(&self.run, &name, text)?;
         self.append(&Event::Manifest(name))
@@ -105,10 +106,11 @@ impl Recorder {
     }
 }
 
-/// Tells the run that `cargo combi test` has begun of a binary that may run no test.
-pub(crate) fn leave_manifest(manifest: &Manifest) -> Option<()> {
-    let run = named_run(&location::directory()?, &location::run_name()?);
-    write_manifest(&run, &manifest.file_name(), &|| manifest.to_string()).ok()
+/// Adds a manifest to a named run without joining it. A binary that nextest only lists does this,
+/// so that the report knows of its functions even if none of them runs.
+pub fn leave_manifest(destination: &Destination, manifest: &Manifest) -> Option<()> {
+    let run = named_run(&destination.directory, destination.name.as_ref()?);
+    write_manifest(&run, &manifest.file_name(), || manifest.to_string()).ok()
 }
 
 /// Joins the latest run of a series, or begins the next if this binary has already run in it.
@@ -128,7 +130,7 @@ fn create_journal(run: &Path, name: &str) -> io::Result<File> {
     File::create_new(run.join(format!("{name}.{}", Journal::EXTENSION)))
 }
 
-fn write_manifest(run: &Path, name: &str, text: &dyn Fn() -> String) -> io::Result<()> {
+fn write_manifest(run: &Path, name: &str, text: impl FnOnce() -> String) -> io::Result<()> {
     let path = run.join(name);
     if !path.exists() {
         let draft = run.join(format!("{}.{DRAFT}", unique()));

@@ -1,11 +1,15 @@
-//! The names of runs' directories.
+//! The directories of runs: their names, and whose they are.
 
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
-use combi_formats::record::{Process, fingerprint};
+use crate::record::{Journal, Process, fingerprint};
 
 const PREFIX: &str = "run-";
+
+/// The extension of a manifest that is still being written.
+pub(super) const DRAFT: &str = "draft";
 
 /// Everything in `directory` that is named as a run is. Only a stamp shows that it is one.
 ///
@@ -29,8 +33,20 @@ pub fn named_run(directory: &Path, name: &str) -> PathBuf {
     directory.join(format!("{PREFIX}{readable}-{}", fingerprint(&[name])))
 }
 
-/// The unnamed runs of one parent process. Cargo has one. A shell has one more each time that it
-/// starts a binary again.
+/// The package that each of a run's journals names, if it names one. Only their heads are read.
+pub fn packages_of(run: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let files = fs::read_dir(run).into_iter().flatten().flatten();
+    let journals = files
+        .map(|file| file.path())
+        .filter(|path| path.extension().is_some_and(|it| it == Journal::EXTENSION));
+    journals.filter_map(|path| {
+        let mut lines = BufReader::new(File::open(path).ok()?).lines();
+        Journal::package_in(&lines.nth(1)?.ok()?)
+    })
+}
+
+/// The numbered runs of one parent process, for binaries that were given no run's name. All the
+/// binaries of one `cargo test` share a run; a shell that starts a binary again begins the next.
 pub(super) struct Series<'a> {
     directory: &'a Path,
     stem: String,

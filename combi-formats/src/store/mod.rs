@@ -8,8 +8,9 @@ mod process;
 mod prune;
 mod recorder;
 mod runs;
+mod unrecorded;
 
-pub(crate) use location::{directory, run_name};
-pub use recorder::Recorder;
-pub(crate) use recorder::leave_manifest;
-pub use runs::{named_run, runs_in};
+pub use location::{Destination, SUBDIRECTORY};
+pub use recorder::{Recorder, leave_manifest};
+pub use runs::{named_run, packages_of, runs_in};
+pub use unrecorded::{last_unrecorded, note_unrecorded};

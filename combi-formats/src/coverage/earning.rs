@@ -1,0 +1,90 @@
+//! Which tuples a row earns, in a function that has `xfail` rows or marked values.
+//!
+//! An ordinary row earns all its tuples. A row with a `#[should_panic]` or `#[ignore]` value earns
+//! only those that no ordinary row can hold. An `xfail` row earns none.
+
+use std::collections::BTreeSet;
+use std::ops::ControlFlow;
+
+use combi_core::{Cell, Constraint, Error, Limits, Row, Space};
+
+use crate::record::PlanRecord;
+
+pub(super) type Tuples = BTreeSet<Vec<Cell>>;
+
+/// The rule for a function that sets some rows apart.
+pub(super) struct Earning {
+    set_apart: Constraint,
+    known_to_fail: Constraint,
+    /// The ordinary rows, unless there are none.
+    ordinary: Option<Space>,
+    /// The rows that are not known to fail, unless there are none.
+    passable: Option<Space>,
+}
+
+impl Earning {
+    /// `None` if every row of the function is ordinary.
+    pub(super) fn of(plan: &PlanRecord) -> Result<Option<Self>, Error> {
+        if plan.xfail.is_empty() && plan.marks.is_empty() {
+            return Ok(None);
+        }
+        let without =
+            |rows: Constraint| match Space::new(plan.model.clone().forbid(rows), Limits::NONE) {
+                Err(Error::Unsatisfiable { .. }) => Ok(None),
+                space => space.map(Some),
+            };
+        Ok(Some(Self {
+            set_apart: plan.set_apart(),
+            known_to_fail: plan.known_to_fail(),
+            ordinary: without(plan.set_apart())?,
+            passable: without(plan.known_to_fail())?,
+        }))
+    }
+
+    pub(super) fn is_ordinary(&self, row: &[usize]) -> bool {
+        !self.set_apart.holds(row)
+    }
+
+    /// The tuples that the marked ones among `rows` earn.
+    pub(super) fn earned_apart(&self, whole: &Space, scope: usize, rows: &[Row]) -> Tuples {
+        let is_marked = |row: &&Row| !self.is_ordinary(row) && !self.known_to_fail.holds(row);
+        let marked: Vec<Row> = rows.iter().filter(is_marked).cloned().collect();
+        let held = tuples_where(whole, scope, &marked, |holders| holders > 0);
+        outside(held, self.ordinary.as_ref(), scope)
+    }
+
+    /// How many tuples only `xfail` rows can hold.
+    pub(super) fn count_known_to_fail(&self, whole: &Space, scope: usize) -> u64 {
+        let feasible = |space: &Space| space.coverage(scope, &[]).feasible;
+        feasible(whole) - self.passable.as_ref().map_or(0, feasible)
+    }
+
+    /// Those tuples themselves. Giving the `ordinary` rows of the plan only saves memory.
+    pub(super) fn known_to_fail(&self, whole: &Space, scope: usize, ordinary: &[Row]) -> Tuples {
+        let lacking = tuples_where(whole, scope, ordinary, |holders| holders == 0);
+        outside(lacking, self.passable.as_ref(), scope)
+    }
+}
+
+/// The feasible tuples whose number of holders among `rows` is wanted.
+fn tuples_where(space: &Space, scope: usize, rows: &[Row], wanted: fn(usize) -> bool) -> Tuples {
+    let mut tuples = Tuples::new();
+    space.visit_tuples(scope, rows, |tuple, holders| {
+        if wanted(holders) {
+            tuples.insert(tuple.to_vec());
+        }
+        ControlFlow::Continue(())
+    });
+    tuples
+}
+
+/// Those of `tuples` that no row of `space` can hold.
+fn outside(mut tuples: Tuples, space: Option<&Space>, scope: usize) -> Tuples {
+    if let Some(space) = space.filter(|_| !tuples.is_empty()) {
+        space.visit_tuples(scope, &[], |tuple, _| {
+            tuples.remove(tuple);
+            ControlFlow::Continue(())
+        });
+    }
+    tuples
+}

@@ -1,0 +1,15 @@
+//! The one account of coverage: what rows cover, given how they fared, and the words for it.
+//!
+//! The test binary's summary, the reports, and the commands that plan or measure rows all print
+//! from a [`CoverageReport`].
+
+mod callers;
+mod earning;
+#[cfg(feature = "command")]
+mod plan_prose;
+mod prose;
+mod report;
+
+pub use callers::CallerTotal;
+pub use prose::{Note, module_use, tally, values};
+pub use report::{CoverageReport, Scope};

@@ -1,0 +1,72 @@
+//! Calling a function when the process ends, which is after the harness prints its result.
+
+#![allow(unsafe_code, reason = "the standard library has no exit hook")]
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::{panic, process};
+
+/// Takes the process's exit code, on the platforms that tell it.
+pub(crate) type Hook = fn(Option<i32>);
+
+static HOOK: OnceLock<Hook> = OnceLock::new();
+
+/// The id of the process that has yet to call the hook, or 0. A forked child must not call it.
+static OWNER: AtomicU32 = AtomicU32::new(0);
+
+/// Arranges for `hook` to be called once, at exit. A process has only one.
+pub(crate) fn call(hook: Hook) {
+    if HOOK.set(hook).is_ok() {
+        OWNER.store(process::id(), Ordering::SeqCst);
+        register();
+    }
+}
+
+fn run_hook(code: Option<i32>) {
+    let owned = OWNER.compare_exchange(process::id(), 0, Ordering::SeqCst, Ordering::SeqCst);
+    if let (Ok(_), Some(hook)) = (owned, HOOK.get()) {
+        // A fault in the hook must not turn passing tests into an abort.
+        let _ = panic::catch_unwind(|| hook(code));
+    }
+}
+
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn register() {
+    use std::ffi::{c_int, c_void};
+
+    unsafe extern "C" {
+        /// From glibc. It only hands `argument` back to `hook`, which must not unwind.
+        safe fn on_exit(hook: extern "C" fn(c_int, *mut c_void), argument: *mut c_void) -> c_int;
+    }
+    extern "C" fn hook(code: c_int, _: *mut c_void) {
+        run_hook(Some(code));
+    }
+    on_exit(hook, std::ptr::null_mut());
+}
+
+#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+fn register() {
+    unsafe extern "C" {
+        /// From the C library. Any function that does not unwind is a valid argument.
+        safe fn atexit(hook: extern "C" fn()) -> std::ffi::c_int;
+    }
+    extern "C" fn hook() {
+        run_hook(None);
+    }
+    atexit(hook);
+}
+
+/// On Windows `process::exit`, which a failing harness calls, skips `atexit` hooks. The loader
+/// still calls the thread-local callbacks in this section.
+#[cfg(windows)]
+#[used]
+#[unsafe(link_section = ".CRT$XLY")]
+static ON_DETACH: extern "system" fn(usize, u32, usize) = {
+    extern "system" fn on_detach(_module: usize, reason: u32, _reserved: usize) {
+        const DLL_PROCESS_DETACH: u32 = 0;
+        if reason == DLL_PROCESS_DETACH {
+            run_hook(None);
+        }
+    }
+    on_detach
+};

@@ -1,0 +1,79 @@
+//! Which test is calling a matrix: its name in the records, and the seed of its rows.
+
+use std::cell::Cell;
+use std::collections::BTreeMap;
+use std::panic::Location;
+use std::sync::{Mutex, PoisonError};
+use std::thread;
+
+use combi_formats::record::{hash, without_crate};
+
+use crate::row::RunningRow;
+use crate::runner;
+
+pub(super) struct Caller {
+    /// `crate::test`, with `#2` and so on for the test's later matrices.
+    pub(super) path: String,
+    pub(super) test: Option<String>,
+    /// The same on every machine and under every runner.
+    pub(super) seed: u64,
+}
+
+impl Caller {
+    /// The test that is running. If that is unknown, `place` in the source stands for it.
+    ///
+    /// libtest names a thread after its test. A thread that the test has spawned says nothing of
+    /// it, but under nextest the process's arguments do. Those cannot go into the seed, as
+    /// `cargo test` would then run other rows.
+    pub(super) fn current(place: &Location<'_>) -> Self {
+        thread_local!(static CALLS: Cell<usize> = const { Cell::new(0) });
+
+        let thread = thread::current();
+        let thread_name = thread.name().filter(|&name| name != "main");
+        let test = runner::sole_test().or(thread_name.map(str::to_owned));
+        // Named after the outer row, so that running only that row renumbers no other matrix.
+        let outer = RunningRow::current().filter(|row| row.plan.record().matrix.is_some());
+        let (name, position) = match outer {
+            Some(row) => {
+                let (outer, row) = (without_crate(row.plan.declared().path), row.name());
+                (format!("{outer}[{row}]"), row)
+            }
+            None => (
+                test.clone().unwrap_or_else(|| describe(place)),
+                CALLS.replace(CALLS.get() + 1).to_string(),
+            ),
+        };
+        Self {
+            path: claim_path(&name),
+            seed: hash(&[thread_name.unwrap_or_default(), &position]),
+            test,
+        }
+    }
+
+    /// A custom harness, which plans the matrix called `name` before any test runs.
+    pub(super) fn harness(name: &str) -> Self {
+        Self {
+            path: claim_path(name),
+            test: None,
+            seed: 0,
+        }
+    }
+}
+
+/// `file:line`, spelled the same on every platform.
+pub(super) fn describe(place: &Location<'_>) -> String {
+    format!("{}:{}", place.file().replace('\\', "/"), place.line())
+}
+
+fn claim_path(name: &str) -> String {
+    static CLAIMS: Mutex<BTreeMap<String, usize>> = Mutex::new(BTreeMap::new());
+
+    let path = format!("{}::{name}", runner::crate_name());
+    let mut claims = CLAIMS.lock().unwrap_or_else(PoisonError::into_inner);
+    let number = claims.entry(path.clone()).or_default();
+    *number += 1;
+    match number {
+        1 => path,
+        _ => format!("{path}#{number}"),
+    }
+}

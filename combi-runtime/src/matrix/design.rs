@@ -1,0 +1,160 @@
+//! All that a matrix has been told, and the plan that follows from it.
+
+use std::panic::Location;
+use std::path::PathBuf;
+use std::{env, io};
+
+use combi_core::{Cell, Constraint, Limits, Model, Options, Space};
+use combi_formats::record::{MatrixCall, Overrides, PlanRecord, Source};
+use combi_formats::table::{self, Reading, Table};
+use combi_formats::{LabelledModel, Names, variables};
+
+use super::caller::{self, Caller};
+use super::variation::Variation;
+
+#[derive(Debug)]
+pub(super) struct Design {
+    /// Where the matrix was made.
+    pub(super) place: &'static Location<'static>,
+    pub(super) name: Option<String>,
+    /// Each factor's name, with the labels of its values.
+    pub(super) factors: Vec<(String, Vec<String>)>,
+    pub(super) strength: usize,
+    pub(super) groups: Vec<(usize, Vec<usize>)>,
+    /// What must hold, and where that was written.
+    pub(super) required: Vec<(Constraint, &'static Location<'static>)>,
+    pub(super) avoided: Vec<Constraint>,
+    pub(super) weights: Vec<(Cell, f64)>,
+    /// The budget and the pins.
+    pub(super) options: Options,
+    pub(super) keep: Option<PathBuf>,
+    pub(super) seed: Option<u64>,
+}
+
+impl Design {
+    pub(super) fn new(place: &'static Location<'static>) -> Self {
+        Self {
+            place,
+            name: None,
+            factors: Vec::new(),
+            strength: 2,
+            groups: Vec::new(),
+            required: Vec::new(),
+            avoided: Vec::new(),
+            weights: Vec::new(),
+            options: Options::default(),
+            keep: None,
+            seed: None,
+        }
+    }
+
+    pub(super) fn names(&self) -> Names {
+        Names::new(self.factors.clone())
+    }
+
+    pub(super) fn levels(&self) -> Vec<usize> {
+        self.factors.iter().map(|it| it.1.len()).collect()
+    }
+
+    /// What reports call the matrix when they total its callers.
+    pub(super) fn helper(&self) -> String {
+        let name = self.name.clone();
+        name.unwrap_or_else(|| caller::describe(self.place))
+    }
+
+    /// Plans this caller's rows, or says why that cannot be done.
+    pub(super) fn plan(&self, caller: &Caller) -> Result<PlanRecord, String> {
+        let (names, overrides) = (self.names(), Overrides::from_env()?);
+        let kept = self.read_kept(&names)?;
+        let mut written = self.options.clone();
+        written.kept = kept.rows;
+
+        let labelled = self.model(overrides);
+        let model = labelled.model().clone();
+        let variation = Variation {
+            seed: self.seed.unwrap_or(caller.seed),
+            avoided: &self.avoided,
+            weights: &self.weights,
+        };
+        let plan = Space::new(model.clone(), overrides.limits())
+            .and_then(|space| variation.plan(&space, &overrides.apply(&written)))
+            .map_err(|error| labelled.explain(&error))?;
+
+        let row_names = plan.rows.iter().map(|row| names.row(row)).collect();
+        let mut record = PlanRecord::new(names, model, &plan, row_names, overrides);
+        record.ignored_columns = kept.ignored_columns;
+        Ok(self.described(record, caller))
+    }
+
+    /// A record with no rows, for a matrix that was never run.
+    pub(super) fn unplanned(&self, caller: &Caller) -> PlanRecord {
+        let overrides = Overrides::from_env().unwrap_or_default();
+        let mut model = self.model(overrides).model().clone();
+        // A report must be able to count the tuples of any model in it.
+        if Space::new(model.clone(), Limits::MACRO).is_err() {
+            model = Model::new(self.levels()).with_strength(1);
+        }
+        self.described(
+            PlanRecord::unplanned(self.names(), model, overrides),
+            caller,
+        )
+    }
+
+    fn model(&self, overrides: Overrides) -> LabelledModel<String> {
+        let mut model = overrides.raise(Model::new(self.levels()).with_strength(self.strength));
+        for (strength, factors) in &self.groups {
+            model = model.group(*strength, factors.iter().copied());
+        }
+        for &(cell, weight) in &self.weights {
+            model = model.weight(cell, weight);
+        }
+        model = self.avoided.iter().cloned().fold(model, Model::avoid);
+
+        let mut labelled = LabelledModel::new(model, Vec::new());
+        for ((rule, place), number) in self.required.iter().zip(1..) {
+            let label = format!("rule {number}, counted from 1, at {place}");
+            labelled.require(rule.clone(), label);
+        }
+        labelled
+    }
+
+    fn described(&self, mut record: PlanRecord, caller: &Caller) -> PlanRecord {
+        let file = self.place.file().replace('\\', "/");
+        // When tests run, cargo does not say which of a package's targets they are in.
+        record.origin += &format!(", {file}");
+        record.source = Some(Source {
+            file,
+            line: self.place.line(),
+        });
+        record.budget = Some(self.options.budget);
+        record.pins = self.options.pins.clone();
+        record.keep = self.keep.as_ref().map(|path| path.display().to_string());
+        record.matrix = Some(MatrixCall {
+            helper: self.helper(),
+            test: caller.test.clone(),
+        });
+        record
+    }
+
+    /// A missing file is a mistake, except to the command that is about to write it.
+    fn read_kept(&self, names: &Names) -> Result<Table, String> {
+        let Some(path) = &self.keep else {
+            return Ok(Table::default());
+        };
+        let package = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());
+        let shown = path.display();
+        match combi_formats::read_file(&package.join(path)) {
+            Ok(text) => {
+                table::read(&text, names, Reading::Kept).map_err(|it| format!("{shown}, {it}"))
+            }
+            Err(error) if error.kind() != io::ErrorKind::NotFound => {
+                Err(format!("cannot read `{shown}`: {error}"))
+            }
+            Err(_) if variables::get(variables::FREEZE).is_some() => Ok(Table::default()),
+            Err(_) => Err(format!(
+                "there is no file `{shown}`, relative to the package's `Cargo.toml`; \
+                 to start one, run `cargo combi freeze TEST --output {shown}`"
+            )),
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! A matrix's rows as tests of their own, for a custom harness.
+
+use std::process::Termination;
+use std::sync::Arc;
+
+use super::axis::Row;
+use super::run::Run;
+use crate::row::Ending;
+
+/// One row that has yet to run, from [`Matrix::tests`](super::Matrix::tests).
+///
+/// If it is dropped, as when the harness filters it out, reports show the row as not run.
+#[derive(Debug)]
+#[must_use = "a row earns nothing until it is run"]
+pub struct RowTest {
+    run: Arc<Run>,
+    row: usize,
+}
+
+impl RowTest {
+    pub(super) fn all(run: Run) -> Vec<Self> {
+        let run = Arc::new(run);
+        let test = |row| Self {
+            run: Arc::clone(&run),
+            row,
+        };
+        (0..run.rows.len()).map(test).collect()
+    }
+
+    /// A name for the test: the row's values, such as `file=a.txt width=8`.
+    pub fn name(&self) -> String {
+        self.run.plan.row_name(&self.run.rows[self.row])
+    }
+
+    /// Calls `body` with the row, and records how it fared. It may return what a test may, and
+    /// `skip!`.
+    ///
+    /// # Errors
+    /// The row failed, with this message.
+    pub fn run<T: Termination>(self, body: impl FnOnce(Row) -> T) -> Result<(), String> {
+        let (attempt, row) = self.run.start(self.row);
+        let ending = Ending::of(&attempt.row, || body(row));
+        let (outcome, note) = ending.outcome();
+        attempt.finish(outcome, note);
+        if outcome.is_failure() {
+            return Err(note.to_owned());
+        }
+        Ok(())
+    }
+}

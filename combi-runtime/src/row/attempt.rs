@@ -1,0 +1,103 @@
+//! One run of one row, as the records see it.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+use combi_formats::record::{Event, Outcome, RowKey, RowResult};
+use combi_formats::{control, variables};
+
+use super::plan::SharedPlan;
+use super::running::RunningRow;
+use crate::session::{self, Awaits};
+use crate::{failures, runner, watchdog};
+
+/// The most characters of a panic's message that a record keeps.
+const LONGEST_NOTE: usize = 400;
+
+static INSIDE_REPLAY: AtomicBool = AtomicBool::new(false);
+
+/// Whether the row that the command asked to replay is now running, on any thread.
+pub(crate) fn is_inside_replay() -> bool {
+    INSIDE_REPLAY.load(Ordering::SeqCst)
+}
+
+/// A row that has begun. Its start is on disk already, so that an abort shows as a crash.
+#[derive(Debug)]
+pub(crate) struct Attempt {
+    pub(crate) row: Arc<RunningRow>,
+    began: Option<Instant>,
+    is_replay: bool,
+}
+
+impl Attempt {
+    pub(crate) fn start(plan: &Arc<SharedPlan>, values: &[usize]) -> Self {
+        let row = RunningRow::new(Arc::clone(plan), values.to_vec());
+        let is_replay =
+            variables::get(control::MATRIX).is_some_and(|it| it == plan.declared().path);
+        INSIDE_REPLAY.fetch_or(is_replay, Ordering::SeqCst);
+        watchdog::note_progress();
+        session::record(Event::Started(key_of(&row)));
+        let began = runner::IS_HOSTED.then(Instant::now);
+        Self {
+            row,
+            began,
+            is_replay,
+        }
+    }
+
+    pub(crate) fn finish(mut self, outcome: Outcome, note: &str) {
+        session::record(Event::Finished(self.result(outcome, note)));
+    }
+
+    /// Ends a matrix's row whose outcome depends on that of its test.
+    pub(crate) fn finish_awaiting(mut self, awaits: Awaits) {
+        let note = match awaits {
+            Awaits::Pass => "its test failed, or is not known to have passed",
+            Awaits::Error => "the loop was left at this row",
+        };
+        if awaits == Awaits::Pass {
+            failures::note_recovery();
+        }
+        session::record_awaiting(self.result(Outcome::Unconfirmed, note), awaits);
+    }
+
+    fn result(&mut self, outcome: Outcome, note: &str) -> RowResult {
+        let row = &self.row;
+        row.state().has_finished = true;
+        INSIDE_REPLAY.fetch_and(!self.is_replay, Ordering::SeqCst);
+        watchdog::note_progress();
+        // `eprintln!` goes where the harness captures this test's output.
+        match outcome {
+            Outcome::Skipped => eprintln!("combi: row skipped: {note}"),
+            Outcome::KnownFailure => eprintln!("combi: row is known to fail: {note}"),
+            Outcome::Failed => eprintln!("combi: row failed: {}", row.words()),
+            _ => {}
+        }
+        let note: String = note.chars().take(LONGEST_NOTE).collect();
+        let mut result = RowResult::new(key_of(row), outcome, &note);
+        result.duration = self.began.map(|began| began.elapsed());
+        let expectations = row.plan.with_expectations();
+        result.set_apart = expectations.is_some_and(|it| it.set_apart().holds(&row.values));
+        result
+    }
+}
+
+/// An async row can be dropped midway, as by an attribute that sets a timeout.
+impl Drop for Attempt {
+    fn drop(&mut self) {
+        if !self.row.state().has_finished {
+            let result = self.result(Outcome::Failed, "it was cancelled before it finished");
+            session::record(Event::Finished(result));
+        }
+    }
+}
+
+fn key_of(row: &RunningRow) -> RowKey {
+    let declared = row.plan.declared();
+    RowKey {
+        path: declared.path.to_owned(),
+        fingerprint: declared.fingerprint().to_owned(),
+        values: row.values.clone(),
+    }
+}

@@ -1,0 +1,62 @@
+//! A plan as its rows share it.
+
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
+use combi_formats::record::{Declared, PlanRecord};
+
+/// A plan's path and text, and the plan itself once something needs it. Most rows never do.
+#[derive(Debug)]
+pub(crate) struct SharedPlan {
+    path: Cow<'static, str>,
+    text: Cow<'static, str>,
+    record: OnceLock<PlanRecord>,
+}
+
+impl SharedPlan {
+    pub(crate) fn embedded(declared: Declared<'static>) -> Self {
+        Self {
+            path: declared.path.into(),
+            text: declared.plan.into(),
+            record: OnceLock::new(),
+        }
+    }
+
+    pub(crate) fn planned(path: String, record: PlanRecord) -> Self {
+        Self {
+            path: path.into(),
+            text: record.to_string().into(),
+            record: record.into(),
+        }
+    }
+
+    pub(crate) fn declared(&self) -> Declared<'_> {
+        Declared {
+            path: &self.path,
+            plan: &self.text,
+        }
+    }
+
+    pub(crate) fn record(&self) -> &PlanRecord {
+        let read = || self.declared().read().expect("the macro wrote this plan");
+        self.record.get_or_init(read)
+    }
+
+    /// The plan, if it has any `xfail` or marked value.
+    pub(crate) fn with_expectations(&self) -> Option<&PlanRecord> {
+        PlanRecord::sets_rows_apart(&self.text).then(|| self.record())
+    }
+
+    /// The name of a planned row. Any other gets one from its labels, fit for a file.
+    pub(crate) fn row_name(&self, values: &[usize]) -> String {
+        let record = self.record();
+        match record.rows.iter().position(|row| row == values) {
+            Some(row) => record.row_names[row].clone(),
+            None if record.matrix.is_some() => record.names.row(values),
+            None => {
+                let words = record.names.row(values).to_lowercase();
+                words.replace(|c: char| !c.is_alphanumeric(), "_")
+            }
+        }
+    }
+}

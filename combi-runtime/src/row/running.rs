@@ -1,0 +1,109 @@
+//! The row that a thread is in.
+
+use std::cell::RefCell;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+
+use combi_core::Row;
+
+use super::plan::SharedPlan;
+
+thread_local! {
+    /// The rows that this thread is in, the innermost last: a matrix may run inside another row.
+    static ENTERED: RefCell<Vec<Weak<RunningRow>>> = const { RefCell::new(Vec::new()) };
+}
+
+/// A row that has begun, as its body and its runner both see it.
+#[derive(Debug)]
+pub(crate) struct RunningRow {
+    pub(crate) plan: Arc<SharedPlan>,
+    pub(crate) values: Row,
+    state: Mutex<State>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct State {
+    /// Its values are being built, so its body has not begun.
+    pub(crate) builds_values: bool,
+    /// Its body is that of a `for` loop, around which nothing catches an unwinding.
+    pub(crate) is_in_loop: bool,
+    pub(crate) skipped: Option<String>,
+    pub(crate) has_finished: bool,
+}
+
+impl RunningRow {
+    pub(super) fn new(plan: Arc<SharedPlan>, values: Row) -> Arc<Self> {
+        let state = Mutex::default();
+        Arc::new(Self {
+            plan,
+            values,
+            state,
+        })
+    }
+
+    /// The innermost unfinished row that this thread is in.
+    pub(crate) fn current() -> Option<Arc<Self>> {
+        let innermost = ENTERED.try_with(|entered| {
+            let entered = entered.borrow();
+            let mut rows = entered.iter().rev().filter_map(Weak::upgrade);
+            rows.find(|row| !row.state().has_finished)
+        });
+        innermost.ok().flatten()
+    }
+
+    /// Makes it this thread's current row, until it leaves or finishes.
+    pub(crate) fn enter(self: &Arc<Self>) {
+        ENTERED.with_borrow_mut(|entered| {
+            entered.retain(|row| row.upgrade().is_some_and(|it| !it.state().has_finished));
+            entered.push(Arc::downgrade(self));
+        });
+    }
+
+    /// Undoes [`Self::enter`], as an async row must whenever it yields.
+    pub(super) fn leave(self: &Arc<Self>) {
+        ENTERED.with_borrow_mut(|entered| entered.retain(|row| row.as_ptr() != Arc::as_ptr(self)));
+    }
+
+    pub(crate) fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn name(&self) -> String {
+        self.plan.row_name(&self.values)
+    }
+
+    /// Its values, as `factor=label` words.
+    pub(crate) fn words(&self) -> String {
+        self.plan.record().names.row(&self.values)
+    }
+}
+
+/// The name of the running row, for a golden file or a scratch directory of its own.
+///
+/// In a budgeted function it is the last part of the row's test name, such as
+/// `codec_lz4_page_512`. In a [`Matrix`](crate::matrix::Matrix) it is the row's values, such as
+/// `codec=Lz4 page=512`. It is the same under every test runner.
+///
+/// # Panics
+/// Outside a row, which includes a thread or task that the row has spawned.
+#[track_caller]
+pub fn row_name() -> String {
+    let row = RunningRow::current();
+    row.expect("`row_name()` works only in a row of a budgeted test, on the row's own thread")
+        .name()
+}
+
+/// Says that the row's values are about to be built. A failure now is never an expected one.
+pub fn values_begin() {
+    set_builds_values(true);
+}
+
+/// Says that the values are built, and the body is next.
+pub fn body_begins() {
+    set_builds_values(false);
+}
+
+fn set_builds_values(builds_values: bool) {
+    if let Some(row) = RunningRow::current() {
+        row.state().builds_values = builds_values;
+    }
+}

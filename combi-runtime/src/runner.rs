@@ -1,0 +1,101 @@
+//! What a test binary can learn of how libtest or nextest started it.
+
+use std::process::{Command, Stdio};
+use std::{env, io};
+
+use combi_formats::{control, variables};
+
+/// Whether there are files, processes and exit hooks. Under Miri and on WebAssembly rows just run.
+pub(crate) const IS_HOSTED: bool = cfg!(all(any(unix, windows), not(miri)));
+
+/// The exit code of libtest, and of harnesses like it, after a test has failed.
+pub(crate) const TESTS_FAILED: i32 = 101;
+
+/// libtest's options that take the next word as their value.
+const VALUED_OPTIONS: [&str; 7] = [
+    "--color",
+    "--format",
+    "--logfile",
+    "--shuffle-seed",
+    "--skip",
+    "--test-threads",
+    "-Z",
+];
+
+/// Whether the binary is to run tests, and was not only asked what it holds.
+pub(crate) fn runs_tests() -> bool {
+    !has_argument(&["--list", "--help", "-h", "--bench"])
+}
+
+/// Whether nextest started this process for one test.
+pub(crate) fn is_one_test_of_nextest() -> bool {
+    env::var_os("NEXTEST_RUN_ID").is_some() && has_argument(&["--exact"])
+}
+
+/// Whether nextest will run this test again if it fails.
+pub(crate) fn will_be_retried() -> bool {
+    variables::get("NEXTEST_ATTEMPT") != variables::get("NEXTEST_TOTAL_ATTEMPTS")
+}
+
+/// The test that this process runs, if it was told to run exactly one, as nextest tells it.
+pub(crate) fn sole_test() -> Option<String> {
+    let arguments = env::args_os().skip(1);
+    sole_filter(arguments.map(|word| word.to_string_lossy().into_owned()))
+}
+
+fn sole_filter(mut arguments: impl Iterator<Item = String>) -> Option<String> {
+    let (mut is_exact, mut filters) = (false, Vec::new());
+    while let Some(word) = arguments.next() {
+        if VALUED_OPTIONS.contains(&word.as_str()) {
+            arguments.next();
+        } else if word.starts_with('-') {
+            is_exact |= word == "--exact";
+        } else {
+            filters.push(word);
+        }
+    }
+    filters.pop().filter(|_| is_exact && filters.is_empty())
+}
+
+/// The name of the crate under test. Cargo calls its binary `CRATE-HASH`.
+pub(crate) fn crate_name() -> String {
+    let binary = IS_HOSTED.then(env::current_exe).and_then(Result::ok);
+    let binary = binary.unwrap_or_default();
+    let stem = binary.file_stem().unwrap_or_default().to_string_lossy();
+    let name = stem.rsplit_once('-').map_or(&*stem, |(name, _)| name);
+    name.replace('-', "_")
+}
+
+/// The names of this binary's tests, which it starts itself again to list.
+pub(crate) fn list_tests() -> io::Result<Vec<String>> {
+    let mut command = Command::new(env::current_exe()?);
+    control::discover(&mut command).env_remove(control::COMMANDED);
+    command.args(["--list", "--format", "terse"]);
+    let output = command.stdin(Stdio::null()).output()?;
+    if !output.status.success() {
+        let status = output.status;
+        return Err(io::Error::other(format!("`--list` ended with {status}")));
+    }
+    let listing = String::from_utf8_lossy(&output.stdout);
+    let tests = listing.lines().filter_map(|it| it.strip_suffix(": test"));
+    Ok(tests.map(str::to_owned).collect())
+}
+
+fn has_argument(flags: &[&str]) -> bool {
+    env::args_os().any(|argument| flags.iter().any(|flag| argument == *flag))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_one_exact_filter_names_the_test() {
+        let sole = |line: &str| sole_filter(line.split(' ').map(str::to_owned));
+        assert_eq!(sole("--exact m::t --nocapture").as_deref(), Some("m::t"));
+        assert_eq!(sole("t --test-threads 1 --exact").as_deref(), Some("t"));
+        assert_eq!(sole("t"), None);
+        assert_eq!(sole("--exact t u"), None);
+        assert_eq!(sole("--exact --skip t"), None);
+    }
+}
