@@ -1,12 +1,15 @@
 //! The arguments that name a model, and the model that they load.
 
+use std::fmt;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use anyhow::{Result, anyhow, bail, ensure};
 use clap::builder::RangedU64ValueParser;
-use combi_core::{Error, Limits, Model, Space};
-use combi_formats::coverage;
+use combi_core::{Limits, Model, Space};
 use combi_formats::models::{self, Format, ModelFile};
+use combi_formats::{LabelledModel, coverage};
 
 use crate::terminal::output;
 use crate::terminal::source::Source;
@@ -38,7 +41,8 @@ pub(crate) struct Loaded {
     pub(crate) file: ModelFile,
     pub(crate) space: Space,
     /// The text that the spans in `file` refer to.
-    pub(crate) source: Source,
+    pub(crate) source: Rc<Source>,
+    pub(crate) labelled: LabelledModel<Place>,
 }
 
 impl ModelArgs {
@@ -55,13 +59,11 @@ impl ModelArgs {
             file.model = file.model.with_strength(strength);
         }
 
-        let space =
-            Space::new(file.model.clone(), Limits::COMMAND).map_err(|error| match &error {
-                Error::Unsatisfiable { constraints } => {
-                    anyhow!("{error}{}", show_constraints(&file, &source, constraints))
-                }
-                _ => anyhow!(error),
-            })?;
+        let source = Rc::new(source);
+        let place = |index| Place { source: Rc::clone(&source), span: file.constraints.get(index).cloned() };
+        let places = (0..file.model.constraints().len()).map(place).collect();
+        let labelled = LabelledModel::new(file.model.clone(), places);
+        let space = Space::new(file.model.clone(), Limits::COMMAND).map_err(|error| anyhow!(labelled.explain(&error)))?;
         let impossible = space.impossible_values();
         if !impossible.is_empty() {
             let values = coverage::values(&file.names, &impossible);
@@ -71,6 +73,7 @@ impl ModelArgs {
             file,
             space,
             source,
+            labelled,
         })
     }
 
@@ -124,21 +127,18 @@ fn mention_constraints_beside(model: &Path) {
     }
 }
 
-impl Loaded {
-    /// The lines on which these hard constraints were written, to follow a message.
-    pub(crate) fn show_constraints(&self, constraints: &[usize]) -> String {
-        show_constraints(&self.file, &self.source, constraints)
-    }
+/// Where a constraint was written. It is shown only in errors, so the line is found only then.
+pub(crate) struct Place {
+    source: Rc<Source>,
+    /// `None` for the rule about negative values, which nobody wrote.
+    span: Option<Range<usize>>,
 }
 
-fn show_constraints(file: &ModelFile, source: &Source, constraints: &[usize]) -> String {
-    let show = |&index: &usize| match file.constraints.get(index) {
-        Some(span) => format!("\n{}", source.excerpt(span.clone())),
-        None => "\n  = a row may hold at most one negative value".to_owned(),
-    };
-    let mut shown: String = constraints.iter().take(MOST_NOTES).map(show).collect();
-    if constraints.len() > MOST_NOTES {
-        shown += &format!("\n  = and {} more", constraints.len() - MOST_NOTES);
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.span {
+            Some(span) => f.write_str(&self.source.excerpt(span.clone())),
+            None => f.write_str("a row may hold at most one negative value"),
+        }
     }
-    shown
 }

@@ -38,6 +38,17 @@ fn an_invalid_row_covers_nothing() {
 }
 
 #[test]
+fn a_star_earns_nothing_and_the_other_cells_count() {
+    let model = "A: 1, 2\nB: x, y\nC: p, ~bad\nIF [A] = 2 THEN [B] = \"y\";";
+    // The rows hold A-C of 2, A-B and then only the pairs of `bad`, and nothing valid.
+    let rows = "A,B,C\n2,*,p\n1,x,*\n1,y,bad\n2,x,*\n";
+    let folder = Folder::with(&[("m.txt", model), ("rows.csv", rows)]);
+    let run = folder.run("measure m.txt rows.csv --min-coverage 50").exits(1).says("rows.csv:5:1");
+    assert!(run.stdout.starts_with("3 valid rows cover 4 of 11 pairs"), "{}", run.stdout);
+    assert!(run.stdout.contains("  B=y C=p\n") && run.stdout.contains("  A=1 B=y\n"));
+}
+
+#[test]
 fn a_minimum_applies_to_each_group() {
     let model = "A: 0, 1\nB: 0, 1\nC: 0, 1\n{A, B, C} @ 3";
     let folder = Folder::with(&[

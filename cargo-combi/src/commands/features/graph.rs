@@ -2,48 +2,72 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use cargo_metadata::Package;
+use cargo_metadata::{Dependency, Package};
 
-pub(super) struct Graph<'a> {
-    implied: BTreeMap<&'a str, Vec<&'a str>>,
+/// Names of features, such as `std`, or `serde/rc` for a dependency's.
+pub(crate) type Features = BTreeSet<String>;
+
+pub(crate) struct Graph {
+    implied: BTreeMap<String, Vec<String>>,
+    /// The features that share a name with an optional dependency.
+    optional: Features,
 }
 
-impl<'a> Graph<'a> {
-    pub(super) fn of(package: &'a Package) -> Self {
-        let optional = package
-            .dependencies
-            .iter()
-            .filter(|dependency| dependency.optional);
-        let optional: BTreeSet<&str> = optional
-            .map(|d| d.rename.as_deref().unwrap_or(&d.name))
-            .collect();
-        // `p/x` turns on a feature `p` if the dependency is optional. `p?/x` and `dep:p` turn on none.
-        let feature_of = |entry: &'a String| {
-            let name = match entry.split_once('/') {
-                Some((dependency, _)) => optional.contains(dependency).then_some(dependency)?,
-                None => entry,
-            };
-            package.features.contains_key(name).then_some(name)
-        };
-        let features = package.features.iter();
-        let implied = features
-            .map(|(name, all)| (name.as_str(), all.iter().filter_map(feature_of).collect()));
+impl Graph {
+    pub(crate) fn of(package: &Package) -> Self {
+        let optional = package.dependencies.iter().filter(|it| it.optional).map(dependency_key);
+        let optional = optional.filter(|key| package.features.contains_key(*key));
         Self {
-            implied: implied.collect(),
+            implied: package.features.clone(),
+            optional: optional.map(str::to_owned).collect(),
         }
     }
 
-    /// The features `from` and all that they turn on, not looking past those that `stop`.
-    pub(super) fn reach(&self, from: &[&'a str], stop: impl Fn(&str) -> bool) -> BTreeSet<&'a str> {
-        let mut reached: BTreeSet<&str> = from.iter().copied().collect();
-        let mut open = from.to_vec();
+    /// Records that `feature` also turns on `others`.
+    pub(crate) fn add(&mut self, feature: &str, others: Features) {
+        self.implied.entry(feature.to_owned()).or_default().extend(others);
+    }
+
+    /// The features `from` and all that they turn on.
+    pub(crate) fn closure<'a>(&self, from: impl IntoIterator<Item = &'a String>) -> Features {
+        self.reach(from, |_| false)
+    }
+
+    /// The [`closure`](Self::closure), not looking past the features that `stop`.
+    pub(crate) fn reach<'a>(
+        &self,
+        from: impl IntoIterator<Item = &'a String>,
+        stop: impl Fn(&str) -> bool,
+    ) -> Features {
+        let mut open: Vec<&String> = from.into_iter().collect();
+        let mut reached: Features = open.iter().copied().cloned().collect();
         while let Some(feature) = open.pop() {
-            for &next in &self.implied[feature] {
-                if reached.insert(next) && !stop(next) {
+            // `p/x` turns on a feature `p` if the dependency is optional. `p?/x` and `dep:p` do not.
+            let owner = feature.split_once('/').and_then(|(owner, _)| self.optional.get(owner));
+            for next in self.implied.get(feature).into_iter().flatten().chain(owner) {
+                if reached.insert(next.clone()) && !stop(next) {
                     open.push(next);
                 }
             }
         }
         reached
     }
+}
+
+/// The name by which a manifest and its features know a dependency.
+pub(crate) fn dependency_key(dependency: &Dependency) -> &str {
+    dependency.rename.as_deref().unwrap_or(&dependency.name)
+}
+
+pub(crate) fn dependency<'a>(package: &'a Package, key: &str) -> Option<&'a Dependency> {
+    package.dependencies.iter().find(|it| dependency_key(it) == key)
+}
+
+/// The features that cargo makes for optional dependencies, and any written just as they would be.
+pub(crate) fn implicit_features(package: &Package) -> impl Iterator<Item = &String> {
+    package.features.iter().filter_map(|(name, entries)| {
+        let entry = format!("dep:{name}");
+        let uses = || package.features.values().flatten().filter(|it| **it == entry).count();
+        (entries.len() == 1 && entries[0] == entry && uses() == 1).then_some(name)
+    })
 }

@@ -4,22 +4,27 @@ use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
+use cargo_metadata::semver::VersionReq;
 use cargo_metadata::{Metadata, Package};
 use combi_formats::suggestion;
 use combi_formats::wording::quoted;
+use glob::Pattern;
+
+use super::rules::{self, Rules};
+use crate::terminal::output;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Packages")]
 pub(super) struct PackageArgs {
-    /// Plan for this package; repeatable
-    #[arg(long, short, value_name = "NAME")]
+    /// Plan for this package: `name`, `name@1.0` or a pattern such as 'net-*'; repeatable
+    #[arg(long, short, value_name = "SPEC")]
     package: Vec<String>,
     /// Plan for every package of the workspace, each with the whole budget
     #[arg(long, alias = "all")]
     workspace: bool,
     /// Leave out this package; repeatable
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "SPEC")]
     exclude: Vec<String>,
     /// The Cargo.toml to start from
     #[arg(long, value_name = "PATH")]
@@ -27,26 +32,82 @@ pub(super) struct PackageArgs {
 }
 
 impl PackageArgs {
-    pub(super) fn select<'a>(&self, metadata: &'a Metadata) -> Result<Vec<&'a Package>> {
+    pub(super) fn select<'a>(&self, metadata: &'a Metadata, flags: &Rules) -> Result<Vec<&'a Package>> {
         let members = metadata.workspace_packages();
-        for name in self.package.iter().chain(&self.exclude) {
-            if !members.iter().any(|member| member.name == *name) {
-                let hint = suggestion(name, members.iter().map(|member| member.name.as_str()));
-                bail!("the workspace has no package {}; {hint}", quoted(name));
+        let absent = |spec: &str| {
+            let names = members.iter().map(|member| member.name.as_str());
+            let hint = match members.iter().find(|it| spec.starts_with(&format!("{}@", it.name))) {
+                Some(member) => format!("its version is {}", member.version),
+                None => suggestion(spec, names),
+            };
+            format!("the workspace has no package {}; {hint}", quoted(spec))
+        };
+        let (mut named, mut excluded) = (Vec::new(), Vec::new());
+        for spec in &self.package {
+            match matching(spec, &members)? {
+                found if found.is_empty() => bail!(absent(spec)),
+                found => named.extend(found),
+            }
+        }
+        for spec in &self.exclude {
+            match matching(spec, &members)? {
+                found if found.is_empty() => output::warn(absent(spec)),
+                found => excluded.extend(found),
             }
         }
 
-        let is_chosen = |member: &Package| match self.package.as_slice() {
-            _ if self.exclude.contains(&member.name) => false,
-            _ if self.workspace => true,
-            [] => metadata.workspace_default_members.contains(&member.id),
-            named => named.contains(&member.name),
+        let mut chosen = match named {
+            _ if self.workspace => members,
+            named if named.is_empty() => metadata.workspace_default_packages(),
+            named => named,
         };
-        let mut chosen: Vec<&Package> = members.into_iter().filter(|m| is_chosen(m)).collect();
+        chosen.retain(|package| !excluded.iter().any(|it| it.id == package.id));
+        chosen.sort_by_key(|package| &package.name);
+        chosen.dedup_by_key(|package| package.id.clone());
+        // A package that was chosen alone, or by its name, is wanted whatever other tools skip.
+        if chosen.len() > 1 {
+            chosen.retain(|it| self.package.contains(&it.name) || !is_skipped(it, metadata, flags));
+        }
         ensure!(!chosen.is_empty(), "no package is selected");
-        chosen.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(chosen)
     }
+}
+
+fn is_skipped(package: &Package, metadata: &Metadata, flags: &Rules) -> bool {
+    let key = rules::skipped_by(package, metadata).filter(|_| rules::follows_other_tools(package, flags));
+    let mention = |key: &&str| output::note(format!("{}: left out by the manifest's `{key}`", package.name));
+    key.inspect(mention).is_some()
+}
+
+/// The `members` that a pattern or a package ID specification names.
+fn matching<'a>(spec: &str, members: &[&'a Package]) -> Result<Vec<&'a Package>> {
+    let members = members.iter().copied();
+    if !spec.contains("://") && spec.contains(['*', '?', '[', ']']) {
+        let pattern = Pattern::new(spec).with_context(|| format!("cannot read the pattern {}", quoted(spec)))?;
+        return Ok(members.filter(|member| pattern.matches(&member.name)).collect());
+    }
+    Ok(members.filter(|member| is_specified_by(member, spec)).collect())
+}
+
+/// Whether `spec` is `name`, `name@version` or a URL with either after a `#`, as `cargo pkgid` prints.
+fn is_specified_by(package: &Package, spec: &str) -> bool {
+    let has_version = |version: &str| {
+        VersionReq::parse(&format!("={version}")).is_ok_and(|it| it.matches(&package.version))
+    };
+    let is_named = |spec: &str| match spec.split_once(['@', ':']) {
+        Some((name, version)) => *package.name == name && has_version(version),
+        None => *package.name == spec,
+    };
+    if !spec.contains("://") {
+        return is_named(spec);
+    }
+    let (url, fragment) = split_url(spec);
+    url == split_url(&package.id.repr).0 && fragment.is_none_or(|it| is_named(it) || has_version(it))
+}
+
+fn split_url(spec: &str) -> (&str, Option<&str>) {
+    let spec = spec.trim_start_matches("path+");
+    spec.split_once('#').map_or((spec, None), |(url, fragment)| (url, Some(fragment)))
 }
 
 /// The arguments that make cargo build `package` alone. Its name and version would not do, since

@@ -12,6 +12,8 @@ use crate::planning::model_args::Loaded;
 use crate::terminal::output;
 use crate::terminal::source::Source;
 
+const MOST_CONSTRAINTS_SHOWN: usize = 10;
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "Tables of rows (CSV or TSV)")]
 pub(super) struct GivenArgs {
@@ -110,28 +112,18 @@ impl GivenArgs {
 
 impl Given<'_> {
     pub(super) fn explain(&self, error: &Error) -> anyhow::Error {
-        let at_pin = |pin: usize| {
-            let (file, span) = self.pins[pin].clone();
-            file.map_or(&self.model.source, |file| &self.pin_files[file])
-                .point(span, error)
-        };
-        anyhow!(match (error, &self.candidates) {
-            (Error::ForbiddenPin { pin, constraints }, _) => {
-                at_pin(*pin) + &self.model.show_constraints(constraints)
+        let message = match (error, &self.candidates) {
+            (Error::ForbiddenPin { pin, .. } | Error::TooManyPins { pin, .. } | Error::PinNotInCandidates { pin }, _) => {
+                let (file, span) = self.pins[*pin].clone();
+                file.map_or(&*self.model.source, |file| &self.pin_files[file]).point(span, error)
             }
-            (Error::TooManyPins { pin, .. } | Error::PinNotInCandidates { pin }, _) => at_pin(*pin),
-            (
-                &Error::ForbiddenCandidate {
-                    candidate,
-                    constraint,
-                },
-                Some((source, table)),
-            ) => {
-                source.point(table.spans[candidate].clone(), error)
-                    + &self.model.show_constraints(&[constraint])
+            (Error::ForbiddenCandidate { candidate, .. }, Some((source, table))) => {
+                source.point(table.spans[*candidate].clone(), error)
             }
             (Error::NoCandidates, Some((source, _))) => format!("{}: {error}", source.name),
-            _ => error.to_string(),
-        })
+            _ => return anyhow!(self.model.labelled.explain(error)),
+        };
+        let culprits = self.model.labelled.culprits(error).into_iter().take(MOST_CONSTRAINTS_SHOWN);
+        anyhow!(culprits.fold(message, |text, place| format!("{text}\n{place}")))
     }
 }

@@ -5,8 +5,8 @@ mod given;
 
 use anyhow::Result;
 use combi_core::Effort;
+use combi_formats::coverage::CoverageReport;
 
-use crate::planning::account::Account;
 use crate::planning::model_args::ModelArgs;
 use crate::planning::plan_args::{self, PlanArgs};
 use crate::terminal::output;
@@ -57,15 +57,10 @@ pub(crate) fn run(args: Args) -> Result<Verdict> {
     let kept = args.given.keep.as_deref().zip(given.kept.as_ref());
     args.destination.write(&model.file, &plan.rows, kept)?;
 
-    let account = Account {
-        space: &model.space,
-        names: &model.file.names,
-        rows: &plan.rows,
-        noun: "row",
-    };
-    let mut lines = account.plan_lines(&plan, &options);
+    let report = CoverageReport::of_plan(&model.space, &model.file.names, &plan, &options);
+    let mut lines = report.lines();
     if options.effort != Effort::Quick && !plan.cancelled {
-        lines.extend(account.next_strength_line(CHEAP_TUPLES));
+        lines.extend(report.next_strength_line(CHEAP_TUPLES));
     }
     output::summary(lines.join("\n"));
     Ok(Verdict::Passed)

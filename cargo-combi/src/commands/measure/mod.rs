@@ -1,23 +1,24 @@
 //! `cargo combi measure`.
 
+mod suite;
+
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use combi_core::{Coverage, Row};
-use combi_formats::table::{Reading, Table};
-use combi_formats::wording;
+use combi_core::{Cell, Coverage};
+use combi_formats::coverage::CoverageReport;
+use combi_formats::table::Reading;
+use combi_formats::{Names, wording};
 
-use crate::planning::account::Account;
-use crate::planning::model_args::{Loaded, ModelArgs};
+use crate::planning::model_args::ModelArgs;
 use crate::report::percentage;
 use crate::terminal::output;
 use crate::terminal::source::Source;
 use crate::verdict::Verdict;
+use suite::Suite;
 
 /// Counting this many tuples at the next strength takes a fraction of a second.
 const CHEAP_TUPLES: u64 = 2_000_000;
-
-const MOST_INVALID_ROWS_SHOWN: usize = 5;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -53,28 +54,25 @@ pub(crate) fn run(mut args: Args) -> Result<Verdict> {
         .context("give the table of rows to measure after the model")?;
     let model = args.model.load()?;
     let source = Source::read(&path)?;
-    let table = source.table(&model.file.names, Reading::Whole)?;
+    let table = source.table(&model.file.names, Reading::Suite)?;
     ensure!(!table.rows.is_empty(), "{} holds no rows", source.name);
-    let rows = valid_rows(&model, &source, &table);
+    let suite = Suite::of_valid_rows(&model, &source, &table)?;
 
     let (space, names) = (&model.space, &model.file.names);
-    let noun = if rows.len() < table.rows.len() {
-        "valid row"
-    } else {
-        "row"
-    };
-    let account = Account {
-        space,
-        names,
-        rows: &rows,
-        noun,
-    };
+    let noun = if suite.completed.len() < table.rows.len() { "valid row" } else { "row" };
+    let report = CoverageReport::of_rows(space, names, suite.completed.clone()).calling_rows(noun);
     let scopes = 0..space.scopes().len();
-    let coverage: Vec<Coverage> = scopes.map(|scope| space.coverage(scope, &rows)).collect();
-    let mut lines = account.lines(&coverage);
-    lines.extend(account.next_strength_line(CHEAP_TUPLES));
-    for (scope, &coverage) in coverage.iter().enumerate() {
-        lines.extend(missing_lines(&account, scope, coverage, args.missing));
+    let (coverage, missing): (Vec<Coverage>, Vec<_>) =
+        scopes.map(|scope| suite.measure(scope, args.missing)).unzip();
+    let report = report.recounted(&coverage);
+    let mut lines = report.lines();
+    match suite.open_cells() {
+        0 => lines.extend(report.next_strength_line(CHEAP_TUPLES)),
+        open => lines.push(format!("  not counted: {} with `*`", wording::count(open, "cell"))),
+    }
+    for (scope, (coverage, missing)) in coverage.iter().zip(missing).enumerate() {
+        let of_scope = (scope > 0).then(|| format!(" of {}", report.scope_name(scope)));
+        lines.extend(missing_lines(names, &of_scope.unwrap_or_default(), *coverage, &missing));
     }
     output::print(&(lines.join("\n") + "\n"))?;
 
@@ -87,46 +85,12 @@ pub(crate) fn run(mut args: Args) -> Result<Verdict> {
     }
 }
 
-/// The rows that the model allows, after a warning about the others.
-fn valid_rows(model: &Loaded, source: &Source, table: &Table) -> Vec<Row> {
-    let (mut valid, mut invalid) = (Vec::new(), 0);
-    for (row, span) in table.whole_rows().into_iter().zip(&table.spans) {
-        let Some(broken) = model.space.model().first_broken(&row) else {
-            valid.push(row);
-            continue;
-        };
-        invalid += 1;
-        if invalid <= MOST_INVALID_ROWS_SHOWN {
-            let message = "this row is invalid: it breaks a constraint, so it covers nothing";
-            output::warn(source.point(span.clone(), message) + &model.show_constraints(&[broken]));
-        }
-    }
-    if invalid > MOST_INVALID_ROWS_SHOWN {
-        output::warn(format!("{invalid} rows in all are invalid"));
-    }
-    valid
-}
-
-fn missing_lines(
-    account: &Account<'_>,
-    scope: usize,
-    coverage: Coverage,
-    at_most: usize,
-) -> Vec<String> {
-    if coverage.is_complete() || at_most == 0 {
+fn missing_lines(names: &Names, of_scope: &str, coverage: Coverage, missing: &[Vec<Cell>]) -> Vec<String> {
+    if missing.is_empty() {
         return Vec::new();
     }
-    let tuples = wording::tuples(coverage.strength);
-    let mut lines = vec![match scope {
-        0 => format!("missing {tuples}:"),
-        _ => format!("missing {tuples} of {}:", account.scope_name(scope)),
-    }];
-    let missing = account.space.missing(scope, account.rows, at_most);
-    lines.extend(
-        missing
-            .iter()
-            .map(|tuple| format!("  {}", account.names.cells(tuple))),
-    );
+    let mut lines = vec![format!("missing {}{of_scope}:", wording::tuples(coverage.strength))];
+    lines.extend(missing.iter().map(|tuple| format!("  {}", names.cells(tuple))));
     let more = coverage.missing() - missing.len() as u64;
     if more > 0 {
         lines.push(format!(

@@ -1,5 +1,8 @@
 //! `cargo combi features`.
 
+mod commands;
+mod other_tools;
+
 use std::collections::BTreeSet;
 
 use serde_json::Value;
@@ -18,6 +21,21 @@ fn package(rest: &str) -> Folder {
         ),
         ("src/lib.rs", ""),
     ])
+}
+
+fn add_package(folder: &Folder, name: &str, rest: &str) {
+    folder.write(&format!("{name}/Cargo.toml"), &manifest(name, rest));
+    folder.write(&format!("{name}/src/lib.rs"), "");
+}
+
+/// The packages `cli`, `net-a` and `net-b`, with more text for the root's manifest and for `cli`'s.
+fn workspace(root: &str, cli: &str) -> Folder {
+    let members = "[workspace]\nmembers = ['cli', 'net-a', 'net-b']\nresolver = '3'";
+    let folder = Folder::with(&[("Cargo.toml", &format!("{members}\n{root}"))]);
+    for (name, rest) in [("cli", cli), ("net-a", ""), ("net-b", "")] {
+        add_package(&folder, name, rest);
+    }
+    folder
 }
 
 /// The lines of `features` with these flags, in order of their text.
@@ -54,8 +72,7 @@ fn sets_are_closed_under_what_cargo_would_turn_on() {
         strong = ["renamed/x"]
         weak = ["renamed?/x"]"#,
     );
-    folder.write("dep/Cargo.toml", &manifest("dep", "[features]\nx = []"));
-    folder.write("dep/src/lib.rs", "");
+    add_package(&folder, "dep", "[features]\nx = []");
     let all = [
         "",
         "renamed",
@@ -170,60 +187,69 @@ fn mistakes_are_named() {
 }
 
 #[test]
-fn a_failure_is_narrowed_to_its_features() {
+fn packages_are_named_as_cargo_names_them() {
+    let folder = workspace("", "");
+    assert_eq!(sets(&folder, "-p net-*"), ["net-a\t", "net-b\t"]);
+    assert_eq!(sets(&folder, "-p cli@0.1 -p net-b@0.1.0"), ["cli\t", "net-b\t"]);
+    folder.run("features --workspace --exclude net-*").exits(0).says("cli: 1 set");
+    folder.run("features --workspace --exclude gone").exits(0).says("warning");
+    folder.run("features -p cli@0.2").exits(2).says("its version is 0.1.0");
+}
+
+#[test]
+fn default_is_a_factor_only_if_it_changes_a_build_or_a_rule_names_it() {
+    let folder = package("[features]\ndefault = ['std']\nstd = []\na = []");
+    assert_eq!(sets(&folder, "--budget all"), ["", "a", "a,std", "std"]);
+    assert_eq!(sets(&folder, "-F default"), ["a,default,std", "default,std"]);
+    assert_eq!(sets(&folder, "--include-features default"), ["", "default"]);
+    assert_eq!(sets(&folder, "--pin-features default --budget 1"), ["std"]);
+    assert_eq!(sets(&folder, "--skip default --budget all").len(), 4);
+}
+
+#[test]
+fn each_feature_adds_the_least_valid_set_of_each() {
+    let folder = package(&format!("{ABCD}\ne = ['a']\n[package.metadata.combi]\nrequires.d = ['b|c', 'a']"));
+    let flags = "--budget 1 --pin-features a,b,c --each-feature --never-together d,b";
+    assert_eq!(sets(&folder, flags), ["", "a", "a,b,c", "a,c,d", "a,e", "b", "c"]);
+    assert!(!folder.run(&format!("features {flags}")).stderr.contains("alone"));
+    folder.run("features --budget 1 --pin-all-features").says("no feature runs alone").says("not tried: no features");
+    folder.run("features --pin-features d").exits(2).says("d requires b or c");
+}
+
+#[test]
+fn no_set_has_a_feature_that_it_could_do_without() {
+    let features: Vec<String> = (0..9).map(|n| format!("f{n} = []")).collect();
+    let folder = package(&format!("[features]\n{}", features.join("\n")));
+    let is_on = |set: &String| (0..9).map(|n| set.contains(&format!("f{n}"))).collect();
+    let rows: Vec<Vec<bool>> = sets(&folder, "--budget 10").iter().map(is_on).collect();
+    let pairs = |rows: &[Vec<bool>]| {
+        let of = |row: &Vec<bool>| (0..9).flat_map(|b| (0..b).map(move |a| (a, row[a], b, row[b]))).collect::<Vec<_>>();
+        rows.iter().flat_map(of).collect::<BTreeSet<_>>().len()
+    };
+    assert_eq!((rows.len(), pairs(&rows)), (10, 36 * 4));
+    for (set, feature) in (0..10).flat_map(|set| (0..9).map(move |feature| (set, feature))) {
+        let mut thinner = rows.clone();
+        thinner[set][feature] = false;
+        assert!(rows.contains(&thinner[set]) || pairs(&thinner) < 36 * 4, "{rows:?}");
+    }
+}
+
+#[test]
+fn the_parts_of_a_partition_are_the_whole_and_count_only_themselves() {
     let folder = package(ABCD);
-    let manifest = folder.read("Cargo.toml");
-    folder
-        .run("features --budget 2 -- check")
-        .exits(0)
-        .says("every set passed");
-
-    folder.write(
-        "src/lib.rs",
-        "#[cfg(all(feature = \"b\", not(feature = \"d\")))]\ncompile_error!(\"no\");",
-    );
-    let run = folder
-        .run("features --budget all --keep-going -- check")
-        .exits(1);
-    run.says("12 of 16 sets passed, covering 23 of 24 pairs")
-        .says("smallest failing combination: b=on d=off\n");
-    folder
-        .run("features --budget all --no-isolate -- check")
-        .exits(1)
-        .says("not run");
-    assert_eq!(folder.read("Cargo.toml"), manifest);
+    let mut parts = ["1/3", "2/3", "3/3"].map(|part| sets(&folder, &format!("--partition {part}"))).concat();
+    parts.sort();
+    assert_eq!(parts, sets(&folder, "--seed 0"));
+    assert!(!folder.run("features --partition 1/3").stderr.contains("100%"));
+    folder.run("features --partition 4/3").exits(2);
 }
 
 #[test]
-fn a_feature_that_a_dev_dependency_turns_on_is_never_counted_as_off() {
-    let folder = package(&format!(
-        "{ABCD}\n[dev-dependencies]\ndemo = {{ path = \".\", features = [\"a\"] }}"
-    ));
-    folder
-        .run("features --budget 1 -- check --tests")
-        .exits(0)
-        .says("dev-dependency asks for them: a\n")
-        .says("3 of 12 pairs");
-    folder
-        .run("features --budget 1 -- check")
-        .exits(0)
-        .says("6 of 24 pairs");
-}
-
-#[test]
-fn each_package_is_built_alone_whatever_the_default_members() {
-    let folder =
-        package("default-members = [\"inner\"]\nmembers = [\"inner\"]\n[features]\na = []");
-    folder.write("inner/Cargo.toml", &manifest("inner", ""));
-    folder.write("inner/src/lib.rs", "");
-    folder.write(
-        "src/lib.rs",
-        "#[cfg(feature = \"a\")] compile_error!(\"no\");",
-    );
-    folder
-        .run("features --workspace --keep-going -- check")
-        .exits(1)
-        .says("demo: 1 of 2 sets passed")
-        .says("smallest failing combination: a=on\n")
-        .says("inner: 1 set, since no feature varies\n  every set passed");
+fn a_dependencys_features_are_fixed_or_vary_as_cargo_resolves_them() {
+    let folder = package("[dependencies]\ndep.path = 'dep'\n[features]\na = ['dep/y']");
+    add_package(&folder, "dep", "[features]\ndefault = ['w']\nw = []\ny = ['z']\nz = []");
+    assert_eq!(sets(&folder, "-F dep/z"), ["a,dep/z", "dep/z"]);
+    let varied = sets(&folder, "--extra-features dep/w,dep/z --budget all");
+    assert_eq!(varied, ["a,dep/w,dep/z", "dep/w", "dep/w,dep/z"]);
+    folder.run("features -F dpe/z").exits(2).says("did you mean `dep`?");
 }

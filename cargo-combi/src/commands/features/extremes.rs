@@ -1,0 +1,127 @@
+//! The smallest and the largest valid sets.
+
+use anyhow::Result;
+use combi_core::{Cell, Error, Row, Space};
+
+use super::factors::{OFF, ON};
+use super::model::{FeatureModel, spread};
+
+pub(super) struct Extremes<'a> {
+    model: &'a FeatureModel,
+    space: &'a Space,
+    /// For each factor, those that turn it on.
+    impliers: Vec<Vec<usize>>,
+}
+
+impl<'a> Extremes<'a> {
+    pub(super) fn new(model: &'a FeatureModel, space: &'a Space) -> Self {
+        let mut impliers = vec![Vec::new(); model.implied.len()];
+        for (source, targets) in model.implied.iter().enumerate() {
+            targets.iter().for_each(|&target| impliers[target].push(source));
+        }
+        Self { model, space, impliers }
+    }
+
+    /// A valid row with the factors `on`, from which no other could be left out. There is none if
+    /// the rules forbid them.
+    pub(super) fn smallest(&self, on: &[usize]) -> Result<Option<Row>> {
+        let needed = self.closure(on);
+        if self.keeps_rules(&needed) {
+            return Ok(Some(needed));
+        }
+        let fixed: Vec<Cell> = on.iter().map(|&factor| Cell::new(factor, ON)).collect();
+        let row = self.space.nearest_valid(&fixed, &needed)?;
+        Ok(row.map(|row| self.push(row, OFF, |factor| needed[factor] == OFF)))
+    }
+
+    /// A valid row to which no factor could be added.
+    pub(super) fn largest(&self) -> Result<Row> {
+        let all = vec![ON; self.impliers.len()];
+        let mut row = self.space.nearest_valid(&[], &all)?.ok_or(Error::TooHard)?;
+        for factor in 0..all.len() {
+            if row[factor] == OFF {
+                let mut fixed = Cell::of_row(&row);
+                fixed.retain(|cell| cell.value == ON);
+                fixed.push(Cell::new(factor, ON));
+                row = self.space.nearest_valid(&fixed, &all)?.unwrap_or(row);
+            }
+        }
+        Ok(row)
+    }
+
+    /// The factors that the valid `row` has alone: with only what they imply and the rules demand.
+    pub(super) fn alone_in(&self, row: &Row) -> Vec<usize> {
+        let spare = self.changeable(row, OFF);
+        // A factor that is alone implies every spare one, so it goes off with any of them.
+        let mut candidates: Vec<usize> = (0..row.len()).filter(|&it| row[it] == ON).collect();
+        for factor in spare {
+            if candidates.is_empty() {
+                break;
+            }
+            let mut without = row.clone();
+            spread(&mut without, factor, OFF, &self.impliers);
+            candidates.retain(|&candidate| without[candidate] == OFF);
+        }
+        candidates
+    }
+
+    /// Whether no further factor of the valid `row` could take `value`.
+    pub(super) fn is_extreme(&self, row: &Row, value: usize) -> bool {
+        self.changeable(row, value).next().is_none()
+    }
+
+    /// Gives `factor` this value, with all that must follow it, unless that breaks a rule or
+    /// `accept` refuses the new row and its changed factors.
+    pub(super) fn try_change(
+        &self,
+        row: &mut Row,
+        Cell { factor, value }: Cell,
+        accept: impl FnOnce(&Row, &[usize]) -> bool,
+    ) -> bool {
+        if row[factor] == value {
+            return false;
+        }
+        let edges = if value == ON { &self.model.implied } else { &self.impliers };
+        let changed = spread(row, factor, value, edges);
+        let is_kept = self.keeps_rules(row) && accept(row, &changed);
+        if !is_kept {
+            changed.iter().for_each(|&it| row[it] = 1 - value);
+        }
+        is_kept
+    }
+
+    /// The factors that could take `value` in `row`.
+    fn changeable(&self, row: &Row, value: usize) -> impl Iterator<Item = usize> {
+        let mut row = row.clone();
+        (0..row.len()).filter(move |&factor| {
+            let mut is_valid = false;
+            self.try_change(&mut row, Cell::new(factor, value), |_, _| {
+                is_valid = true;
+                false
+            });
+            is_valid
+        })
+    }
+
+    /// `row`, with `value` for as many of the factors that `may_change` as the rules allow.
+    fn push(&self, mut row: Row, value: usize, may_change: impl Fn(usize) -> bool) -> Row {
+        while (0..row.len())
+            .filter(|&factor| may_change(factor))
+            .any(|factor| self.try_change(&mut row, Cell::new(factor, value), |_, _| true))
+        {}
+        row
+    }
+
+    fn closure(&self, on: &[usize]) -> Row {
+        let mut row = self.model.closed_row([]);
+        for &factor in on {
+            spread(&mut row, factor, ON, &self.model.implied);
+        }
+        row
+    }
+
+    /// Whether a row that is closed under the implications is valid.
+    fn keeps_rules(&self, row: &Row) -> bool {
+        self.model.other_rules.iter().all(|rule| rule.holds(row))
+    }
+}

@@ -1,0 +1,42 @@
+//! Turning off the features that a plan's coverage does not need.
+//!
+//! Most feature bugs are a feature that builds only beside another, so a small set finds more of
+//! them. It also builds sooner.
+
+use combi_core::{Cell, Row};
+
+use super::extremes::Extremes;
+use super::factors::{OFF, ON};
+use crate::planning::holders::Holders;
+
+/// Turns off what it can in each row that is not `pinned`. The rows stay valid and distinct, and
+/// lose no tuple of this `strength`.
+pub(super) fn thin(rows: &mut [Row], pinned: &[Row], strength: usize, extremes: &Extremes<'_>) {
+    let cells: Vec<Vec<Cell>> = rows.iter().map(|row| Cell::of_row(row)).collect();
+    let factors = cells.first().map_or(0, Vec::len);
+    let mut holders = Holders::new(&vec![2; factors], &cells);
+    // The last rows have the least to lose.
+    for index in (0..rows.len()).rev() {
+        if pinned.contains(&rows[index]) {
+            continue;
+        }
+        let mut row = rows[index].clone();
+        let mut others = holders.all();
+        others.set(index, false);
+        for factor in 0..factors {
+            // A tuple that the row has only gained here is no loss, so the old row is the measure.
+            let is_spare = |factor: usize| {
+                let mut holding = others.clone();
+                holding.intersect_with(holders.of(Cell::new(factor, ON)));
+                holders.hold_all_extensions(&holding, &cells[index], factor, strength - 1)
+            };
+            if row[factor] == ON && is_spare(factor) {
+                extremes.try_change(&mut row, Cell::new(factor, OFF), |new, changed| {
+                    changed.iter().all(|&it| it == factor || is_spare(it)) && !rows.contains(new)
+                });
+            }
+        }
+        holders.replace(index, &cells[index], &Cell::of_row(&row));
+        rows[index] = row;
+    }
+}

@@ -1,0 +1,110 @@
+//! Running a command on each set.
+
+use super::{ABCD, add_package, package};
+
+#[test]
+fn a_failure_is_narrowed_to_its_features() {
+    let folder = package(ABCD);
+    let manifest = folder.read("Cargo.toml");
+    folder
+        .run("features --budget 2 -- check")
+        .exits(0)
+        .says("every set passed");
+
+    folder.write(
+        "src/lib.rs",
+        "#[cfg(all(feature = \"b\", not(feature = \"d\")))]\ncompile_error!(\"no\");",
+    );
+    let run = folder
+        .run("features --budget all --keep-going -- check")
+        .exits(1);
+    run.says("12 of 16 sets passed, covering 23 of 24 pairs")
+        .says("smallest failing combination: b=on d=off\n")
+        .says("to keep it in the plan: --pin-features b");
+    folder
+        .run("features --budget all --no-isolate -- check")
+        .exits(1)
+        .says("not run");
+    assert_eq!(folder.read("Cargo.toml"), manifest);
+}
+
+#[test]
+fn a_feature_that_a_dev_dependency_turns_on_is_never_counted_as_off() {
+    let folder = package(&format!(
+        "{ABCD}\n[dev-dependencies]\ndemo = {{ path = \".\", features = [\"a\"] }}"
+    ));
+    folder
+        .run("features --budget 1 -- check --tests")
+        .exits(0)
+        .says("dev-dependency asks for them: a\n")
+        .says("3 of 12 pairs");
+    folder
+        .run("features --budget 1 -- check")
+        .exits(0)
+        .says("6 of 24 pairs");
+}
+
+#[test]
+fn each_package_is_built_alone_whatever_the_default_members() {
+    let folder =
+        package("default-members = [\"inner\"]\nmembers = [\"inner\"]\n[features]\na = []");
+    add_package(&folder, "inner", "");
+    folder.write(
+        "src/lib.rs",
+        "#[cfg(feature = \"a\")] compile_error!(\"no\");",
+    );
+    folder
+        .run("features --workspace --keep-going -- check")
+        .exits(1)
+        .says("demo: 1 of 2 sets passed")
+        .says("smallest failing combination: a=on\n")
+        .says("inner: 1 set, since no feature varies\n  every set passed");
+}
+
+#[test]
+fn a_dev_dependency_is_seen_through_a_patch_and_beside_another_feature() {
+    let folder = package(
+        "[features]\nx = []\ny = []\nz = ['helper/more']\n[dev-dependencies]\nhelper = '0.1'
+        [patch.crates-io]\nhelper.path = 'helper'",
+    );
+    add_package(&folder, "helper", "[dependencies]\ndemo = { path = '..', features = ['x'] }\n[features]\nmore = ['demo/y']");
+    folder
+        .run("features --budget all -- check --tests --offline")
+        .exits(0)
+        .says("dev-dependency asks for them: x\n")
+        .says("[x,z] also turns on y")
+        .says("3 of 4 pairs");
+}
+
+#[test]
+fn the_flags_reach_cargo_and_not_the_program() {
+    let folder = package("[features]\na = []");
+    folder.write("src/main.rs", r#"fn main() { eprintln!("a={} {:?}", cfg!(feature = "a"), Vec::from_iter(std::env::args().skip(1))) }"#);
+    folder.write(".cargo/config.toml", "[alias]\ngo = 'run -- in.txt'\nfull = 'check --all-features'");
+    for command in ["-q run --color never in.txt -p", "go -p"] {
+        folder
+            .run(&format!("features -- {command}"))
+            .exits(0)
+            .says(r#"a=true ["in.txt", "-p"]"#)
+            .says(r#"a=false ["in.txt", "-p"]"#);
+    }
+    for command in ["full", "check -qFa", "check --help", "--version", "help check"] {
+        folder.run(&format!("features -- {command}")).exits(2);
+    }
+}
+
+#[test]
+fn each_feature_finds_one_that_builds_only_beside_others() {
+    let folder = package(ABCD);
+    folder.write(
+        "src/lib.rs",
+        r#"#[cfg(all(feature = "a", not(any(feature = "b", feature = "c", feature = "d"))))]
+        compile_error!("no");"#,
+    );
+    let command = "features --budget 1 --pin-all-features";
+    folder.run(&format!("{command} -- check")).exits(0).says("no feature ran alone");
+    folder
+        .run(&format!("{command} --each-feature --no-isolate -- check"))
+        .exits(1)
+        .says("smallest set seen to fail: [a]\n    to keep it in the plan: --pin-features a");
+}

@@ -1,0 +1,78 @@
+//! The tables of cargo-all-features and cargo-feature-combinations.
+
+use super::{ABCD, package, sets, workspace};
+
+fn all_sets(table: &str, keys: &str) -> String {
+    let folder = package(&format!("{ABCD}\n[package.metadata.{table}]\n{keys}"));
+    sets(&folder, "--budget all").join(" ")
+}
+
+#[test]
+fn each_key_of_cargo_all_features_is_followed() {
+    for (keys, expected) in [
+        (
+            "skip_feature_sets = [['a', 'b', 'c'], ['d'], ['a', 'gone']]",
+            " a a,b a,c b b,c c",
+        ),
+        ("denylist = ['a', 'b']\nalways_include_features = ['c']", "c c,d"),
+        ("allowlist = ['b', 'd']", " b b,d d"),
+    ] {
+        assert_eq!(all_sets("cargo-all-features", keys), expected, "{keys}");
+    }
+}
+
+#[test]
+fn each_key_of_cargo_feature_combinations_is_followed() {
+    for (table, keys, expected) in [
+        (
+            "cargo-fc",
+            "only_features = ['a', 'b']\nexclude_feature_sets = [['a', 'b'], []]",
+            "a b",
+        ),
+        (
+            "fc",
+            "include_features = ['a']\nexclude_features = { add = ['b'] }\n\
+             mutually_exclusive_features = [['c', 'd']]",
+            "a a,c a,d",
+        ),
+        (
+            "cargo-feature-combinations",
+            "denylist = ['a', 'b', 'c']\ninclude_feature_sets = [['a', 'b']]",
+            " a,b d",
+        ),
+        ("feature-combinations", "allow_feature_sets = [['a'], ['b', 'c']]", "a b,c"),
+        (
+            "cargo-fc",
+            "isolated_feature_sets = [['a', 'b'], ['c']]\nno_empty_feature_set = true",
+            "a a,b b c",
+        ),
+    ] {
+        assert_eq!(all_sets(table, keys), expected, "{keys}");
+    }
+}
+
+#[test]
+fn what_the_tool_never_lists_does_not_vary_and_what_is_not_followed_gets_a_note() {
+    let folder = package(
+        "[dependencies]\ndep = { path = 'dep', optional = true }
+        [features]\ntls = ['__tls', 'base']\n__tls = []\nbase = []
+        [package.metadata.cargo-all-features]
+        skip_optional_dependencies = true\nmax_combination_size = 2\nnovel = 1
+        skip_feature_sets = [['tls', 'base']]",
+    );
+    super::add_package(&folder, "dep", "");
+    assert_eq!(sets(&folder, "--budget all"), ["", "base", "base,tls"]);
+    folder.run("features").says("but not `max_combination_size`").says("`novel`").says("left out by the rules: dep");
+    assert_eq!(sets(&folder, "--include-features dep"), ["", "dep"]);
+    assert_eq!(sets(&folder, "--budget all --ignore-other-tools").len(), 10);
+}
+
+#[test]
+fn a_skipped_package_is_planned_only_by_its_name() {
+    let folder = workspace(
+        "[workspace.metadata.cargo-fc]\nexclude_packages = ['net-a']",
+        "[package.metadata.cargo-all-features]\nskip_package = true",
+    );
+    folder.run("features --workspace").exits(0).says("net-a: left out").says("cli: left out");
+    assert_eq!(sets(&folder, "-p cli -p net-*"), ["cli\t", "net-b\t"]);
+}
