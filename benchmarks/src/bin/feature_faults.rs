@@ -18,7 +18,11 @@ use rand::seq::SliceRandom;
 
 /// Each crate, with those of its features that gate a top-level module of the same name.
 const SUBJECTS: [(&str, &str, &str); 2] = [
-    ("nix", "0.30.1", "dir env kmod mount mqueue net poll sched syslog time ucontext"),
+    (
+        "nix",
+        "0.30.1",
+        "dir env kmod mount mqueue net poll sched syslog time ucontext",
+    ),
     (
         "tower",
         "0.5.3",
@@ -27,7 +31,12 @@ const SUBJECTS: [(&str, &str, &str); 2] = [
     ),
 ];
 
-const KINDS: [&str; 4] = ["missing cfg", "needs a second", "needs one of several", "two clash"];
+const KINDS: [&str; 4] = [
+    "missing cfg",
+    "needs a second",
+    "needs one of several",
+    "two clash",
+];
 const FAULTS_OF_EACH_KIND: usize = 5;
 
 #[derive(Parser)]
@@ -47,9 +56,18 @@ fn main() -> Result<()> {
         let subject = Subject::fetch(name, version)?;
         let tools = [
             ("combi", subject.combi_sets(&[])?),
-            ("combi --each-feature", subject.combi_sets(&["--each-feature"])?),
-            ("hack --each-feature", subject.hack_sets(&args.hack, &["--each-feature"])?),
-            ("hack --depth 2", subject.hack_sets(&args.hack, &["--feature-powerset", "--depth", "2"])?),
+            (
+                "combi --each-feature",
+                subject.combi_sets(&["--each-feature"])?,
+            ),
+            (
+                "hack --each-feature",
+                subject.hack_sets(&args.hack, &["--each-feature"])?,
+            ),
+            (
+                "hack --depth 2",
+                subject.hack_sets(&args.hack, &["--feature-powerset", "--depth", "2"])?,
+            ),
         ];
         let lines = subject.seed(&faults(&subject, gates)?)?;
         let mut found_by: BTreeMap<&Set, BTreeSet<usize>> = BTreeMap::new();
@@ -61,9 +79,21 @@ fn main() -> Result<()> {
                 }
                 found.extend(found_by[set].iter().copied());
             }
-            let of_kind = |kind| found.iter().filter(|&fault| fault / FAULTS_OF_EACH_KIND == kind).count();
-            let by_kind: Vec<String> = (0..KINDS.len()).map(|kind| of_kind(kind).to_string()).collect();
-            println!("{name}\t{tool}\t{}\t{}\t{}", sets.len(), found.len(), by_kind.join("\t"));
+            let of_kind = |kind| {
+                found
+                    .iter()
+                    .filter(|&fault| fault / FAULTS_OF_EACH_KIND == kind)
+                    .count()
+            };
+            let by_kind: Vec<String> = (0..KINDS.len())
+                .map(|kind| of_kind(kind).to_string())
+                .collect();
+            println!(
+                "{name}\t{tool}\t{}\t{}\t{}",
+                sets.len(),
+                found.len(),
+                by_kind.join("\t")
+            );
         }
     }
     Ok(())
@@ -84,11 +114,23 @@ fn faults(subject: &Subject, gates: &str) -> Result<Vec<String>> {
             0 => (&[][..], import),
             1 => (&gates[1..2], format!("#[cfg({})] {import}", on(a))),
             2 => {
-                let any = several.iter().map(|it| on(it)).collect::<Vec<_>>().join(", ");
+                let any = several
+                    .iter()
+                    .map(|it| on(it))
+                    .collect::<Vec<_>>()
+                    .join(", ");
                 let helper = format!("#[cfg(any({any}))] mod helper{number} {{}}");
-                (several, format!("{helper} #[cfg({})] use self::helper{number} as _;", on(a)))
+                (
+                    several,
+                    format!("{helper} #[cfg({})] use self::helper{number} as _;", on(a)),
+                )
             }
-            _ => (&[][..], [a, b].map(|it| format!("#[cfg({})] struct Clash{number};", on(it))).join(" ")),
+            _ => (
+                &[][..],
+                [a, b]
+                    .map(|it| format!("#[cfg({})] struct Clash{number};", on(it)))
+                    .join(" "),
+            ),
         };
         // It is no fault to need what the manifest already turns on.
         let implied = subject.implied_by(a)?;
@@ -114,7 +156,10 @@ impl Subject {
     }
 
     fn enter(&self, mut command: Command) -> Command {
-        self.holder.scratch.enter(&mut command).current_dir(&self.root);
+        self.holder
+            .scratch
+            .enter(&mut command)
+            .current_dir(&self.root);
         command
     }
 
@@ -136,14 +181,24 @@ impl Subject {
         let arguments = [&["hack", "check", "--print-command-list"], flags].concat();
         let commands = self.stdout(Command::new(hack), &arguments)?;
         let set = |line: &str| {
-            let words = line.split(' ').skip_while(|word| !word.ends_with("-features"));
+            let words = line
+                .split(' ')
+                .skip_while(|word| !word.ends_with("-features"));
             words.map(String::from).collect()
         };
         Ok(commands.lines().map(set).collect())
     }
 
     fn implied_by(&self, feature: &str) -> Result<BTreeSet<String>> {
-        let tree = ["tree", "--depth=0", "--format={f}", "--edges=normal", "--no-default-features", "-F", feature];
+        let tree = [
+            "tree",
+            "--depth=0",
+            "--format={f}",
+            "--edges=normal",
+            "--no-default-features",
+            "-F",
+            feature,
+        ];
         let list = self.stdout(self.holder.cargo(), &tree)?;
         Ok(list.trim().split(',').map(String::from).collect())
     }
@@ -162,16 +217,27 @@ impl Subject {
     /// The faults that `cargo check` reports with this set.
     fn faults_found(&self, set: &Set, lines: &[usize]) -> Result<BTreeSet<usize>> {
         let mut check = self.enter(self.holder.cargo());
-        let output = check.args(["check", "--message-format=short"]).args(set).output()?;
+        let output = check
+            .args(["check", "--message-format=short"])
+            .args(set)
+            .output()?;
         let errors = String::from_utf8_lossy(&output.stderr);
         let place = |error: &str| {
-            let line: usize = error.strip_prefix("src/lib.rs:")?.split(':').next()?.parse().ok()?;
+            let line: usize = error
+                .strip_prefix("src/lib.rs:")?
+                .split(':')
+                .next()?
+                .parse()
+                .ok()?;
             lines.iter().position(|&it| it == line)
         };
         let errors_of_names = errors.lines().filter(|line| line.contains("error[E04"));
         let mut found: BTreeSet<usize> = errors_of_names.filter_map(place).collect();
         let last = lines.len().checked_sub(1).context("nothing was seeded")?;
-        ensure!(found.remove(&last), "{set:?} did not reach name resolution:\n{errors}");
+        ensure!(
+            found.remove(&last),
+            "{set:?} did not reach name resolution:\n{errors}"
+        );
         Ok(found)
     }
 }

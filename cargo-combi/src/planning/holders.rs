@@ -14,7 +14,10 @@ impl Holders {
         let none = FixedBitSet::with_capacity(rows.len());
         let mut holders = Self {
             rows: rows.len(),
-            by_factor_and_value: levels.iter().map(|&level| vec![none.clone(); level]).collect(),
+            by_factor_and_value: levels
+                .iter()
+                .map(|&level| vec![none.clone(); level])
+                .collect(),
         };
         for (index, cells) in rows.iter().enumerate() {
             holders.replace(index, &[], cells);
@@ -42,14 +45,30 @@ impl Holders {
     /// Whether one of the rows `among` holds all of `tuple`.
     pub(crate) fn hold(&self, among: &FixedBitSet, tuple: &[Cell]) -> bool {
         let holding = |(index, &block): (usize, &usize)| {
-            tuple.iter().fold(block, |rows, &cell| rows & self.of(cell).as_slice()[index])
+            tuple
+                .iter()
+                .fold(block, |rows, &cell| rows & self.of(cell).as_slice()[index])
         };
-        among.as_slice().iter().enumerate().map(holding).any(|rows| rows != 0)
+        among
+            .as_slice()
+            .iter()
+            .enumerate()
+            .map(holding)
+            .any(|rows| rows != 0)
     }
 
     /// Whether the rows `among` hold every choice of `size` of `cells`, but for the factor `skipped`.
-    pub(crate) fn hold_all_extensions(&self, among: &FixedBitSet, cells: &[Cell], skipped: usize, size: usize) -> bool {
-        let mut choices = cells.iter().enumerate().filter(|(_, cell)| cell.factor != skipped);
+    pub(crate) fn hold_all_extensions(
+        &self,
+        among: &FixedBitSet,
+        cells: &[Cell],
+        skipped: usize,
+        size: usize,
+    ) -> bool {
+        let mut choices = cells
+            .iter()
+            .enumerate()
+            .filter(|(_, cell)| cell.factor != skipped);
         match size {
             0 => !among.is_clear(),
             1 => choices.all(|(_, &cell)| !among.is_disjoint(self.of(cell))),

@@ -60,10 +60,14 @@ impl ModelArgs {
         }
 
         let source = Rc::new(source);
-        let place = |index| Place { source: Rc::clone(&source), span: file.constraints.get(index).cloned() };
+        let place = |index| Place {
+            source: Rc::clone(&source),
+            span: file.constraints.get(index).cloned(),
+        };
         let places = (0..file.model.constraints().len()).map(place).collect();
         let labelled = LabelledModel::new(file.model.clone(), places);
-        let space = Space::new(file.model.clone(), Limits::COMMAND).map_err(|error| anyhow!(labelled.explain(&error)))?;
+        let space = Space::new(file.model.clone(), Limits::COMMAND)
+            .map_err(|error| anyhow!(labelled.explain(&error)))?;
         let impossible = space.impossible_values();
         if !impossible.is_empty() {
             let values = coverage::values(&file.names, &impossible);

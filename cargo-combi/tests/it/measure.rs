@@ -43,8 +43,15 @@ fn a_star_earns_nothing_and_the_other_cells_count() {
     // The rows hold A-C of 2, A-B and then only the pairs of `bad`, and nothing valid.
     let rows = "A,B,C\n2,*,p\n1,x,*\n1,y,bad\n2,x,*\n";
     let folder = Folder::with(&[("m.txt", model), ("rows.csv", rows)]);
-    let run = folder.run("measure m.txt rows.csv --min-coverage 50").exits(1).says("rows.csv:5:1");
-    assert!(run.stdout.starts_with("3 valid rows cover 4 of 11 pairs"), "{}", run.stdout);
+    let run = folder
+        .run("measure m.txt rows.csv --min-coverage 50")
+        .exits(1)
+        .says("rows.csv:5:1");
+    assert!(
+        run.stdout.starts_with("3 valid rows cover 4 of 11 pairs"),
+        "{}",
+        run.stdout
+    );
     assert!(run.stdout.contains("  B=y C=p\n") && run.stdout.contains("  A=1 B=y\n"));
 }
 

@@ -126,6 +126,15 @@ impl<S: Borrow<Space>> CoverageReport<S> {
         self
     }
 
+    /// Takes the caller's own count of each scope, for rows of which only some cells count.
+    #[must_use]
+    pub fn recounted(mut self, coverage: &[Coverage]) -> Self {
+        for (scope, &planned) in self.scopes.iter_mut().zip(coverage) {
+            scope.planned = planned;
+        }
+        self
+    }
+
     /// Sets what a row is called, such as `set`. The plural must end in `s`.
     #[must_use]
     pub fn calling_rows(self, noun: &'static str) -> Self {

@@ -15,12 +15,31 @@ const DEV_TARGETS: [&str; 4] = ["--test", "--bench", "--example", "--all-targets
 
 /// The flags of cargo and of `cargo run` whose value may be the next word.
 const FLAGS_WITH_VALUES: [&str; 13] = [
-    "--bin", "--color", "--config", "--example", "--jobs", "--lockfile-path", "--message-format",
-    "--profile", "--target", "--target-dir", "-C", "-Z", "-j",
+    "--bin",
+    "--color",
+    "--config",
+    "--example",
+    "--jobs",
+    "--lockfile-path",
+    "--message-format",
+    "--profile",
+    "--target",
+    "--target-dir",
+    "-C",
+    "-Z",
+    "-j",
 ];
 
 /// The flags that bear on which features cargo turns on, or on whether it can tell.
-const RESOLVER_FLAGS: [&str; 7] = ["--config", "--frozen", "--locked", "--lockfile-path", "--offline", "--target", "-Z"];
+const RESOLVER_FLAGS: [&str; 7] = [
+    "--config",
+    "--frozen",
+    "--locked",
+    "--lockfile-path",
+    "--offline",
+    "--target",
+    "-Z",
+];
 
 /// How deep one alias may stand for another.
 const MOST_ALIASES: usize = 10;
@@ -76,10 +95,14 @@ impl CargoCommand {
             }
         }
 
-        let at = *operands.first().context("name a cargo subcommand, as in `cargo combi features -- test`")?;
+        let at = *operands
+            .first()
+            .context("name a cargo subcommand, as in `cargo combi features -- test`")?;
         let subcommand = texts[at].to_string();
         match subcommand.as_str() {
-            "cargo" => bail!("leave `cargo` out of the command, as in `cargo combi features -- test`"),
+            "cargo" => {
+                bail!("leave `cargo` out of the command, as in `cargo combi features -- test`")
+            }
             "help" | "version" => bail!("`cargo {subcommand}` would build no set"),
             toolchain if toolchain.starts_with('+') => {
                 bail!("put the toolchain first: `cargo {toolchain} combi features`")
@@ -93,14 +116,26 @@ impl CargoCommand {
             Some(run) => run + 1,
             None => end,
         };
-        Ok((Self { words, subcommand, flags, insertion }, at))
+        Ok((
+            Self {
+                words,
+                subcommand,
+                flags,
+                insertion,
+            },
+            at,
+        ))
     }
 
     /// Cargo's arguments, with the `selection` of a package and its features where cargo reads it.
     pub(super) fn with(&self, selection: Vec<OsString>) -> Vec<OsString> {
         let mut words = self.words.clone();
         // The selection has this flag too, and cargo refuses it twice.
-        let repeated = self.flags.iter().rev().filter(|flag| flag.name == "--no-default-features");
+        let repeated = self
+            .flags
+            .iter()
+            .rev()
+            .filter(|flag| flag.name == "--no-default-features");
         let mut insertion = self.insertion;
         for flag in repeated {
             words.remove(flag.words.start);
@@ -114,7 +149,8 @@ impl CargoCommand {
     pub(super) fn builds_dev_dependencies(&self) -> bool {
         let is_for_tests = |flag: &Flag| {
             DEV_TARGETS.iter().any(|name| flag.name.starts_with(name))
-                || (flag.name == "--profile" && matches!(flag.value.as_deref(), Some("test" | "bench")))
+                || (flag.name == "--profile"
+                    && matches!(flag.value.as_deref(), Some("test" | "bench")))
         };
         !PLAIN_BUILDS.contains(&self.subcommand.as_str()) || self.flags.iter().any(is_for_tests)
     }
@@ -125,26 +161,40 @@ impl CargoCommand {
         let is_cargos = |flag: &&Flag| {
             is_built_in(&self.subcommand) || !["--config", "-Z"].contains(&flag.name.as_str())
         };
-        let flags = self.flags.iter().filter(|flag| RESOLVER_FLAGS.contains(&flag.name.as_str()));
-        flags.filter(is_cargos).flat_map(|flag| self.words[flag.words.clone()].to_vec()).collect()
+        let flags = self
+            .flags
+            .iter()
+            .filter(|flag| RESOLVER_FLAGS.contains(&flag.name.as_str()));
+        flags
+            .filter(is_cargos)
+            .flat_map(|flag| self.words[flag.words.clone()].to_vec())
+            .collect()
     }
 }
 
 impl Flag {
     fn parse(word: &str, next: Option<&str>, at: usize) -> Self {
         let (name, value) = match word.strip_prefix("--") {
-            Some(_) => word.split_once('=').map_or((word.to_owned(), ""), |(name, value)| (name.to_owned(), value)),
+            Some(_) => word
+                .split_once('=')
+                .map_or((word.to_owned(), ""), |(name, value)| {
+                    (name.to_owned(), value)
+                }),
             None => {
                 // Short flags may share a word, as in `-qp name`. These ones take no value.
                 let mut letters = word[1..].trim_start_matches(['q', 'r', 'v']).chars();
-                let name = letters.next().map_or(word.to_owned(), |letter| format!("-{letter}"));
+                let name = letters
+                    .next()
+                    .map_or(word.to_owned(), |letter| format!("-{letter}"));
                 (name, letters.as_str())
             }
         };
         let next = next.filter(|_| value.is_empty() && FLAGS_WITH_VALUES.contains(&name.as_str()));
         Self {
             name,
-            value: next.or(Some(value).filter(|it| !it.is_empty())).map(str::to_owned),
+            value: next
+                .or(Some(value).filter(|it| !it.is_empty()))
+                .map(str::to_owned),
             words: at..at + 1 + usize::from(next.is_some()),
         }
     }
@@ -157,11 +207,16 @@ fn is_built_in(subcommand: &str) -> bool {
 fn check(flag: &Flag) -> Result<()> {
     let name = flag.name.as_str();
     match name {
-        "--all-features" => bail!("`--all-features` would undo every set; try `--pin-all-features`"),
-        "--features" | "-F" | "--package" | "-p" | "--workspace" | "--all" | "--exclude" | "--manifest-path" => {
+        "--all-features" => {
+            bail!("`--all-features` would undo every set; try `--pin-all-features`")
+        }
+        "--features" | "-F" | "--package" | "-p" | "--workspace" | "--all" | "--exclude"
+        | "--manifest-path" => {
             bail!("put `{name}` before the `--`, so that the plan takes it into account")
         }
-        "--help" | "-h" | "--version" | "-V" | "--unit-graph" => bail!("with `{name}`, cargo would build no set"),
+        "--help" | "-h" | "--version" | "-V" | "--unit-graph" => {
+            bail!("with `{name}`, cargo would build no set")
+        }
         _ => Ok(()),
     }
 }
@@ -172,11 +227,17 @@ fn alias(subcommand: &str) -> Result<Option<Vec<OsString>>> {
     if is_built_in(subcommand) {
         return Ok(None);
     }
-    let listing = cargo::command().args(["--list", "--color=never"]).output().context("cannot start cargo")?;
+    let listing = cargo::command()
+        .args(["--list", "--color=never"])
+        .output()
+        .context("cannot start cargo")?;
     let listing = String::from_utf8_lossy(&listing.stdout);
     let expansion = listing.lines().find_map(|line| {
         let (name, description) = line.trim_start().split_once(' ')?;
-        description.trim_start().strip_prefix("alias: ").filter(|_| name == subcommand)
+        description
+            .trim_start()
+            .strip_prefix("alias: ")
+            .filter(|_| name == subcommand)
     });
     // The listing joins the words with spaces, and so loses the bounds of one that holds any.
     ensure!(

@@ -17,9 +17,15 @@ impl<'a> Extremes<'a> {
     pub(super) fn new(model: &'a FeatureModel, space: &'a Space) -> Self {
         let mut impliers = vec![Vec::new(); model.implied.len()];
         for (source, targets) in model.implied.iter().enumerate() {
-            targets.iter().for_each(|&target| impliers[target].push(source));
+            targets
+                .iter()
+                .for_each(|&target| impliers[target].push(source));
         }
-        Self { model, space, impliers }
+        Self {
+            model,
+            space,
+            impliers,
+        }
     }
 
     /// A valid row with the factors `on`, from which no other could be left out. There is none if
@@ -81,7 +87,11 @@ impl<'a> Extremes<'a> {
         if row[factor] == value {
             return false;
         }
-        let edges = if value == ON { &self.model.implied } else { &self.impliers };
+        let edges = if value == ON {
+            &self.model.implied
+        } else {
+            &self.impliers
+        };
         let changed = spread(row, factor, value, edges);
         let is_kept = self.keeps_rules(row) && accept(row, &changed);
         if !is_kept {
@@ -108,7 +118,8 @@ impl<'a> Extremes<'a> {
         while (0..row.len())
             .filter(|&factor| may_change(factor))
             .any(|factor| self.try_change(&mut row, Cell::new(factor, value), |_, _| true))
-        {}
+        {
+        }
         row
     }
 

@@ -29,7 +29,10 @@ impl Factors {
         varying.retain(|feature| !always.contains(feature));
         // Where `default` only lists features that are listed anyway, it changes no build.
         let is_listed = |entry: &String| varying.contains(entry) || always.contains(entry);
-        let is_idle = package.features.get("default").is_some_and(|it| it.iter().all(is_listed));
+        let is_idle = package
+            .features
+            .get("default")
+            .is_some_and(|it| it.iter().all(is_listed));
         if is_idle && !rules.names_to_vary().any(|name| name == "default") {
             varying.remove("default");
         }
@@ -45,12 +48,21 @@ impl Factors {
             members[factor].push(feature.clone());
             factor_of.insert(feature, factor);
         }
-        Ok(Self { members, always, factor_of })
+        Ok(Self {
+            members,
+            always,
+            factor_of,
+        })
     }
 
     pub(super) fn names(&self) -> Names {
         let labels = || vec!["off".to_owned(), "on".to_owned()];
-        Names::new(self.members.iter().map(|it| (it.join(","), labels())).collect())
+        Names::new(
+            self.members
+                .iter()
+                .map(|it| (it.join(","), labels()))
+                .collect(),
+        )
     }
 
     pub(super) fn of(&self, feature: &str) -> Option<usize> {
@@ -64,8 +76,15 @@ impl Factors {
 
     /// The features to list for `row`.
     pub(super) fn listed(&self, row: &[usize]) -> Features {
-        let on = self.members.iter().zip(row).filter(|(_, value)| **value == ON);
-        on.flat_map(|(members, _)| members).chain(&self.always).cloned().collect()
+        let on = self
+            .members
+            .iter()
+            .zip(row)
+            .filter(|(_, value)| **value == ON);
+        on.flat_map(|(members, _)| members)
+            .chain(&self.always)
+            .cloned()
+            .collect()
     }
 
     /// The row in which the factors of `features` are on.
@@ -85,9 +104,18 @@ pub(super) fn varying(package: &Package, rules: &Rules) -> Features {
             let of_dependencies = rules.names_to_vary().filter(|name| name.contains('/'));
             package.features.keys().chain(of_dependencies).collect()
         }
-        included => included.iter().chain(&rules.extra_features).flatten().collect(),
+        included => included
+            .iter()
+            .chain(&rules.extra_features)
+            .flatten()
+            .collect(),
     };
-    for excluded in rules.exclude_features.iter().flatten().chain(&rules.imported.unlisted) {
+    for excluded in rules
+        .exclude_features
+        .iter()
+        .flatten()
+        .chain(&rules.imported.unlisted)
+    {
         varying.remove(excluded);
     }
     varying.into_iter().cloned().collect()

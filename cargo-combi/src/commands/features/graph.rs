@@ -15,7 +15,11 @@ pub(crate) struct Graph {
 
 impl Graph {
     pub(crate) fn of(package: &Package) -> Self {
-        let optional = package.dependencies.iter().filter(|it| it.optional).map(dependency_key);
+        let optional = package
+            .dependencies
+            .iter()
+            .filter(|it| it.optional)
+            .map(dependency_key);
         let optional = optional.filter(|key| package.features.contains_key(*key));
         Self {
             implied: package.features.clone(),
@@ -25,7 +29,10 @@ impl Graph {
 
     /// Records that `feature` also turns on `others`.
     pub(crate) fn add(&mut self, feature: &str, others: Features) {
-        self.implied.entry(feature.to_owned()).or_default().extend(others);
+        self.implied
+            .entry(feature.to_owned())
+            .or_default()
+            .extend(others);
     }
 
     /// The features `from` and all that they turn on.
@@ -43,7 +50,9 @@ impl Graph {
         let mut reached: Features = open.iter().copied().cloned().collect();
         while let Some(feature) = open.pop() {
             // `p/x` turns on a feature `p` if the dependency is optional. `p?/x` and `dep:p` do not.
-            let owner = feature.split_once('/').and_then(|(owner, _)| self.optional.get(owner));
+            let owner = feature
+                .split_once('/')
+                .and_then(|(owner, _)| self.optional.get(owner));
             for next in self.implied.get(feature).into_iter().flatten().chain(owner) {
                 if reached.insert(next.clone()) && !stop(next) {
                     open.push(next);
@@ -60,14 +69,24 @@ pub(crate) fn dependency_key(dependency: &Dependency) -> &str {
 }
 
 pub(crate) fn dependency<'a>(package: &'a Package, key: &str) -> Option<&'a Dependency> {
-    package.dependencies.iter().find(|it| dependency_key(it) == key)
+    package
+        .dependencies
+        .iter()
+        .find(|it| dependency_key(it) == key)
 }
 
 /// The features that cargo makes for optional dependencies, and any written just as they would be.
 pub(crate) fn implicit_features(package: &Package) -> impl Iterator<Item = &String> {
     package.features.iter().filter_map(|(name, entries)| {
         let entry = format!("dep:{name}");
-        let uses = || package.features.values().flatten().filter(|it| **it == entry).count();
+        let uses = || {
+            package
+                .features
+                .values()
+                .flatten()
+                .filter(|it| **it == entry)
+                .count()
+        };
         (entries.len() == 1 && entries[0] == entry && uses() == 1).then_some(name)
     })
 }

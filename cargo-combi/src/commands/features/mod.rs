@@ -68,7 +68,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     packages: PackageArgs,
     #[command(flatten)]
-    rules: Rules,
+    rules: Box<Rules>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -79,7 +79,9 @@ enum Format {
 
 pub(crate) fn run(args: Args) -> Result<Verdict> {
     let metadata = cargo::metadata(args.packages.manifest_path.as_deref())?;
-    let command = (!args.command.is_empty()).then(|| CargoCommand::new(&args.command)).transpose()?;
+    let command = (!args.command.is_empty())
+        .then(|| CargoCommand::new(&args.command))
+        .transpose()?;
     let packages = args.packages.select(&metadata, &args.rules)?;
     rules::check_names(&args.rules, &packages)?;
     if !args.rules.ignore_other_tools {
@@ -96,7 +98,8 @@ pub(crate) fn run(args: Args) -> Result<Verdict> {
         let resolver = Resolver::new(package, &metadata, command.as_ref());
         let sets = rules::of(package, &args.rules)
             .and_then(|rules| FeatureSets::plan(package, resolver, rules, &settings));
-        planned.push(sets.with_context(|| format!("cannot plan the features of {}", package.name))?);
+        planned
+            .push(sets.with_context(|| format!("cannot plan the features of {}", package.name))?);
     }
     if let Some(partition) = args.partition {
         keep_part(&mut planned, partition);
@@ -127,13 +130,17 @@ fn keep_part(planned: &mut [FeatureSets<'_>], partition: Partition) {
         });
     }
     let kept = jobs(planned).count();
-    output::note(format!("{partition} has {kept} of the {total} sets; the summary counts only those"));
+    output::note(format!(
+        "{partition} has {kept} of the {total} sets; the summary counts only those"
+    ));
 }
 
 /// Each set's package and list of features.
 fn jobs<'a>(planned: &'a [FeatureSets<'_>]) -> impl Iterator<Item = (String, String)> + 'a {
     planned.iter().flat_map(|it| {
-        it.sets.iter().map(|set| (it.package.name.to_string(), comma_separated(&set.features)))
+        it.sets
+            .iter()
+            .map(|set| (it.package.name.to_string(), comma_separated(&set.features)))
     })
 }
 

@@ -23,7 +23,12 @@ pub(super) struct FeatureModel {
 }
 
 impl FeatureModel {
-    pub(super) fn new(package: &Package, graph: Graph, rules: &Rules, strength: usize) -> Result<Self> {
+    pub(super) fn new(
+        package: &Package,
+        graph: Graph,
+        rules: &Rules,
+        strength: usize,
+    ) -> Result<Self> {
         let factors = Factors::new(package, rules)?;
         let names = factors.names();
         let model = Model::new(names.levels()).with_strength(strength);
@@ -44,17 +49,20 @@ impl FeatureModel {
     /// The model with its feasible tuples, or `None` if no feature varies.
     pub(super) fn space(&self) -> Result<Option<Space>> {
         let model = self.labelled.model();
-        let unsatisfiable = |rules: &[usize]| format!("no set meets these rules:{}", self.labelled.quote(rules));
+        let unsatisfiable =
+            |rules: &[usize]| format!("no set meets these rules:{}", self.labelled.quote(rules));
         if model.levels().is_empty() {
             return match model.first_broken(&[]) {
                 Some(broken) => bail!(unsatisfiable(&[broken])),
                 None => Ok(None),
             };
         }
-        Space::new(model.clone(), Limits::COMMAND).map(Some).map_err(|error| match error {
-            Error::Unsatisfiable { constraints } => anyhow!(unsatisfiable(&constraints)),
-            error => anyhow!(error),
-        })
+        Space::new(model.clone(), Limits::COMMAND)
+            .map(Some)
+            .map_err(|error| match error {
+                Error::Unsatisfiable { constraints } => anyhow!(unsatisfiable(&constraints)),
+                error => anyhow!(error),
+            })
     }
 
     /// The row for `features`, with all that they and the features of every set turn on.
@@ -73,7 +81,10 @@ impl FeatureModel {
     /// Whether listing `features` builds nothing but what the list of `row` builds.
     pub(super) fn is_built_by(&self, features: &Features, row: &Row) -> bool {
         let built = self.graph.closure(&self.factors.listed(row));
-        self.graph.closure(features).iter().all(|it| built.contains(it) || it == "default")
+        self.graph
+            .closure(features)
+            .iter()
+            .all(|it| built.contains(it) || it == "default")
     }
 
     /// Requires that each set is closed under what cargo turns on. Gives, for every feature, the
@@ -82,11 +93,21 @@ impl FeatureModel {
         let mut enablers: BTreeMap<String, Vec<Constraint>> = BTreeMap::new();
         for source in (0..self.implied.len()).map(Some).chain([None]) {
             let (members, is_on) = match source {
-                Some(factor) => (self.factors.members[factor].clone(), Constraint::is(factor, ON)),
-                None => (self.factors.always.iter().cloned().collect(), Constraint::all([])),
+                Some(factor) => (
+                    self.factors.members[factor].clone(),
+                    Constraint::is(factor, ON),
+                ),
+                None => (
+                    self.factors.always.iter().cloned().collect(),
+                    Constraint::all([]),
+                ),
             };
-            for feature in self.graph.reach(&members, |next| self.factors.of(next).is_some()) {
-                let Some(target) = self.factors.of(&feature).filter(|&it| Some(it) != source) else {
+            for feature in self
+                .graph
+                .reach(&members, |next| self.factors.of(next).is_some())
+            {
+                let Some(target) = self.factors.of(&feature).filter(|&it| Some(it) != source)
+                else {
                     enablers.entry(feature).or_default().push(is_on.clone());
                     continue;
                 };
@@ -105,8 +126,15 @@ impl FeatureModel {
     }
 
     fn add_rules(&mut self, rules: &Rules, enablers: &BTreeMap<String, Vec<Constraint>>) {
-        let is_on = |feature: &String| Constraint::any(enablers.get(feature).into_iter().flatten().cloned());
-        let each_on = |list: &List| -> Vec<Constraint> { Features::from_iter(list.clone()).iter().map(is_on).collect() };
+        let is_on = |feature: &String| {
+            Constraint::any(enablers.get(feature).into_iter().flatten().cloned())
+        };
+        let each_on = |list: &List| -> Vec<Constraint> {
+            Features::from_iter(list.clone())
+                .iter()
+                .map(is_on)
+                .collect()
+        };
         for list in &rules.mutually_exclusive_features {
             let label = format!("{} are mutually exclusive", list.join(", "));
             self.require(Constraint::at_most_one(&each_on(list)), label);
@@ -122,7 +150,10 @@ impl FeatureModel {
         for requirement in &rules.requires {
             for need in &requirement.needs {
                 let label = format!("{} requires {}", requirement.feature, need.join(" or "));
-                self.require(is_on(&requirement.feature).implies(Constraint::any(each_on(need))), label);
+                self.require(
+                    is_on(&requirement.feature).implies(Constraint::any(each_on(need))),
+                    label,
+                );
             }
         }
     }
@@ -137,11 +168,17 @@ impl FeatureModel {
         };
         let mut found = Vec::new();
         if imported.is_exhaustive {
-            let sets = imported.added_sets.iter().map(|set| agrees_where(set, &[OFF, ON]));
+            let sets = imported
+                .added_sets
+                .iter()
+                .map(|set| agrees_where(set, &[OFF, ON]));
             found.push((Constraint::any(sets), "allow_feature_sets"));
         }
         if !imported.isolated_sets.is_empty() {
-            let sets = imported.isolated_sets.iter().map(|set| agrees_where(set, &[OFF]));
+            let sets = imported
+                .isolated_sets
+                .iter()
+                .map(|set| agrees_where(set, &[OFF]));
             found.push((Constraint::any(sets), "isolated_feature_sets"));
         }
         if imported.no_empty_set && self.factors.always.is_empty() {
@@ -160,7 +197,12 @@ impl FeatureModel {
 }
 
 /// Gives `value` to `factor` and to all that `edges` lead to from it. Returns those that changed.
-pub(super) fn spread(row: &mut [usize], factor: usize, value: usize, edges: &[Vec<usize>]) -> Vec<usize> {
+pub(super) fn spread(
+    row: &mut [usize],
+    factor: usize,
+    value: usize,
+    edges: &[Vec<usize>],
+) -> Vec<usize> {
     let mut changed = Vec::from_iter((row[factor] != value).then_some(factor));
     row[factor] = value;
     let mut open = vec![factor];

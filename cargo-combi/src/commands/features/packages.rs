@@ -32,11 +32,18 @@ pub(super) struct PackageArgs {
 }
 
 impl PackageArgs {
-    pub(super) fn select<'a>(&self, metadata: &'a Metadata, flags: &Rules) -> Result<Vec<&'a Package>> {
+    pub(super) fn select<'a>(
+        &self,
+        metadata: &'a Metadata,
+        flags: &Rules,
+    ) -> Result<Vec<&'a Package>> {
         let members = metadata.workspace_packages();
         let absent = |spec: &str| {
             let names = members.iter().map(|member| member.name.as_str());
-            let hint = match members.iter().find(|it| spec.starts_with(&format!("{}@", it.name))) {
+            let hint = match members
+                .iter()
+                .find(|it| spec.starts_with(&format!("{}@", it.name)))
+            {
                 Some(member) => format!("its version is {}", member.version),
                 None => suggestion(spec, names),
             };
@@ -74,8 +81,14 @@ impl PackageArgs {
 }
 
 fn is_skipped(package: &Package, metadata: &Metadata, flags: &Rules) -> bool {
-    let key = rules::skipped_by(package, metadata).filter(|_| rules::follows_other_tools(package, flags));
-    let mention = |key: &&str| output::note(format!("{}: left out by the manifest's `{key}`", package.name));
+    let key =
+        rules::skipped_by(package, metadata).filter(|_| rules::follows_other_tools(package, flags));
+    let mention = |key: &&str| {
+        output::note(format!(
+            "{}: left out by the manifest's `{key}`",
+            package.name
+        ))
+    };
     key.inspect(mention).is_some()
 }
 
@@ -83,10 +96,15 @@ fn is_skipped(package: &Package, metadata: &Metadata, flags: &Rules) -> bool {
 fn matching<'a>(spec: &str, members: &[&'a Package]) -> Result<Vec<&'a Package>> {
     let members = members.iter().copied();
     if !spec.contains("://") && spec.contains(['*', '?', '[', ']']) {
-        let pattern = Pattern::new(spec).with_context(|| format!("cannot read the pattern {}", quoted(spec)))?;
-        return Ok(members.filter(|member| pattern.matches(&member.name)).collect());
+        let pattern = Pattern::new(spec)
+            .with_context(|| format!("cannot read the pattern {}", quoted(spec)))?;
+        return Ok(members
+            .filter(|member| pattern.matches(&member.name))
+            .collect());
     }
-    Ok(members.filter(|member| is_specified_by(member, spec)).collect())
+    Ok(members
+        .filter(|member| is_specified_by(member, spec))
+        .collect())
 }
 
 /// Whether `spec` is `name`, `name@version` or a URL with either after a `#`, as `cargo pkgid` prints.
@@ -102,12 +120,14 @@ fn is_specified_by(package: &Package, spec: &str) -> bool {
         return is_named(spec);
     }
     let (url, fragment) = split_url(spec);
-    url == split_url(&package.id.repr).0 && fragment.is_none_or(|it| is_named(it) || has_version(it))
+    url == split_url(&package.id.repr).0
+        && fragment.is_none_or(|it| is_named(it) || has_version(it))
 }
 
 fn split_url(spec: &str) -> (&str, Option<&str>) {
     let spec = spec.trim_start_matches("path+");
-    spec.split_once('#').map_or((spec, None), |(url, fragment)| (url, Some(fragment)))
+    spec.split_once('#')
+        .map_or((spec, None), |(url, fragment)| (url, Some(fragment)))
 }
 
 /// The arguments that make cargo build `package` alone. Its name and version would not do, since

@@ -22,7 +22,9 @@ impl FromStr for Partition {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let numbers = text.split_once('/').map(|(part, parts)| (part.parse(), parts.parse()));
+        let numbers = text
+            .split_once('/')
+            .map(|(part, parts)| (part.parse(), parts.parse()));
         match numbers {
             Some((Ok(part), Ok(parts))) if (1..=parts).contains(&part) => Ok(Self { part, parts }),
             _ => Err("expected M/N with M from 1 to N, such as 1/4"),

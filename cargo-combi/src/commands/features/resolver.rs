@@ -21,9 +21,17 @@ pub(super) struct Resolver<'a> {
 }
 
 impl<'a> Resolver<'a> {
-    pub(super) fn new(package: &'a Package, metadata: &Metadata, command: Option<&'a CargoCommand>) -> Self {
+    pub(super) fn new(
+        package: &'a Package,
+        metadata: &Metadata,
+        command: Option<&'a CargoCommand>,
+    ) -> Self {
         let selector = packages::selector(package, metadata);
-        Self { package, selector, command }
+        Self {
+            package,
+            selector,
+            command,
+        }
     }
 
     /// Cargo's arguments for the package with `features`, and no others.
@@ -38,30 +46,59 @@ impl<'a> Resolver<'a> {
 
     /// The features of the package and its dependencies that are on when `features` are listed.
     pub(super) fn turned_on(&self, features: &Features) -> Result<Features> {
-        let has_dev = self.command.is_some_and(CargoCommand::builds_dev_dependencies);
+        let has_dev = self
+            .command
+            .is_some_and(CargoCommand::builds_dev_dependencies);
         let output = cargo::command()
-            .args(["tree", "--depth=1", "--prefix=none", "--color=never", "--format={f}|{p}"])
-            .arg(if has_dev { "--edges=normal,build,dev" } else { "--edges=normal,build" })
+            .args([
+                "tree",
+                "--depth=1",
+                "--prefix=none",
+                "--color=never",
+                "--format={f}|{p}",
+            ])
+            .arg(if has_dev {
+                "--edges=normal,build,dev"
+            } else {
+                "--edges=normal,build"
+            })
             .args(self.selection(features))
-            .args(self.command.iter().flat_map(|command| command.resolver_flags()))
+            .args(
+                self.command
+                    .iter()
+                    .flat_map(|command| command.resolver_flags()),
+            )
             .output()
             .context("cannot start cargo")?;
         if !output.status.success() {
             let message = String::from_utf8_lossy(&output.stderr);
-            let message = message.split_once("error: ").map_or(&*message, |(_, cause)| cause);
-            bail!("cargo cannot resolve [{}]: {}", comma_separated(features), message.trim());
+            let message = message
+                .split_once("error: ")
+                .map_or(&*message, |(_, cause)| cause);
+            bail!(
+                "cargo cannot resolve [{}]: {}",
+                comma_separated(features),
+                message.trim()
+            );
         }
 
         let tree = String::from_utf8_lossy(&output.stdout);
         let mut on = Features::new();
-        for (index, (features, package)) in tree.lines().filter_map(|it| it.split_once('|')).enumerate() {
+        for (index, (features, package)) in
+            tree.lines().filter_map(|it| it.split_once('|')).enumerate()
+        {
             let features = features.split(',').filter(|feature| !feature.is_empty());
             if index == 0 {
                 on.extend(features.map(str::to_owned));
                 continue;
             }
             let name = package.split(' ').next().unwrap_or(package);
-            for dependency in self.package.dependencies.iter().filter(|it| it.name == name) {
+            for dependency in self
+                .package
+                .dependencies
+                .iter()
+                .filter(|it| it.name == name)
+            {
                 let key = dependency_key(dependency);
                 on.extend(features.clone().map(|feature| format!("{key}/{feature}")));
             }
@@ -72,5 +109,9 @@ impl<'a> Resolver<'a> {
 
 /// A set as `--features` takes it.
 pub(super) fn comma_separated(features: &Features) -> String {
-    features.iter().map(String::as_str).collect::<Vec<_>>().join(",")
+    features
+        .iter()
+        .map(String::as_str)
+        .collect::<Vec<_>>()
+        .join(",")
 }

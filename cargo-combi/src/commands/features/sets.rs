@@ -46,7 +46,12 @@ pub(super) struct Settings {
 }
 
 impl<'a> FeatureSets<'a> {
-    pub(super) fn plan(package: &'a Package, resolver: Resolver<'a>, mut rules: Rules, settings: &Settings) -> Result<Self> {
+    pub(super) fn plan(
+        package: &'a Package,
+        resolver: Resolver<'a>,
+        mut rules: Rules,
+        settings: &Settings,
+    ) -> Result<Self> {
         let graph = graph(package, &resolver, &mut rules, settings.has_command)?;
         let model = FeatureModel::new(package, graph, &rules, settings.strength)?;
         let mut this = Self {
@@ -62,13 +67,21 @@ impl<'a> FeatureSets<'a> {
 
         // A pin that names a feature which does not vary is no row of the model.
         let pins = rules.pin_features.iter().map(|pin| this.pinned(pin));
-        let (pins, outside): (Vec<Set>, Vec<Set>) =
-            pins.collect::<Result<Vec<_>>>()?.into_iter().partition(|set| set.row.is_some());
+        let (pins, outside): (Vec<Set>, Vec<Set>) = pins
+            .collect::<Result<Vec<_>>>()?
+            .into_iter()
+            .partition(|set| set.row.is_some());
         let rows = this.plan_rows(&rules, pins.into_iter().filter_map(|set| set.row).collect())?;
 
         let mut sets: Vec<Set> = rows.into_iter().map(|row| this.set_of_row(row)).collect();
         sets.extend(outside);
-        sets.extend(rules.imported.added_sets.iter().map(|list| this.set_of(list)));
+        sets.extend(
+            rules
+                .imported
+                .added_sets
+                .iter()
+                .map(|list| this.set_of(list)),
+        );
         if rules.each_feature {
             sets.extend(this.each_feature()?);
         }
@@ -123,19 +136,27 @@ impl<'a> FeatureSets<'a> {
 
     pub(super) fn set_of_row(&self, row: Row) -> Set {
         let features = self.model.factors.listed(&row);
-        Set { features, row: Some(row) }
+        Set {
+            features,
+            row: Some(row),
+        }
     }
 
     /// The set of `list` and what it implies.
     fn set_of(&self, list: &[String]) -> Set {
         let row = self.model.closed_row(list);
         let mut features = self.model.factors.listed(&row);
-        let is_row = self.model.is_built_by(&list.iter().cloned().collect(), &row);
+        let is_row = self
+            .model
+            .is_built_by(&list.iter().cloned().collect(), &row);
         if !is_row {
             features.extend(list.iter().cloned());
         }
         let is_valid = self.model.labelled.model().allows(&row);
-        Set { features, row: (is_row && is_valid).then_some(row) }
+        Set {
+            features,
+            row: (is_row && is_valid).then_some(row),
+        }
     }
 
     fn pinned(&self, list: &List) -> Result<Set> {
@@ -145,7 +166,11 @@ impl<'a> FeatureSets<'a> {
         if let Some(broken) = labelled.model().first_broken(&row)
             && self.model.is_built_by(&set.features, &row)
         {
-            bail!("the pinned set [{}] breaks a rule:{}", list.join(","), labelled.quote(&[broken]));
+            bail!(
+                "the pinned set [{}] breaks a rule:{}",
+                list.join(","),
+                labelled.quote(&[broken])
+            );
         }
         Ok(set)
     }
@@ -168,7 +193,10 @@ impl<'a> FeatureSets<'a> {
             };
             unasked.retain(|feature| self.model.factors.of(feature).is_some());
             if !unasked.is_empty() {
-                output::note(format!("{name} also turns on {}", wording::list(&unasked, 8)));
+                output::note(format!(
+                    "{name} also turns on {}",
+                    wording::list(&unasked, 8)
+                ));
                 unasked.extend(listed.iter().cloned());
                 self.sets[index] = self.set_of(&unasked);
             }
@@ -177,16 +205,23 @@ impl<'a> FeatureSets<'a> {
 
     fn mention_surprises(&self, rules: &Rules) {
         let (package, factors) = (&self.package.name, &self.model.factors);
-        let reached = self.model.graph.closure(factors.features().chain(&factors.always));
+        let reached = self
+            .model
+            .graph
+            .closure(factors.features().chain(&factors.always));
         let mut implied = rules.exclude_features.concat();
         implied.retain(|name| reached.contains(name) && !factors.always.contains(name));
         if !implied.is_empty() {
             let implied = wording::list(&implied, 8);
-            output::note(format!("{package}: excluded, but implied by other features: {implied}"));
+            output::note(format!(
+                "{package}: excluded, but implied by other features: {implied}"
+            ));
         }
         let impossible = self.space.iter().flat_map(Space::impossible_values);
         let never_on = impossible.filter(|cell| cell.value == ON);
-        let never_on: Vec<String> = never_on.map(|cell| self.model.names.factor(cell.factor).to_owned()).collect();
+        let never_on: Vec<String> = never_on
+            .map(|cell| self.model.names.factor(cell.factor).to_owned())
+            .collect();
         if !never_on.is_empty() {
             let never_on = wording::list(&never_on, 8);
             output::warn(format!("{package}: the rules allow no set with {never_on}"));
@@ -195,7 +230,12 @@ impl<'a> FeatureSets<'a> {
 }
 
 /// What turns on what. Features that are on in every build are added to `rules` as such.
-fn graph(package: &Package, resolver: &Resolver<'_>, rules: &mut Rules, has_command: bool) -> Result<Graph> {
+fn graph(
+    package: &Package,
+    resolver: &Resolver<'_>,
+    rules: &mut Rules,
+    has_command: bool,
+) -> Result<Graph> {
     let mut graph = Graph::of(package);
     let varying = factors::varying(package, rules);
     let has_foreign = varying.iter().any(|feature| feature.contains('/'));
@@ -205,12 +245,17 @@ fn graph(package: &Package, resolver: &Resolver<'_>, rules: &mut Rules, has_comm
     let always: Features = rules.features.concat().into_iter().collect();
     let asked = graph.closure(&always);
     let mut forced = resolver.turned_on(&always)?;
-    forced.retain(|it| !asked.contains(it) && (varying.contains(it) || package.features.contains_key(it)));
+    forced.retain(|it| {
+        !asked.contains(it) && (varying.contains(it) || package.features.contains_key(it))
+    });
     let (foreign, own): (List, List) = forced.iter().cloned().partition(|it| it.contains('/'));
     for (features, reason) in [(own, "a dev-dependency asks"), (foreign, "a manifest asks")] {
         if !features.is_empty() {
             let list = wording::list(&features, 8);
-            output::note(format!("{}: always on, since {reason} for them: {list}", package.name));
+            output::note(format!(
+                "{}: always on, since {reason} for them: {list}",
+                package.name
+            ));
             rules.features.push(features);
         }
     }

@@ -12,6 +12,13 @@ use crate::planning::holders::Holders;
 /// Turns off what it can in each row that is not `pinned`. The rows stay valid and distinct, and
 /// lose no tuple of this `strength`.
 pub(super) fn thin(rows: &mut [Row], pinned: &[Row], strength: usize, extremes: &Extremes<'_>) {
+    // A row that loses a feature gains tuples, which may free a feature in another row.
+    while thin_once(rows, pinned, strength, extremes) {}
+}
+
+/// One pass over the rows. Says whether it changed any.
+fn thin_once(rows: &mut [Row], pinned: &[Row], strength: usize, extremes: &Extremes<'_>) -> bool {
+    let mut is_changed = false;
     let cells: Vec<Vec<Cell>> = rows.iter().map(|row| Cell::of_row(row)).collect();
     let factors = cells.first().map_or(0, Vec::len);
     let mut holders = Holders::new(&vec![2; factors], &cells);
@@ -24,7 +31,7 @@ pub(super) fn thin(rows: &mut [Row], pinned: &[Row], strength: usize, extremes: 
         let mut others = holders.all();
         others.set(index, false);
         for factor in 0..factors {
-            // A tuple that the row has only gained here is no loss, so the old row is the measure.
+            // Whether other rows hold every tuple that this one held with `factor` on.
             let is_spare = |factor: usize| {
                 let mut holding = others.clone();
                 holding.intersect_with(holders.of(Cell::new(factor, ON)));
@@ -37,6 +44,8 @@ pub(super) fn thin(rows: &mut [Row], pinned: &[Row], strength: usize, extremes: 
             }
         }
         holders.replace(index, &cells[index], &Cell::of_row(&row));
+        is_changed |= rows[index] != row;
         rows[index] = row;
     }
+    is_changed
 }

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow};
 use combi_core::{Algorithm, Error, Options};
 use combi_formats::table::{Reading, Table};
-use combi_formats::wording;
 
 use crate::planning::model_args::Loaded;
 use crate::terminal::output;
@@ -26,9 +25,6 @@ pub(super) struct GivenArgs {
     /// Choose only among these rows
     #[arg(long, value_name = "FILE")]
     candidates: Option<PathBuf>,
-    /// Do not pin the rows of an ACTS model's test set
-    #[arg(long)]
-    no_test_set: bool,
 }
 
 /// The given tables, kept so that the planner's errors can point into them.
@@ -93,14 +89,7 @@ impl GivenArgs {
                 .pins
                 .extend(table.spans.into_iter().map(|span| (file, span)));
         };
-        let test_set = &model.file.test_set;
-        if !self.no_test_set && !test_set.rows.is_empty() {
-            let rows = wording::count(test_set.rows.len(), "row");
-            output::note(format!(
-                "pinning the model's test set of {rows}; `--no-test-set` plans without it"
-            ));
-            pin(None, test_set.clone());
-        }
+        pin(None, model.file.test_set.clone());
         for (index, path) in self.pin.iter().enumerate() {
             let (source, table) = read(path, Reading::Partial)?;
             pin(Some(index), table);
@@ -113,9 +102,15 @@ impl GivenArgs {
 impl Given<'_> {
     pub(super) fn explain(&self, error: &Error) -> anyhow::Error {
         let message = match (error, &self.candidates) {
-            (Error::ForbiddenPin { pin, .. } | Error::TooManyPins { pin, .. } | Error::PinNotInCandidates { pin }, _) => {
+            (
+                Error::ForbiddenPin { pin, .. }
+                | Error::TooManyPins { pin, .. }
+                | Error::PinNotInCandidates { pin },
+                _,
+            ) => {
                 let (file, span) = self.pins[*pin].clone();
-                file.map_or(&*self.model.source, |file| &self.pin_files[file]).point(span, error)
+                file.map_or(&*self.model.source, |file| &self.pin_files[file])
+                    .point(span, error)
             }
             (Error::ForbiddenCandidate { candidate, .. }, Some((source, table))) => {
                 source.point(table.spans[*candidate].clone(), error)
@@ -123,7 +118,12 @@ impl Given<'_> {
             (Error::NoCandidates, Some((source, _))) => format!("{}: {error}", source.name),
             _ => return anyhow!(self.model.labelled.explain(error)),
         };
-        let culprits = self.model.labelled.culprits(error).into_iter().take(MOST_CONSTRAINTS_SHOWN);
+        let culprits = self
+            .model
+            .labelled
+            .culprits(error)
+            .into_iter()
+            .take(MOST_CONSTRAINTS_SHOWN);
         anyhow!(culprits.fold(message, |text, place| format!("{text}\n{place}")))
     }
 }

@@ -59,20 +59,33 @@ pub(crate) fn run(mut args: Args) -> Result<Verdict> {
     let suite = Suite::of_valid_rows(&model, &source, &table)?;
 
     let (space, names) = (&model.space, &model.file.names);
-    let noun = if suite.completed.len() < table.rows.len() { "valid row" } else { "row" };
+    let noun = if suite.completed.len() < table.rows.len() {
+        "valid row"
+    } else {
+        "row"
+    };
     let report = CoverageReport::of_rows(space, names, suite.completed.clone()).calling_rows(noun);
     let scopes = 0..space.scopes().len();
-    let (coverage, missing): (Vec<Coverage>, Vec<_>) =
-        scopes.map(|scope| suite.measure(scope, args.missing)).unzip();
+    let (coverage, missing): (Vec<Coverage>, Vec<_>) = scopes
+        .map(|scope| suite.measure(scope, args.missing))
+        .unzip();
     let report = report.recounted(&coverage);
     let mut lines = report.lines();
     match suite.open_cells() {
         0 => lines.extend(report.next_strength_line(CHEAP_TUPLES)),
-        open => lines.push(format!("  not counted: {} with `*`", wording::count(open, "cell"))),
+        open => lines.push(format!(
+            "  not counted: {} with `*`",
+            wording::count(open, "cell")
+        )),
     }
     for (scope, (coverage, missing)) in coverage.iter().zip(missing).enumerate() {
         let of_scope = (scope > 0).then(|| format!(" of {}", report.scope_name(scope)));
-        lines.extend(missing_lines(names, &of_scope.unwrap_or_default(), *coverage, &missing));
+        lines.extend(missing_lines(
+            names,
+            &of_scope.unwrap_or_default(),
+            *coverage,
+            &missing,
+        ));
     }
     output::print(&(lines.join("\n") + "\n"))?;
 
@@ -85,12 +98,24 @@ pub(crate) fn run(mut args: Args) -> Result<Verdict> {
     }
 }
 
-fn missing_lines(names: &Names, of_scope: &str, coverage: Coverage, missing: &[Vec<Cell>]) -> Vec<String> {
+fn missing_lines(
+    names: &Names,
+    of_scope: &str,
+    coverage: Coverage,
+    missing: &[Vec<Cell>],
+) -> Vec<String> {
     if missing.is_empty() {
         return Vec::new();
     }
-    let mut lines = vec![format!("missing {}{of_scope}:", wording::tuples(coverage.strength))];
-    lines.extend(missing.iter().map(|tuple| format!("  {}", names.cells(tuple))));
+    let mut lines = vec![format!(
+        "missing {}{of_scope}:",
+        wording::tuples(coverage.strength)
+    )];
+    lines.extend(
+        missing
+            .iter()
+            .map(|tuple| format!("  {}", names.cells(tuple))),
+    );
     let more = coverage.missing() - missing.len() as u64;
     if more > 0 {
         lines.push(format!(

@@ -27,10 +27,22 @@ impl<'a> Suite<'a> {
     pub(super) fn of_valid_rows(model: &'a Loaded, source: &Source, table: &Table) -> Result<Self> {
         let levels = model.space.model().levels();
         let is_positive = |cell: &Cell| model.file.negatives.binary_search(cell).is_err();
-        let first_positive = |(factor, &level)| (0..level).map(|value| Cell::new(factor, value)).find(is_positive);
-        let plain: Row = levels.iter().enumerate().map(|it| first_positive(it).map_or(0, |cell| cell.value)).collect();
+        let first_positive = |(factor, &level)| {
+            (0..level)
+                .map(|value| Cell::new(factor, value))
+                .find(is_positive)
+        };
+        let plain: Row = levels
+            .iter()
+            .enumerate()
+            .map(|it| first_positive(it).map_or(0, |cell| cell.value))
+            .collect();
 
-        let mut suite = Self { model, stated: Vec::new(), completed: Vec::new() };
+        let mut suite = Self {
+            model,
+            stated: Vec::new(),
+            completed: Vec::new(),
+        };
         let mut invalid = 0;
         for (cells, span) in table.rows.iter().zip(&table.spans) {
             let mut row = plain.clone();
@@ -63,7 +75,8 @@ impl<'a> Suite<'a> {
     /// How many cells hold `*`.
     pub(super) fn open_cells(&self) -> usize {
         let rows = self.stated.iter().zip(&self.completed);
-        rows.map(|(stated, completed)| completed.len() - stated.len()).sum()
+        rows.map(|(stated, completed)| completed.len() - stated.len())
+            .sum()
     }
 
     /// What the stated cells cover of a scope, and the first `at_most` tuples that they miss.
@@ -83,8 +96,11 @@ impl<'a> Suite<'a> {
         }
         let mut missing = Vec::new();
         space.visit_tuples(scope, &self.completed, |tuple, earners| {
-            let is_negative = tuple.iter().any(|cell| negatives.binary_search(cell).is_ok());
-            let is_held = earners > 0 && holders.hold(if is_negative { &all } else { &positive }, tuple);
+            let is_negative = tuple
+                .iter()
+                .any(|cell| negatives.binary_search(cell).is_ok());
+            let is_held =
+                earners > 0 && holders.hold(if is_negative { &all } else { &positive }, tuple);
             coverage.covered -= u64::from(earners > 0 && !is_held);
             if !is_held && missing.len() < at_most {
                 missing.push(tuple.to_vec());

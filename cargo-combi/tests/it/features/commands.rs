@@ -67,7 +67,11 @@ fn a_dev_dependency_is_seen_through_a_patch_and_beside_another_feature() {
         "[features]\nx = []\ny = []\nz = ['helper/more']\n[dev-dependencies]\nhelper = '0.1'
         [patch.crates-io]\nhelper.path = 'helper'",
     );
-    add_package(&folder, "helper", "[dependencies]\ndemo = { path = '..', features = ['x'] }\n[features]\nmore = ['demo/y']");
+    add_package(
+        &folder,
+        "helper",
+        "[dependencies]\ndemo = { path = '..', features = ['x'] }\n[features]\nmore = ['demo/y']",
+    );
     folder
         .run("features --budget all -- check --tests --offline")
         .exits(0)
@@ -80,7 +84,10 @@ fn a_dev_dependency_is_seen_through_a_patch_and_beside_another_feature() {
 fn the_flags_reach_cargo_and_not_the_program() {
     let folder = package("[features]\na = []");
     folder.write("src/main.rs", r#"fn main() { eprintln!("a={} {:?}", cfg!(feature = "a"), Vec::from_iter(std::env::args().skip(1))) }"#);
-    folder.write(".cargo/config.toml", "[alias]\ngo = 'run -- in.txt'\nfull = 'check --all-features'");
+    folder.write(
+        ".cargo/config.toml",
+        "[alias]\ngo = 'run -- in.txt'\nfull = 'check --all-features'",
+    );
     for command in ["-q run --color never in.txt -p", "go -p"] {
         folder
             .run(&format!("features -- {command}"))
@@ -88,7 +95,13 @@ fn the_flags_reach_cargo_and_not_the_program() {
             .says(r#"a=true ["in.txt", "-p"]"#)
             .says(r#"a=false ["in.txt", "-p"]"#);
     }
-    for command in ["full", "check -qFa", "check --help", "--version", "help check"] {
+    for command in [
+        "full",
+        "check -qFa",
+        "check --help",
+        "--version",
+        "help check",
+    ] {
         folder.run(&format!("features -- {command}")).exits(2);
     }
 }
@@ -102,7 +115,10 @@ fn each_feature_finds_one_that_builds_only_beside_others() {
         compile_error!("no");"#,
     );
     let command = "features --budget 1 --pin-all-features";
-    folder.run(&format!("{command} -- check")).exits(0).says("no feature ran alone");
+    folder
+        .run(&format!("{command} -- check"))
+        .exits(0)
+        .says("no feature ran alone");
     folder
         .run(&format!("{command} --each-feature --no-isolate -- check"))
         .exits(1)

@@ -190,17 +190,32 @@ fn mistakes_are_named() {
 fn packages_are_named_as_cargo_names_them() {
     let folder = workspace("", "");
     assert_eq!(sets(&folder, "-p net-*"), ["net-a\t", "net-b\t"]);
-    assert_eq!(sets(&folder, "-p cli@0.1 -p net-b@0.1.0"), ["cli\t", "net-b\t"]);
-    folder.run("features --workspace --exclude net-*").exits(0).says("cli: 1 set");
-    folder.run("features --workspace --exclude gone").exits(0).says("warning");
-    folder.run("features -p cli@0.2").exits(2).says("its version is 0.1.0");
+    assert_eq!(
+        sets(&folder, "-p cli@0.1 -p net-b@0.1.0"),
+        ["cli\t", "net-b\t"]
+    );
+    folder
+        .run("features --workspace --exclude net-*")
+        .exits(0)
+        .says("cli: 1 set");
+    folder
+        .run("features --workspace --exclude gone")
+        .exits(0)
+        .says("warning");
+    folder
+        .run("features -p cli@0.2")
+        .exits(2)
+        .says("its version is 0.1.0");
 }
 
 #[test]
 fn default_is_a_factor_only_if_it_changes_a_build_or_a_rule_names_it() {
     let folder = package("[features]\ndefault = ['std']\nstd = []\na = []");
     assert_eq!(sets(&folder, "--budget all"), ["", "a", "a,std", "std"]);
-    assert_eq!(sets(&folder, "-F default"), ["a,default,std", "default,std"]);
+    assert_eq!(
+        sets(&folder, "-F default"),
+        ["a,default,std", "default,std"]
+    );
     assert_eq!(sets(&folder, "--include-features default"), ["", "default"]);
     assert_eq!(sets(&folder, "--pin-features default --budget 1"), ["std"]);
     assert_eq!(sets(&folder, "--skip default --budget all").len(), 4);
@@ -208,12 +223,28 @@ fn default_is_a_factor_only_if_it_changes_a_build_or_a_rule_names_it() {
 
 #[test]
 fn each_feature_adds_the_least_valid_set_of_each() {
-    let folder = package(&format!("{ABCD}\ne = ['a']\n[package.metadata.combi]\nrequires.d = ['b|c', 'a']"));
+    let folder = package(&format!(
+        "{ABCD}\ne = ['a']\n[package.metadata.combi]\nrequires.d = ['b|c', 'a']"
+    ));
     let flags = "--budget 1 --pin-features a,b,c --each-feature --never-together d,b";
-    assert_eq!(sets(&folder, flags), ["", "a", "a,b,c", "a,c,d", "a,e", "b", "c"]);
-    assert!(!folder.run(&format!("features {flags}")).stderr.contains("alone"));
-    folder.run("features --budget 1 --pin-all-features").says("no feature runs alone").says("not tried: no features");
-    folder.run("features --pin-features d").exits(2).says("d requires b or c");
+    assert_eq!(
+        sets(&folder, flags),
+        ["", "a", "a,b,c", "a,c,d", "a,e", "b", "c"]
+    );
+    assert!(
+        !folder
+            .run(&format!("features {flags}"))
+            .stderr
+            .contains("alone")
+    );
+    folder
+        .run("features --budget 1 --pin-all-features")
+        .says("no feature runs alone")
+        .says("not tried: no features");
+    folder
+        .run("features --pin-features d")
+        .exits(2)
+        .says("d requires b or c");
 }
 
 #[test]
@@ -223,33 +254,54 @@ fn no_set_has_a_feature_that_it_could_do_without() {
     let is_on = |set: &String| (0..9).map(|n| set.contains(&format!("f{n}"))).collect();
     let rows: Vec<Vec<bool>> = sets(&folder, "--budget 10").iter().map(is_on).collect();
     let pairs = |rows: &[Vec<bool>]| {
-        let of = |row: &Vec<bool>| (0..9).flat_map(|b| (0..b).map(move |a| (a, row[a], b, row[b]))).collect::<Vec<_>>();
+        let of = |row: &Vec<bool>| {
+            (0..9)
+                .flat_map(|b| (0..b).map(move |a| (a, row[a], b, row[b])))
+                .collect::<Vec<_>>()
+        };
         rows.iter().flat_map(of).collect::<BTreeSet<_>>().len()
     };
     assert_eq!((rows.len(), pairs(&rows)), (10, 36 * 4));
     for (set, feature) in (0..10).flat_map(|set| (0..9).map(move |feature| (set, feature))) {
         let mut thinner = rows.clone();
         thinner[set][feature] = false;
-        assert!(rows.contains(&thinner[set]) || pairs(&thinner) < 36 * 4, "{rows:?}");
+        assert!(
+            rows.contains(&thinner[set]) || pairs(&thinner) < 36 * 4,
+            "{rows:?}"
+        );
     }
 }
 
 #[test]
 fn the_parts_of_a_partition_are_the_whole_and_count_only_themselves() {
     let folder = package(ABCD);
-    let mut parts = ["1/3", "2/3", "3/3"].map(|part| sets(&folder, &format!("--partition {part}"))).concat();
+    let mut parts = ["1/3", "2/3", "3/3"]
+        .map(|part| sets(&folder, &format!("--partition {part}")))
+        .concat();
     parts.sort();
     assert_eq!(parts, sets(&folder, "--seed 0"));
-    assert!(!folder.run("features --partition 1/3").stderr.contains("100%"));
+    assert!(
+        !folder
+            .run("features --partition 1/3")
+            .stderr
+            .contains("100%")
+    );
     folder.run("features --partition 4/3").exits(2);
 }
 
 #[test]
 fn a_dependencys_features_are_fixed_or_vary_as_cargo_resolves_them() {
     let folder = package("[dependencies]\ndep.path = 'dep'\n[features]\na = ['dep/y']");
-    add_package(&folder, "dep", "[features]\ndefault = ['w']\nw = []\ny = ['z']\nz = []");
+    add_package(
+        &folder,
+        "dep",
+        "[features]\ndefault = ['w']\nw = []\ny = ['z']\nz = []",
+    );
     assert_eq!(sets(&folder, "-F dep/z"), ["a,dep/z", "dep/z"]);
     let varied = sets(&folder, "--extra-features dep/w,dep/z --budget all");
     assert_eq!(varied, ["a,dep/w,dep/z", "dep/w", "dep/w,dep/z"]);
-    folder.run("features -F dpe/z").exits(2).says("did you mean `dep`?");
+    folder
+        .run("features -F dpe/z")
+        .exits(2)
+        .says("did you mean `dep`?");
 }

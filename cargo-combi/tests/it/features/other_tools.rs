@@ -14,7 +14,10 @@ fn each_key_of_cargo_all_features_is_followed() {
             "skip_feature_sets = [['a', 'b', 'c'], ['d'], ['a', 'gone']]",
             " a a,b a,c b b,c c",
         ),
-        ("denylist = ['a', 'b']\nalways_include_features = ['c']", "c c,d"),
+        (
+            "denylist = ['a', 'b']\nalways_include_features = ['c']",
+            "c c,d",
+        ),
         ("allowlist = ['b', 'd']", " b b,d d"),
     ] {
         assert_eq!(all_sets("cargo-all-features", keys), expected, "{keys}");
@@ -40,7 +43,11 @@ fn each_key_of_cargo_feature_combinations_is_followed() {
             "denylist = ['a', 'b', 'c']\ninclude_feature_sets = [['a', 'b']]",
             " a,b d",
         ),
-        ("feature-combinations", "allow_feature_sets = [['a'], ['b', 'c']]", "a b,c"),
+        (
+            "feature-combinations",
+            "allow_feature_sets = [['a'], ['b', 'c']]",
+            "a b,c",
+        ),
         (
             "cargo-fc",
             "isolated_feature_sets = [['a', 'b'], ['c']]\nno_empty_feature_set = true",
@@ -62,7 +69,11 @@ fn what_the_tool_never_lists_does_not_vary_and_what_is_not_followed_gets_a_note(
     );
     super::add_package(&folder, "dep", "");
     assert_eq!(sets(&folder, "--budget all"), ["", "base", "base,tls"]);
-    folder.run("features").says("but not `max_combination_size`").says("`novel`").says("left out by the rules: dep");
+    folder
+        .run("features")
+        .says("but not `max_combination_size`")
+        .says("`novel`")
+        .says("left out by the rules: dep");
     assert_eq!(sets(&folder, "--include-features dep"), ["", "dep"]);
     assert_eq!(sets(&folder, "--budget all --ignore-other-tools").len(), 10);
 }
@@ -73,6 +84,10 @@ fn a_skipped_package_is_planned_only_by_its_name() {
         "[workspace.metadata.cargo-fc]\nexclude_packages = ['net-a']",
         "[package.metadata.cargo-all-features]\nskip_package = true",
     );
-    folder.run("features --workspace").exits(0).says("net-a: left out").says("cli: left out");
+    folder
+        .run("features --workspace")
+        .exits(0)
+        .says("net-a: left out")
+        .says("cli: left out");
     assert_eq!(sets(&folder, "-p cli -p net-*"), ["cli\t", "net-b\t"]);
 }

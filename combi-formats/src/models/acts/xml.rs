@@ -42,7 +42,14 @@ pub(in crate::models) fn read(text: Spanned<'_>) -> Result<ModelFile, ReadError>
     let constraints = constraints.iter().map(|it| it.attribute("text"));
     let constraints = constraints.collect::<Result<Vec<_>, _>>()?;
     file = constraint::add_all(file, &declarations, &kinds, &constraints)?;
-    file.test_set = test_set(system, &file.names)?;
+    // ACTS saves its last result, with statistics, beside the model. It may predate a constraint.
+    if system.children().any(|it| it.is("Stat-Data")) {
+        let note =
+            "the rows that ACTS generated are ignored; to hold to them, export them for `--pin`";
+        file.notes.push(note.to_owned());
+    } else {
+        file.test_set = test_set(system, &file.names)?;
+    }
 
     // A section that was misspelt or misplaced would lose its constraints in silence.
     const SECTIONS: [&str; 7] = [

@@ -47,6 +47,12 @@ fn xml_means_what_the_text_does() {
 }
 
 #[test]
+fn the_rows_that_acts_generated_are_no_pins() {
+    let file = read(&SAMPLE.replace("</System>", "<Stat-Data/></System>"));
+    assert!(file.test_set.rows.is_empty() && file.notes[0].contains("ignored"));
+}
+
+#[test]
 fn the_default_relation_sets_the_strength() {
     let model = read(&SAMPLE.replace(r#"Default="false""#, r#"Default="true""#)).model;
     assert_eq!((model.strength(), model.groups().len()), (3, 0));

@@ -13,7 +13,7 @@ use serde::Deserialize;
 
 use super::graph::dependency_key;
 pub(super) use other_tools::{mention_workspace_keys, skipped_by};
-pub(super) use written::{List, Requirement, Rules};
+pub(super) use written::{List, Rules};
 
 /// The rules in a package's manifest, together with what the `flags` say of its features.
 pub(super) fn of(package: &Package, flags: &Rules) -> Result<Rules> {
@@ -34,7 +34,11 @@ pub(super) fn of(package: &Package, flags: &Rules) -> Result<Rules> {
 
 /// Refuses a rule that names a feature which none of `packages` has.
 pub(super) fn check_names(rules: &Rules, packages: &[&Package]) -> Result<()> {
-    let is_known = |name: &&String| packages.iter().any(|it| written::resolve(name, it).is_some());
+    let is_known = |name: &&String| {
+        packages
+            .iter()
+            .any(|it| written::resolve(name, it).is_some())
+    };
     let Some(unknown) = rules.names().find(|name| !is_known(name)) else {
         return Ok(());
     };
@@ -42,11 +46,19 @@ pub(super) fn check_names(rules: &Rules, packages: &[&Package]) -> Result<()> {
         let known = packages.iter().flat_map(|package| &package.dependencies);
         let known: BTreeSet<&str> = known.map(dependency_key).collect();
         let hint = suggestion(dependency, known);
-        bail!("there is no dependency {} for {}; {hint}", quoted(dependency), quoted(unknown));
+        bail!(
+            "there is no dependency {} for {}; {hint}",
+            quoted(dependency),
+            quoted(unknown)
+        );
     }
     let known = packages.iter().flat_map(|package| package.features.keys());
     let known: BTreeSet<&str> = known.map(String::as_str).collect();
-    bail!("there is no feature {}; {}", quoted(unknown), suggestion(unknown, known))
+    bail!(
+        "there is no feature {}; {}",
+        quoted(unknown),
+        suggestion(unknown, known)
+    )
 }
 
 /// Whether other tools' tables count for `package`.

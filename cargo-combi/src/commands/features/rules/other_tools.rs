@@ -15,7 +15,12 @@ use crate::terminal::output;
 const ALL_FEATURES: &str = "cargo-all-features";
 
 /// Every name under which cargo-feature-combinations finds its table.
-const COMBINATIONS: [&str; 4] = ["cargo-fc", "fc", "cargo-feature-combinations", "feature-combinations"];
+const COMBINATIONS: [&str; 4] = [
+    "cargo-fc",
+    "fc",
+    "cargo-feature-combinations",
+    "feature-combinations",
+];
 
 /// The rules of both tools for `package`, after a note on each key that is not followed.
 pub(super) fn import(package: &Package) -> Rules {
@@ -35,11 +40,17 @@ pub(super) fn import(package: &Package) -> Rules {
     }
 
     let added = rules.imported.added_sets.iter().flatten();
-    let unknown = rules.names().chain(added).filter(|name| resolve(name, package).is_none());
+    let unknown = rules
+        .names()
+        .chain(added)
+        .filter(|name| resolve(name, package).is_none());
     let unknown: BTreeSet<String> = unknown.map(|name| quoted(name)).collect();
     if !unknown.is_empty() {
         let unknown = wording::list(&Vec::from_iter(unknown), 8);
-        output::note(format!("{}: those rules name what is no feature: {unknown}", package.name));
+        output::note(format!(
+            "{}: those rules name what is no feature: {unknown}",
+            package.name
+        ));
     }
     let mut rules = rules.within(package);
     drop_redundancy_rules(&mut rules, package);
@@ -54,14 +65,21 @@ fn all_features(table: &mut Reader<'_>, package: &Package, rules: &mut Rules) {
     skip_sets(table.list("skip_feature_sets"), rules);
 
     let is_private = |name: &&String| name.starts_with("__") || *name == "default";
-    let mut unlisted: List = package.features.keys().filter(is_private).cloned().collect();
+    let mut unlisted: List = package
+        .features
+        .keys()
+        .filter(is_private)
+        .cloned()
+        .collect();
     if table.get("skip_optional_dependencies") == Some(true) {
         unlisted.extend(implicit_features(package).cloned());
     }
     unlisted.retain(|name| !allowed.contains(name) && !extra.contains(name));
     rules.imported.unlisted.extend(unlisted);
     rules.extra_features.push(extra);
-    rules.include_features.extend((!allowed.is_empty()).then_some(allowed));
+    rules
+        .include_features
+        .extend((!allowed.is_empty()).then_some(allowed));
 }
 
 fn combinations(table: &mut Reader<'_>, package: &Package, rules: &mut Rules) {
@@ -78,9 +96,14 @@ fn combinations(table: &mut Reader<'_>, package: &Package, rules: &mut Rules) {
     }
     rules.imported.no_empty_set |= has_no_empty_set;
     rules.features.push(table.list("include_features"));
-    rules.mutually_exclusive_features.extend(table.list("mutually_exclusive_features"));
+    rules
+        .mutually_exclusive_features
+        .extend(table.list("mutually_exclusive_features"));
     if table.get("skip_optional_dependencies") == Some(true) {
-        rules.imported.unlisted.extend(implicit_features(package).cloned());
+        rules
+            .imported
+            .unlisted
+            .extend(implicit_features(package).cloned());
     }
     // The second key of each pair is the older name of the first.
     for key in ["exclude_features", "denylist"] {
@@ -97,9 +120,13 @@ fn combinations(table: &mut Reader<'_>, package: &Package, rules: &mut Rules) {
     let isolated: Vec<List> = table.list("isolated_feature_sets");
     if !isolated.is_empty() {
         let members = isolated.concat().into_iter();
-        only = members.filter(|name| only.is_empty() || only.contains(name)).collect();
+        only = members
+            .filter(|name| only.is_empty() || only.contains(name))
+            .collect();
     }
-    rules.include_features.extend((!only.is_empty() || !isolated.is_empty()).then_some(only));
+    rules
+        .include_features
+        .extend((!only.is_empty() || !isolated.is_empty()).then_some(only));
     rules.imported.isolated_sets.extend(isolated);
 }
 
@@ -132,10 +159,23 @@ pub(crate) fn skipped_by(package: &Package, metadata: &Metadata) -> Option<&'sta
         return Some("skip_package");
     }
     let is_root = |it: &&Package| it.manifest_path.parent() == Some(&metadata.workspace_root);
-    let root = metadata.packages.iter().find(is_root).map(|root| &root.metadata);
-    let mut tables = root.into_iter().chain([&metadata.workspace_metadata]).flat_map(tables);
-    let excludes = |table| Reader::new(table).list::<String>("exclude_packages").contains(&package.name);
-    tables.any(|(name, table)| name != ALL_FEATURES && excludes(table)).then_some("exclude_packages")
+    let root = metadata
+        .packages
+        .iter()
+        .find(is_root)
+        .map(|root| &root.metadata);
+    let mut tables = root
+        .into_iter()
+        .chain([&metadata.workspace_metadata])
+        .flat_map(tables);
+    let excludes = |table| {
+        Reader::new(table)
+            .list::<String>("exclude_packages")
+            .contains(&package.name)
+    };
+    tables
+        .any(|(name, table)| name != ALL_FEATURES && excludes(table))
+        .then_some("exclude_packages")
 }
 
 /// Notes the keys of the tools' workspace tables that are not followed.
@@ -145,7 +185,9 @@ pub(crate) fn mention_workspace_keys(metadata: &Metadata) {
         let mut reader = Reader::new(table);
         reader.list::<String>("exclude_packages");
         if name == ALL_FEATURES {
-            output::note(format!("not following {place}; that tool too reads only each package's table"));
+            output::note(format!(
+                "not following {place}; that tool too reads only each package's table"
+            ));
         } else if let Some(keys) = reader.unread() {
             output::note(format!("in {place}, not following {keys}"));
         }
@@ -191,7 +233,11 @@ impl<'a> Reader<'a> {
         match self.get(key) {
             None => Vec::new(),
             Some(Patch::Plain(items)) => items,
-            Some(Patch::Changes { r#override, add, remove }) => {
+            Some(Patch::Changes {
+                r#override,
+                add,
+                remove,
+            }) => {
                 let mut items = r#override.unwrap_or_default();
                 items.retain(|item| !remove.iter().flatten().any(|it| it == item));
                 items.extend(add.unwrap_or_default());

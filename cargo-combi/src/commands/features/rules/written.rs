@@ -107,7 +107,8 @@ impl Rules {
     /// Every name in the rules that a user can write.
     pub(crate) fn names(&self) -> impl Iterator<Item = &String> {
         let others = [&self.features, &self.exclude_features, &self.pin_features];
-        self.names_to_vary().chain(others.into_iter().flatten().flatten())
+        self.names_to_vary()
+            .chain(others.into_iter().flatten().flatten())
     }
 
     /// The names in the rules that make sense only of a feature that varies.
@@ -127,7 +128,8 @@ impl Rules {
 
     /// What these rules say of `package`. In a workspace, they may name other packages' features.
     pub(super) fn within(&self, package: &Package) -> Self {
-        let known = |list: &List| -> List { list.iter().filter_map(|it| resolve(it, package)).collect() };
+        let known =
+            |list: &List| -> List { list.iter().filter_map(|it| resolve(it, package)).collect() };
         let trimmed = |lists: &[List]| lists.iter().map(known).collect();
         let whole = |lists: &[List]| {
             let whole = lists.iter().filter(|list| known(list).len() == list.len());
@@ -164,7 +166,8 @@ impl Rules {
         self.include_features.extend(other.include_features);
         self.extra_features.extend(other.extra_features);
         self.group_features.extend(other.group_features);
-        self.mutually_exclusive_features.extend(other.mutually_exclusive_features);
+        self.mutually_exclusive_features
+            .extend(other.mutually_exclusive_features);
         self.never_together.extend(other.never_together);
         self.at_least_one_of.extend(other.at_least_one_of);
         self.requires.extend(other.requires);
@@ -179,8 +182,17 @@ impl Rules {
 
     /// Lets a feature vary that these imported rules leave out, if the user's `own` ask for it.
     pub(super) fn give_way_to(&mut self, own: &Self) {
-        let asked = || own.include_features.iter().chain(&own.extra_features).flatten();
-        for list in self.exclude_features.iter_mut().chain([&mut self.imported.unlisted]) {
+        let asked = || {
+            own.include_features
+                .iter()
+                .chain(&own.extra_features)
+                .flatten()
+        };
+        for list in self
+            .exclude_features
+            .iter_mut()
+            .chain([&mut self.imported.unlisted])
+        {
             list.retain(|name| !asked().any(|it| it == name));
         }
         if !own.include_features.is_empty() {
@@ -207,18 +219,25 @@ fn split(text: &str) -> List {
 }
 
 fn list(text: &str) -> Result<List, &'static str> {
-    Some(split(text)).filter(|list| !list.is_empty()).ok_or("expected the names of features")
+    Some(split(text))
+        .filter(|list| !list.is_empty())
+        .ok_or("expected the names of features")
 }
 
 fn requirement(text: &str) -> Result<Requirement, &'static str> {
-    let (feature, needs) = text.split_once('=').ok_or("expected `a=b`, `a=b,c` or `a=b|c`")?;
+    let (feature, needs) = text
+        .split_once('=')
+        .ok_or("expected `a=b`, `a=b,c` or `a=b|c`")?;
     let needs: Vec<&str> = needs.split('|').map(str::trim).collect();
     Ok(Requirement::new(feature, &list(&needs.join("|"))?))
 }
 
 fn requirements<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Requirement>, D::Error> {
     let table = BTreeMap::<String, List>::deserialize(deserializer)?;
-    Ok(table.iter().map(|(feature, needs)| Requirement::new(feature, needs)).collect())
+    Ok(table
+        .iter()
+        .map(|(feature, needs)| Requirement::new(feature, needs))
+        .collect())
 }
 
 /// One list, or several.
