@@ -11,7 +11,7 @@ use crate::terminal::{output, progress};
 pub(super) struct Study {
     pub(super) budgets: Vec<Budget>,
     pub(super) entries: Vec<Entry>,
-    /// The account of no rows, for its strength and its number of feasible tuples.
+    /// The strength and the number of feasible tuples. Nothing is counted as covered.
     pub(super) whole: Coverage,
     runs: u16,
 }
@@ -29,7 +29,7 @@ pub(super) struct Run {
 }
 
 impl Study {
-    /// An algorithm that refuses the model costs only its own results, unless all do.
+    /// Plans with each algorithm. One that refuses the model gets a warning; if all do, it is an error.
     pub(super) fn conduct(
         space: &Space,
         options: &Options,

@@ -211,7 +211,7 @@ fn check(flag: &Flag) -> Result<()> {
             bail!("`--all-features` would undo every set; try `--pin-all-features`")
         }
         "--features" | "-F" | "--package" | "-p" | "--workspace" | "--all" | "--exclude"
-        | "--manifest-path" => {
+        | "--manifest-path" | "-m" => {
             bail!("put `{name}` before the `--`, so that the plan takes it into account")
         }
         "--help" | "-h" | "--version" | "-V" | "--unit-graph" => {

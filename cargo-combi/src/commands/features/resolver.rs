@@ -6,7 +6,7 @@
 use std::ffi::OsString;
 
 use anyhow::{Context, Result, bail};
-use cargo_metadata::{Metadata, Package};
+use cargo_metadata::{Metadata, Package, Target};
 
 use super::command::CargoCommand;
 use super::graph::{Features, dependency_key};
@@ -42,6 +42,20 @@ impl<'a> Resolver<'a> {
             words.extend(["--features".into(), comma_separated(features).into()]);
         }
         words
+    }
+
+    /// Whether the command has a target to build with these features on. Cargo skips one whose
+    /// `required-features` are off, and succeeds even if that leaves none.
+    pub(super) fn has_target(&self, on: &Features) -> bool {
+        let Some(command) = self.command else {
+            return true;
+        };
+        let is_built = |target: &&Target| {
+            let is_dev = target.is_test() || target.is_example() || target.is_bench();
+            !target.is_custom_build() && (!is_dev || command.builds_dev_dependencies())
+        };
+        let mut targets = self.package.targets.iter().filter(is_built);
+        targets.any(|target| target.required_features.iter().all(|it| on.contains(it)))
     }
 
     /// The features of the package and its dependencies that are on when `features` are listed.

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use cargo_metadata::Package;
 use combi_core::{Algorithm, Budget, Cell, Error, Options, Plan, Row, Space};
 use combi_formats::wording;
@@ -183,7 +183,14 @@ impl<'a> FeatureSets<'a> {
         for index in 0..self.sets.len() {
             let listed = &self.sets[index].features;
             let name = format!("{}: [{}]", self.package.name, comma_separated(listed));
-            let mut unasked: Vec<String> = match self.resolver.turned_on(listed) {
+            let on = self.resolver.turned_on(listed).and_then(|on| {
+                ensure!(
+                    self.resolver.has_target(&on),
+                    "every target requires a feature that it lacks"
+                );
+                Ok(on)
+            });
+            let mut unasked: Vec<String> = match on {
                 Ok(on) => on.difference(listed).cloned().collect(),
                 Err(error) => {
                     output::warn(format!("{name} counts for no coverage, as {error}"));

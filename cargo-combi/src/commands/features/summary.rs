@@ -34,7 +34,7 @@ pub(super) fn lines(sets: &FeatureSets<'_>, have_run: bool) -> Vec<String> {
     lines[0] = format!("{}: {}", sets.package.name, lines[0]);
     if rows.len() < sets.sets.len() {
         let outside = count(sets.sets.len() - rows.len(), "set");
-        lines.insert(1, format!("  and {outside} outside the rules, not counted"));
+        lines.insert(1, format!("  and {outside} not counted"));
     }
     lines.extend(never_on(sets));
     lines

@@ -124,3 +124,16 @@ fn each_feature_finds_one_that_builds_only_beside_others() {
         .exits(1)
         .says("smallest set seen to fail: [a]\n    to keep it in the plan: --pin-features a");
 }
+
+#[test]
+fn a_set_with_which_cargo_skips_every_target_covers_nothing() {
+    let folder =
+        package("[features]\ncli = []\n[[bin]]\nname = 'demo'\nrequired-features = ['cli']");
+    std::fs::remove_file(folder.path("src/lib.rs")).unwrap();
+    folder.write("src/main.rs", "fn main() {}");
+    folder
+        .run("features -- check")
+        .exits(0)
+        .says("every target requires")
+        .says("1 of 2 values");
+}

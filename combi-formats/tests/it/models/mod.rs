@@ -2,6 +2,7 @@
 
 mod acts;
 mod acts_xml;
+mod arithmetic;
 mod casa;
 mod dimacs;
 mod mutations;
