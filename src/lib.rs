@@ -154,4 +154,6 @@ mod manual {
     mod migrating {}
     #[doc = include_str!("../docs/module-budgets.md")]
     mod module_budgets {}
+    #[doc = include_str!("../docs/run-time-matrix.md")]
+    mod run_time_matrix {}
 }

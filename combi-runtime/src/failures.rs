@@ -19,7 +19,7 @@ fn failed() -> MutexGuard<'static, Failed> {
 }
 
 /// Starts to note panics, and leaves them to be printed as before.
-pub(crate) extern "C" fn watch_panics() {
+pub(crate) fn watch_panics() {
     static INSTALLED: Once = Once::new();
     if !runner::IS_HOSTED || thread::panicking() {
         return;

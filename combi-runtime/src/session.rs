@@ -69,6 +69,11 @@ enum Disk {
     Off,
 }
 
+/// Makes this process part of a run, even if it comes to record nothing else.
+pub(crate) fn begin() {
+    with(|_| {});
+}
+
 /// Makes a function known, whether or not any of its rows will run.
 pub(crate) fn register_function(function: Declared<'static>, digest: u64) {
     with(|session| session.newcomers.functions.push((function, digest)));

@@ -7,6 +7,8 @@ mod folder;
 mod freeze;
 mod generate;
 mod isolate;
+mod location;
+mod matrix_runs;
 mod measure;
 mod nextest;
 mod project;

@@ -160,27 +160,6 @@ fn a_run_that_fails_outside_its_rows_never_looks_good() {
 }
 
 #[test]
-fn records_go_to_the_target_directory_by_default() {
-    let project = Project::new("runs_default", NINE_ROWS);
-    let target = project.root.join("target");
-    let binary = target.join("some-triple/debug/deps/nine.exe");
-    project.write("target/.rustc_info.json", "{}");
-    fs::create_dir_all(binary.parent().unwrap()).unwrap();
-    fs::hard_link(project.binary(), &binary).unwrap();
-
-    Finished::of(
-        project
-            .prepare(&mut Command::new(binary))
-            .env_remove("COMBI_DIR"),
-    )
-    .exits(0);
-    let mut report = project.command("COMBI_DIR= cargo combi report");
-    Finished::of(report.env("CARGO_TARGET_DIR", target))
-        .exits(0)
-        .prints("54 of 54 pairs");
-}
-
-#[test]
 fn a_directory_that_cannot_be_written_costs_one_warning() {
     let project = Project::new("runs_unwritable", NINE_ROWS);
     let run = project

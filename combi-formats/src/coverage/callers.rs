@@ -69,13 +69,12 @@ impl CallerTotal {
         })
     }
 
-    /// `54 of 54 pairs (100%) over 8 callers, which ran 52 of the 81 rows`.
+    /// `54 of 54 pairs (100%) over 8 callers, which ran 52 of its 81 rows`.
     pub fn headline(&self) -> String {
         let coverage = wording::coverage(self.report.scopes()[0].passed);
         let (callers, ran) = (count(self.callers.len(), "caller"), self.rows_run().len());
         let rows = match self.valid_rows() {
-            Some(valid) if valid == ran => format!("all {}", count(valid, "row")),
-            Some(valid) => format!("{ran} of the {valid} rows"),
+            Some(valid) => format!("{ran} of its {}", count(valid, "row")),
             None => count(ran, "distinct row"),
         };
         format!("{coverage} over {callers}, which ran {rows}")

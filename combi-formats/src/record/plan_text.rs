@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use combi_core::{Cell, Constraint, Cycle, Kept, Model};
+use combi_core::{Cell, Cycle, Kept, Model};
 
 use super::line::{self, FORMAT, Line, Unreadable, fingerprint, write_indices};
 use super::plan::{KnownFailure, Mark, MatrixCall, PlanRecord, Source};
@@ -197,7 +197,8 @@ impl PlanRecord {
             "x_fixed" => self.fixed = true,
             "x_ignored" => self.ignored = true,
             "x_expect_failure" => self.xfail.push(KnownFailure {
-                when: Constraint::all(line.parse::<Model>(0)?.constraints().to_vec()),
+                when: (line.parse::<Model>(0)?.constraints().first().cloned())
+                    .ok_or_else(|| line.malformed())?,
                 why: line.field(1)?,
             }),
             "x_expect_panic" => {

@@ -5,11 +5,11 @@
 mod axis;
 mod caller;
 mod design;
-mod early_hook;
 mod row_test;
 mod rows;
 mod rule;
 mod run;
+mod start_up;
 mod variation;
 
 use std::fmt::Debug;
@@ -65,7 +65,7 @@ impl Matrix {
     /// Starts a matrix that covers every pair in as few rows as the planner can find.
     #[track_caller]
     pub fn new() -> Self {
-        early_hook::install();
+        start_up::ensure();
         Self {
             id: MatrixId::next(),
             design: Design::new(Location::caller()),

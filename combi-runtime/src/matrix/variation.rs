@@ -1,7 +1,9 @@
-//! Giving each caller of a matrix its own rows, as good as those of the usual plan.
+//! Giving each caller of a matrix its own rows, which cover as much as the usual plan does.
 //!
-//! Under a short budget a caller takes one round of the cycle, so that callers' tuples add up.
-//! Otherwise values that nothing tells apart trade places, which changes no figure of the plan.
+//! There are three ways, tried in this order. Under a short budget the caller takes one round of
+//! the cycle, so that callers' tuples add up. Where rules single out many values it plans with a
+//! seed of its own. Either plan is used only if it is as good as the usual one. Last, values that
+//! nothing tells apart trade places, which costs nothing and changes no figure of the plan.
 
 use std::collections::BTreeSet;
 
@@ -28,48 +30,54 @@ impl Variation<'_> {
         let mut plan = space.plan(&options)?;
         let named = self.named_values(space, &options);
 
-        if let Some(other) = self.other_options(&plan, &options, &named) {
+        for other in self.alternatives(&plan, &options, &named) {
             let mut candidate = space.plan(&other)?;
-            if is_as_good(space, &candidate, &plan) {
+            if is_as_good(&candidate, &plan) {
                 candidate.complete_budget = plan.complete_budget;
                 (plan, options) = (candidate, other);
+                break;
             }
         }
-        let takes_a_round = options.round.is_some();
-        // Each caller goes through a whole cycle as `COMBI_ROUND` counts up, from its own start.
+        let own_round = options.round;
+        // As `COMBI_ROUND` counts up, each caller goes through a whole cycle from its own start.
         if let Some(round) = asked.round {
-            options.round = Some(round.wrapping_add(options.round.unwrap_or(0)));
+            options.round = Some(round.wrapping_add(own_round.unwrap_or(0)));
             plan = space.plan(&options)?;
         }
-        if !takes_a_round {
+        if own_round.is_none() {
             self.trade_values(space, &named, &mut plan);
         }
         Ok(plan)
     }
 
-    /// Options that may give other rows than `usual` has, where trading values is not enough.
-    fn other_options(
+    /// The options for this caller's round and for its seed, as far as they are worth planning.
+    fn alternatives(
         &self,
         usual: &Plan,
         options: &Options,
         named: &BTreeSet<Cell>,
-    ) -> Option<Options> {
+    ) -> Vec<Options> {
         // A count of tuples does not show whether another plan honours these as well.
         if !self.weights.is_empty() || !self.avoided.is_empty() {
-            return None;
+            return Vec::new();
         }
-        let is_short = usual.coverage.iter().any(|it| !it.is_complete());
-        let has_short_cycle =
-            (usual.coverage.iter()).all(|it| it.covered * LONGEST_CYCLE >= it.feasible);
-        let mut other = options.clone();
-        if is_short && has_short_cycle {
-            other.round = Some(scramble(self.seed) >> 32);
-        } else if named.is_empty() {
-            return None;
+        let scopes = || usual.coverage.iter();
+        let is_short = scopes().any(|it| !it.is_complete());
+        let takes_round = is_short && scopes().all(|it| it.covered * LONGEST_CYCLE >= it.feasible);
+        // Trading values can reach any row if the plan has every combination of the named factors.
+        let named_factors = BTreeSet::from_iter(named.iter().map(|cell| cell.factor)).len();
+        let all_combined = if is_short {
+            0
         } else {
-            other.seed = self.seed;
-        }
-        Some(other)
+            usual.coverage[0].strength
+        };
+        let takes_seed = named_factors > all_combined;
+
+        let (mut round, mut seed) = (options.clone(), options.clone());
+        round.round = Some(scramble(self.seed) >> 32);
+        seed.seed = self.seed;
+        let alternatives = [takes_round.then_some(round), takes_seed.then_some(seed)];
+        alternatives.into_iter().flatten().collect()
     }
 
     /// The values that a rule, pin or weight singles out. A factor's others are interchangeable.
@@ -111,12 +119,9 @@ impl Variation<'_> {
     }
 }
 
-fn is_as_good(space: &Space, plan: &Plan, usual: &Plan) -> bool {
-    let unused = |plan: &Plan| space.unused_values(&plan.rows).len();
+fn is_as_good(plan: &Plan, usual: &Plan) -> bool {
     let mut scopes = plan.coverage.iter().zip(&usual.coverage);
-    plan.rows.len() <= usual.rows.len()
-        && scopes.all(|(own, usual)| own.covered >= usual.covered)
-        && unused(plan) <= unused(usual)
+    plan.rows.len() <= usual.rows.len() && scopes.all(|(own, usual)| own.covered >= usual.covered)
 }
 
 /// SplitMix64's output function, which sends neighbouring numbers far apart.

@@ -6,8 +6,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::pin::pin;
 use std::task::{Context, Poll, Waker};
 
-use combi_runtime::matrix::Matrix;
-use combi_runtime::skip;
+use combi_runtime::matrix::{Matrix, RowTest};
+use combi_runtime::{row_name, skip};
 
 #[track_caller]
 fn panic_of(work: impl FnOnce()) -> String {
@@ -139,9 +139,54 @@ fn a_matrix_that_could_run_nothing_or_the_wrong_thing_is_refused() {
         matrix.factor("a", [1]);
         matrix.forbid(|_| false).forbid(|_| true).run(|_| ());
     });
+    refuses("`a` has no value `2`", |matrix| {
+        matrix.factor("a", [1]);
+        matrix.pin([("a", "2")]);
+    });
+    refuses("no factor `b`", |matrix| _ = matrix.group(2, ["b"]));
+    refuses("`row.skip(…)`", |matrix| {
+        matrix.factor("a", [1]);
+        matrix.rows().for_each(|_| skip!());
+    });
     refuses("another matrix", |matrix| {
         let foreign = Matrix::new().factor("a", [1]);
         matrix.factor("a", [2]);
         matrix.run(|row| assert_eq!(*row.get(&foreign), 1));
     });
+}
+
+#[test]
+fn a_row_knows_its_name_wherever_it_runs() {
+    let (mut outer, mut inner) = (Matrix::new(), Matrix::new());
+    let (a, b) = (outer.factor("a", 0..2), inner.factor("b", ["x", "y"]));
+    for row in outer.rows() {
+        inner.run(|row| assert_eq!(row_name(), format!("b={}", row.get(&b))));
+        assert_eq!(row_name(), format!("a={}", row.get(&a)));
+        assert_eq!(row.name(), row_name());
+    }
+    assert!(panic_of(|| drop(row_name())).contains("only in a row"));
+}
+
+#[test]
+fn a_row_for_a_custom_harness_gives_its_verdict() {
+    let mut matrix = Matrix::new();
+    let n = matrix.factor("n", 0..4);
+    let run = |test: RowTest| {
+        let name = test.name();
+        let verdict = test.run(|row| match row.get(&n) {
+            0 => Ok(()),
+            1 => skip!(),
+            2 => Err("two"),
+            _ => panic!("three"),
+        });
+        format!("{name} {verdict:?}")
+    };
+    let verdicts: BTreeSet<_> = matrix.tests().into_iter().map(run).collect();
+    let expected = [
+        "n=0 Ok(())",
+        "n=1 Ok(())",
+        r#"n=2 Err("the test returned a failure")"#,
+        r#"n=3 Err("three")"#,
+    ];
+    assert_eq!(Vec::from_iter(verdicts), expected);
 }
