@@ -67,8 +67,6 @@ pub(super) fn is_foreign(run: &Path, workspace: &Metadata) -> bool {
         .filter_map(|it| it.manifest_path.parent());
     let own = members.chain([workspace.workspace_root.as_path()]);
     let own: Vec<PathBuf> = own.flat_map(|it| it.canonicalize()).collect();
-    let mut tested = store::packages_of(run)
-        .flat_map(|it| it.canonicalize())
-        .peekable();
+    let mut tested = store::packages_of(run).peekable();
     tested.peek().is_some() && tested.all(|package| !own.contains(&package))
 }

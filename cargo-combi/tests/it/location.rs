@@ -54,6 +54,12 @@ fn workspaces_that_share_a_target_directory_keep_their_own_runs() {
         .exits(1)
         .prints("planted");
 
+    let away = passing.root.with_extension("away");
+    fs::rename(&passing.root, &away).unwrap();
+    let report = failing.run("COMBI_DIR= cargo combi report");
+    fs::rename(&away, &passing.root).unwrap();
+    report.exits(1).prints("planted");
+
     failing.write_tests("src/lib.rs", "no Rust");
     failing.run("COMBI_DIR= cargo combi test").exits(2);
     passing

@@ -123,8 +123,8 @@ impl RowResult {
 pub enum Event {
     /// The process opened its journal.
     Opened,
-    /// The directory of the package under test, or of its workspace.
-    Package(PathBuf),
+    /// The directory of the package under test or of its workspace, and the directory of runs.
+    Package(PathBuf, PathBuf),
     /// The arguments that `cargo combi test` gave to cargo.
     Arguments(Vec<String>),
     /// The run needs the manifest with this file name.
@@ -149,7 +149,9 @@ impl Display for Event {
         let out = &mut text;
         match self {
             Self::Opened => line::write(out, "combi_journal", &[&FORMAT]),
-            Self::Package(directory) => line::write(out, "x_package", &[&directory.display()]),
+            Self::Package(package, runs) => {
+                line::write(out, "x_package", &[&package.display(), &runs.display()]);
+            }
             Self::Arguments(words) => {
                 let fields: Vec<_> = words.iter().map(|word| word as &dyn Display).collect();
                 line::write(out, "x_arguments", &fields);
@@ -172,8 +174,6 @@ impl Display for Event {
 /// A journal, read back.
 #[derive(Debug, Default)]
 pub struct Journal {
-    /// What its [`Event::Package`] holds.
-    pub package: Option<PathBuf>,
     /// What its [`Event::Arguments`] holds.
     pub arguments: Option<Vec<String>>,
     /// The manifests that it needs, by file name.
@@ -196,16 +196,16 @@ impl Journal {
     /// The extension of its file.
     pub const EXTENSION: &'static str = "journal";
 
-    /// The directory that a line holds, if it is an [`Event::Package`]. That comes second, if at all.
-    pub(crate) fn package_in(line: &str) -> Option<PathBuf> {
-        Some(line::unescape(line.strip_prefix("x_package\t")?).into())
+    /// What a line holds, if it is an [`Event::Package`]. That comes second, if at all.
+    pub(crate) fn package_in(line: &str) -> Option<[PathBuf; 2]> {
+        let (package, runs) = line.strip_prefix("x_package\t")?.split_once('\t')?;
+        Some([package, runs].map(|field| line::unescape(field).into()))
     }
 
     /// Takes in the next event.
     pub fn apply(&mut self, event: Event) {
         match event {
-            Event::Opened => {}
-            Event::Package(directory) => self.package = Some(directory),
+            Event::Opened | Event::Package(..) => {}
             Event::Arguments(words) => self.arguments = Some(words),
             Event::Manifest(file) => self.manifests.push(file),
             Event::Whole => self.whole = true,

@@ -26,7 +26,6 @@ impl Event {
     fn read(line: Line<'_>, next: Option<Line<'_>>) -> Result<Option<Self>, Unreadable> {
         let finished = |outcome| read_result(line, outcome, next).map(Self::Finished);
         Ok(Some(match line.keyword() {
-            "x_package" => Self::Package(line.field(0)?.into()),
             "x_arguments" => Self::Arguments(line.fields()),
             "manifest" => Self::Manifest(line.field(0)?),
             "whole" => Self::Whole,

@@ -51,7 +51,7 @@ impl Recorder {
         };
         recorder.append(&Event::Opened)?;
         if let Some(package) = &destination.package {
-            recorder.append(&Event::Package(package.clone()))?;
+            recorder.append(&Event::Package(package.clone(), directory.clone()))?;
         }
         recorder.write_stamp()?;
         if is_first {

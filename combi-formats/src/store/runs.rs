@@ -33,15 +33,24 @@ pub fn named_run(directory: &Path, name: &str) -> PathBuf {
     directory.join(format!("{PREFIX}{readable}-{}", fingerprint(&[name])))
 }
 
-/// The package that each of a run's journals names, if it names one. Only their heads are read.
-pub fn packages_of(run: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+/// The directories of the packages that a run's journals name. Only their heads are read.
+///
+/// A run that was made on another machine or in a container may name paths that mean nothing here.
+/// Those are left out.
+pub fn packages_of(run: &Path) -> impl Iterator<Item = PathBuf> {
     let files = fs::read_dir(run).into_iter().flatten().flatten();
     let journals = files
         .map(|file| file.path())
         .filter(|path| path.extension().is_some_and(|it| it == Journal::EXTENSION));
     journals.filter_map(|path| {
         let mut lines = BufReader::new(File::open(path).ok()?).lines();
-        Journal::package_in(&lines.nth(1)?.ok()?)
+        let [package, runs] = Journal::package_in(&lines.nth(1)?.ok()?)?;
+        let was_made_here =
+            || runs.canonicalize().ok() == run.parent().and_then(|it| it.canonicalize().ok());
+        package
+            .canonicalize()
+            .ok()
+            .or_else(|| was_made_here().then_some(package))
     })
 }
 

@@ -29,7 +29,6 @@ struct BadValue(String);
 
 /// Fails a row before its body, in a way that `#[should_panic]` does not accept.
 pub fn bad_value(message: String) -> ! {
-    eprintln!("{message}");
     resume_unwind(Box::new(BadValue(message)))
 }
 

@@ -146,11 +146,13 @@ impl Function {
             return;
         }
         failures::note_failure(&note);
-        let harness_would_fail = ending.outcome_expecting(self.should_panic).0.is_failure();
-        match ending {
-            Ending::Panicked(payload) if harness_would_fail => resume_unwind(payload),
-            Ending::Failed if self.should_panic.is_none() => {}
-            _ => eprintln!("combi: {note}"),
+        // A failure that the body's own output does not explain needs a word.
+        if ending.outcome().1 != note || matches!(ending, Ending::BadValue(_)) {
+            eprintln!("combi: {note}");
+        }
+        let is_unexpected = ending.outcome_expecting(self.should_panic).0.is_failure();
+        if let (Ending::Panicked(payload), true) = (ending, is_unexpected) {
+            resume_unwind(payload);
         }
         if self.should_panic.is_none() {
             resume_unwind(Box::new(note));

@@ -146,7 +146,9 @@ fn a_matrix_that_could_run_nothing_or_the_wrong_thing_is_refused() {
     refuses("no factor `b`", |matrix| _ = matrix.group(2, ["b"]));
     refuses("`row.skip(…)`", |matrix| {
         matrix.factor("a", [1]);
-        matrix.rows().for_each(|_| skip!());
+        let mut rows = matrix.rows();
+        rows.next();
+        skip!();
     });
     refuses("another matrix", |matrix| {
         let foreign = Matrix::new().factor("a", [1]);
