@@ -1,6 +1,7 @@
 //! The total of a run-time matrix over all the tests that call it through one helper.
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap};
 
 use combi_core::{Budget, Cell, Options, Row};
 
@@ -23,50 +24,33 @@ pub struct CallerTotal {
 }
 
 impl CallerTotal {
-    /// A total for each matrix that has several callers. Callers whose models differ are totalled
-    /// apart, since their tuples do not add up.
+    /// A total for each matrix that has several callers.
+    ///
+    /// A helper may give some callers fewer values. Their rows count toward the widest model that
+    /// allows them, and callers that fit no other's model are totalled apart.
     pub fn all<'a>(reports: impl IntoIterator<Item = &'a CoverageReport>) -> Vec<Self> {
-        let mut helpers: BTreeMap<_, Vec<Vec<(usize, &CoverageReport)>>> = BTreeMap::new();
-        for (place, report) in reports.into_iter().enumerate() {
+        let mut reports: Vec<_> = reports.into_iter().enumerate().collect();
+        reports.sort_by_key(|(_, report)| Reverse(report.scopes()[0].planned.feasible));
+        let mut helpers: BTreeMap<_, Vec<Union<'_>>> = BTreeMap::new();
+        for (place, report) in reports {
             let plan = report.plan();
             let Some(call) = plan.matrix.as_ref().filter(|it| !it.helper.is_empty()) else {
                 continue;
             };
             let package = plan.origin.split(',').next();
-            let shapes = helpers.entry((&call.helper, package)).or_default();
-            match shapes
-                .iter_mut()
-                .find(|it| has_same_model(it[0].1.plan(), plan))
-            {
-                Some(callers) => callers.push((place, report)),
-                None => shapes.push(vec![(place, report)]),
+            let unions = helpers.entry((&call.helper, package)).or_default();
+            if !unions.iter_mut().any(|union| union.add(place, report)) {
+                let mut union = Union::within(plan);
+                union.add(place, report);
+                unions.push(union);
             }
         }
         let mut totals = Vec::new();
-        for ((name, _), shapes) in helpers {
-            let shared = shapes.iter().filter(|callers| callers.len() > 1);
-            totals.extend(shared.filter_map(|callers| Self::of(name, callers)));
+        for ((name, _), unions) in helpers {
+            let shared = unions.into_iter().filter(|union| union.callers.len() > 1);
+            totals.extend(shared.filter_map(|union| union.into_total(name)));
         }
         totals
-    }
-
-    fn of(name: &str, callers: &[(usize, &CoverageReport)]) -> Option<Self> {
-        let mut outcomes: BTreeMap<&Row, Outcome> = BTreeMap::new();
-        for (_, caller) in callers {
-            for (row, &outcome) in caller.plan().rows.iter().zip(caller.outcomes()) {
-                let greatest = outcomes.entry(row).or_default();
-                *greatest = outcome.max(*greatest);
-            }
-        }
-        let mut plan = callers[0].1.plan().clone();
-        plan.forget_plan_facts();
-        plan.rows = outcomes.keys().map(|&row| row.clone()).collect();
-        plan.row_names = plan.rows.iter().map(|row| plan.names.row(row)).collect();
-        Some(Self {
-            name: name.to_owned(),
-            callers: callers.iter().map(|&(place, _)| place).collect(),
-            report: CoverageReport::new(plan, outcomes.into_values().collect()).ok()?,
-        })
     }
 
     /// `54 of 54 pairs (100%) over 8 callers, which ran 52 of its 81 rows`.
@@ -124,6 +108,71 @@ impl CallerTotal {
     }
 }
 
-fn has_same_model(one: &PlanRecord, other: &PlanRecord) -> bool {
-    one.names == other.names && one.model == other.model
+/// The rows of some callers, in the model of the widest.
+struct Union<'a> {
+    widest: &'a PlanRecord,
+    callers: Vec<usize>,
+    outcomes: BTreeMap<Row, Outcome>,
+}
+
+impl<'a> Union<'a> {
+    fn within(widest: &'a PlanRecord) -> Self {
+        Self {
+            widest,
+            callers: Vec::new(),
+            outcomes: BTreeMap::new(),
+        }
+    }
+
+    /// Adds a caller if it fits, and says whether it did.
+    fn add(&mut self, place: usize, caller: &CoverageReport) -> bool {
+        let Some(rows) = self.translate(caller.plan()) else {
+            return false;
+        };
+        for (row, &outcome) in rows.into_iter().zip(caller.outcomes()) {
+            let greatest = self.outcomes.entry(row).or_default();
+            *greatest = outcome.max(*greatest);
+        }
+        self.callers.push(place);
+        true
+    }
+
+    /// A plan's rows by their labels in the widest model, if that has all its values and rows.
+    fn translate(&self, plan: &PlanRecord) -> Option<Vec<Row>> {
+        let (names, model) = (&self.widest.names, &self.widest.model);
+        if plan.names.factors() != names.factors() || plan.model.strength() != model.strength() {
+            return None;
+        }
+        let places_of = |factor: usize| -> Option<Vec<usize>> {
+            let places: HashMap<_, _> = names.labels(factor).iter().zip(0..).collect();
+            let labels = plan.names.labels(factor).iter();
+            labels.map(|label| places.get(label).copied()).collect()
+        };
+        let places: Vec<_> = (0..names.factors().len())
+            .map(places_of)
+            .collect::<Option<_>>()?;
+        let translated = |row: &Row| {
+            let row: Row = row
+                .iter()
+                .zip(&places)
+                .map(|(&it, places)| places[it])
+                .collect();
+            model.allows(&row).then_some(row)
+        };
+        plan.rows.iter().map(translated).collect()
+    }
+
+    fn into_total(mut self, name: &str) -> Option<CallerTotal> {
+        let mut plan = self.widest.clone();
+        plan.forget_plan_facts();
+        let outcomes;
+        (plan.rows, outcomes) = self.outcomes.into_iter().unzip();
+        plan.row_names = plan.rows.iter().map(|row| plan.names.row(row)).collect();
+        self.callers.sort_unstable();
+        Some(CallerTotal {
+            name: name.to_owned(),
+            callers: self.callers,
+            report: CoverageReport::new(plan, outcomes).ok()?,
+        })
+    }
 }

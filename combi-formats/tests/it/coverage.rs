@@ -77,7 +77,7 @@ fn rows_that_are_set_apart_earn_what_brute_force_says() {
 }
 
 #[test]
-fn a_helper_is_totalled_over_the_callers_that_share_its_model() {
+fn a_helper_is_totalled_over_the_callers_that_fit_its_widest_model() {
     let caller = |helper: &str, levels: [usize; 2], rows: &[[usize; 2]], outcome| {
         let mut plan = record(
             Model::new(levels),
@@ -90,9 +90,9 @@ fn a_helper_is_totalled_over_the_callers_that_share_its_model() {
         CoverageReport::new(plan, vec![outcome; rows.len()]).unwrap()
     };
     let reports = [
-        caller("h", [3, 2], &[[0, 0], [1, 1]], Outcome::Passed),
+        caller("h", [2, 2], &[[0, 0], [1, 1]], Outcome::Passed),
         caller("other", [3, 2], &[[2, 1]], Outcome::Passed),
-        caller("h", [3, 3], &[[2, 1]], Outcome::Passed),
+        caller("h", [1, 3], &[[0, 2]], Outcome::Passed),
         caller("h", [3, 2], &[[0, 0], [0, 1], [1, 0]], Outcome::Passed),
         caller("h", [3, 2], &[[2, 0]], Outcome::Skipped),
     ];
