@@ -69,11 +69,15 @@ fn main() -> Result<()> {
                 subject.hack_sets(&args.hack, &["--feature-powerset", "--depth", "2"])?,
             ),
         ];
-        let lines = subject.seed(&faults(&subject, gates)?)?;
+        let faults = faults(&subject, gates)?;
+        let lines = subject.seed(&faults)?;
         let mut found_by: BTreeMap<&Set, BTreeSet<usize>> = BTreeMap::new();
         for (tool, sets) in &tools {
             let mut found = BTreeSet::new();
-            for set in sets {
+            for set in likeliest_first(sets, &faults) {
+                if found.len() == faults.len() {
+                    break;
+                }
                 if !found_by.contains_key(set) {
                     found_by.insert(set, subject.faults_found(set, &lines)?);
                 }
@@ -97,6 +101,22 @@ fn main() -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// The sets whose features one fault names come first. The order changes no result, but a tool
+/// that finds every fault needs fewer of its sets built to show it.
+fn likeliest_first<'a>(sets: &'a [Set], faults: &[String]) -> Vec<&'a Set> {
+    let mut sets: Vec<&Set> = sets.iter().collect();
+    sets.sort_by_key(|set| {
+        let features = || set.iter().skip(2).flat_map(|list| list.split(','));
+        let names_all = |fault: &String| features().all(|it| fault.contains(&format!("{it:?}")));
+        faults
+            .iter()
+            .rev()
+            .position(names_all)
+            .unwrap_or(usize::MAX)
+    });
+    sets
 }
 
 /// A line of Rust for each fault, kind after kind, on features drawn at random.
