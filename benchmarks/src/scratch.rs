@@ -1,6 +1,6 @@
 //! A scratch package with a target directory of its own, and the time that it takes to build.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
@@ -32,6 +32,14 @@ impl Package {
         };
         cost::of_command(package.cargo().arg("fetch"))?;
         Ok(package)
+    }
+
+    /// A package that holds a copy of a crate from crates.io, and the directory of that copy.
+    pub fn vendor(name: &str, version: &str) -> Result<(Self, PathBuf)> {
+        let holder = Self::new(&format!("[dependencies]\n{name} = '={version}'"))?;
+        cost::of_command(holder.cargo().args(["vendor", "../vendor"]))?;
+        let copy = holder.root().join("../vendor").join(name);
+        Ok((holder, copy))
     }
 
     /// The directory that holds the manifest.

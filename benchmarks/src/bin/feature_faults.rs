@@ -169,9 +169,7 @@ struct Subject {
 
 impl Subject {
     fn fetch(name: &str, version: &str) -> Result<Self> {
-        let holder = Package::new(&format!("[dependencies]\n{name} = '={version}'"))?;
-        cost::of_command(holder.cargo().args(["vendor", "../vendor"]))?;
-        let root = holder.root().join("../vendor").join(name);
+        let (holder, root) = Package::vendor(name, version)?;
         Ok(Self { holder, root })
     }
 

@@ -1,56 +1,81 @@
-//! Times `cargo combi features` on made-up packages, with cargo's own time included.
+//! Times `cargo combi features` on crates with many features, with cargo's own time included, and
+//! checks each plan against the manifest.
 
-use std::fs;
+use std::collections::BTreeSet;
 
 use anyhow::{Result, ensure};
-use combi_benchmarks::{command, cost, recount};
+use cargo_metadata::{MetadataCommand, Package};
+use combi_benchmarks::{command, cost, recount, scratch};
 use combi_core::Row;
 
+const CRATES: [(&str, &str); 3] = [
+    ("nix", "0.30.1"),
+    ("windows-sys", "0.101.0"),
+    ("web-sys", "0.3.107"),
+];
+
 fn main() -> Result<()> {
-    println!("features\timplications\tsets\tpairs\tseconds");
-    for (features, every) in [(20, None), (200, None), (200, Some(4))] {
-        // Every so many features, one implies another that comes before it.
-        let implying = every
-            .into_iter()
-            .flat_map(|every| (every - 1..features).step_by(every));
-        let implications: Vec<(usize, usize)> =
-            implying.map(|feature| (feature, feature / 2)).collect();
-        measure(features, &implications)?;
+    println!("crate\tfeatures\tsets\tpairs\tseconds");
+    for (name, version) in CRATES {
+        let (_holder, root) = scratch::Package::vendor(name, version)?;
+        let (output, time) =
+            cost::of_command(command::combi()?.arg("features").current_dir(&root))?;
+        let sets: Vec<BTreeSet<&str>> = str::from_utf8(&output.stdout)?
+            .lines()
+            .map(|set| set.split(',').collect())
+            .collect();
+
+        let metadata = MetadataCommand::new().current_dir(&root).no_deps().exec()?;
+        let (features, pairs) = check(&metadata.packages[0], &sets)?;
+        let summary = str::from_utf8(&output.stderr)?;
+        ensure!(
+            summary.contains(&format!("{pairs} of {pairs} pairs")),
+            "{pairs} pairs, but: {summary}"
+        );
+        println!(
+            "{name}\t{features}\t{}\t{pairs}\t{:.2}",
+            sets.len(),
+            time.as_secs_f64()
+        );
     }
     Ok(())
 }
 
-fn measure(features: usize, implications: &[(usize, usize)]) -> Result<()> {
-    let mut manifest = String::from("[package]\nname = \"many\"\nedition = \"2024\"\n");
-    manifest += "[workspace]\n[lib]\npath = \"lib.rs\"\n[features]\n";
-    for feature in 0..features {
-        let implied = implications.iter().filter(|(from, _)| *from == feature);
-        let implied: Vec<String> = implied.map(|(_, to)| format!("f{to}")).collect();
-        manifest += &format!("f{feature} = {implied:?}\n");
+/// The numbers of features and of pairs, if every set is closed and no possible pair is missing.
+fn check(package: &Package, sets: &[BTreeSet<&str>]) -> Result<(usize, u64)> {
+    // In these crates `default` only lists other features, and so is no factor.
+    let features = package.features.keys().map(String::as_str);
+    let features: Vec<&str> = features.filter(|&name| name != "default").collect();
+    let mut impossible = 0;
+    for feature in &features {
+        let implied = closure(package, feature);
+        let mut holding = sets.iter().filter(|set| set.contains(feature));
+        ensure!(
+            holding.all(|set| set.is_superset(&implied)),
+            "a set lacks what {feature} implies"
+        );
+        impossible += implied.len() - 1;
     }
-    let folder = tempfile::tempdir()?;
-    fs::write(folder.path().join("Cargo.toml"), manifest)?;
-    let (output, time) = cost::of_command(command::combi()?.arg("features").current_dir(&folder))?;
-
-    let row = |set: &str| -> Row {
-        let is_on = |feature| set.split(',').any(|name| name == format!("f{feature}"));
-        (0..features)
-            .map(|feature| usize::from(is_on(feature)))
+    let row = |set: &BTreeSet<&str>| {
+        features
+            .iter()
+            .map(|it| usize::from(set.contains(it)))
             .collect()
     };
-    let rows: Vec<Row> = str::from_utf8(&output.stdout)?.lines().map(row).collect();
-    let is_closed = |row: &Row| implications.iter().all(|&(from, to)| row[from] <= row[to]);
-    ensure!(
-        rows.iter().all(is_closed),
-        "a set lacks a feature that it implies"
-    );
-    let pairs = recount::tuples(2, &rows);
-    let summary = str::from_utf8(&output.stderr)?;
-    ensure!(
-        summary.contains(&format!("{pairs} of {pairs} pairs")),
-        "{pairs} pairs, but: {summary}"
-    );
-    let (implications, sets, seconds) = (implications.len(), rows.len(), time.as_secs_f64());
-    println!("{features}\t{implications}\t{sets}\t{pairs}\t{seconds:.3}");
-    Ok(())
+    let pairs = recount::tuples(2, &sets.iter().map(row).collect::<Vec<Row>>());
+    let possible = 2 * features.len() * (features.len() - 1) - impossible;
+    ensure!(pairs == possible as u64, "{pairs} of {possible} pairs");
+    Ok((features.len(), pairs))
+}
+
+fn closure<'a>(package: &'a Package, feature: &'a str) -> BTreeSet<&'a str> {
+    let (mut reached, mut open) = (BTreeSet::new(), vec![feature]);
+    while let Some(next) = open.pop() {
+        if let Some(entries) = package.features.get(next)
+            && reached.insert(next)
+        {
+            open.extend(entries.iter().filter_map(|entry| entry.split('/').next()));
+        }
+    }
+    reached
 }

@@ -104,21 +104,23 @@ impl<'a> RowReader<'a> {
             }
         }
         cells.sort_unstable();
-        if self.table.push(cells, span) {
-            self.keep_other_cells(row, record);
-            if self.table.dropped_values > dropped_before {
-                self.table.outdated_rows.push(row);
-            }
+        let row = self.table.push(cells, span).then_some(row);
+        self.keep_other_cells(row, record);
+        if self.table.dropped_values > dropped_before {
+            self.table.outdated_rows.extend(row);
         }
         Ok(())
     }
 
-    fn keep_other_cells(&mut self, row: usize, record: &[Field]) {
+    fn keep_other_cells(&mut self, row: Option<usize>, record: &[Field]) {
+        let layout = &mut self.table.layout;
         let fields = record.iter().zip(&self.header.factors);
         let fields = fields.filter(|(_, factor)| factor.is_none());
-        for (column, (field, _)) in self.table.layout.other_columns.iter_mut().zip(fields) {
-            if !field.is_blank() {
-                column.cells.push((row, field.text.clone()));
+        for (column, (field, _)) in layout.other_columns.iter_mut().zip(fields) {
+            match row {
+                _ if field.is_blank() => {}
+                Some(row) => column.cells.push((row, field.text.clone())),
+                None => layout.stray_cells.push(field.text.clone()),
             }
         }
     }

@@ -64,6 +64,8 @@ pub struct Layout {
     pub separator: Option<u8>,
     /// The columns that hold no factor, from left to right.
     pub other_columns: Vec<OtherColumn>,
+    /// Their cells on lines that are no row, since they hold no value of any factor.
+    pub stray_cells: Vec<String>,
 }
 
 /// A column that the user added, such as an owner or an expected result.

@@ -140,3 +140,24 @@ fn utf16_without_its_mark_is_told_the_remedy() {
     let text: String = "db,tls,pool\n".chars().flat_map(|c| [c, '\0']).collect();
     assert!(error(&text, Reading::Whole).contains("save the file as UTF-8"));
 }
+
+#[test]
+fn no_cell_of_another_column_is_forgotten() {
+    let text = "db,note,pool\npg,fast,1\n,to do,\nmysql,old,8\n";
+    let table = table::read(text, &shop(), Reading::Kept).unwrap();
+    let note = &table.layout.other_columns[0];
+    assert_eq!(note.cells, [(0, "fast".to_owned()), (1, "old".to_owned())]);
+    assert_eq!((note.position, table.outdated_rows), (1, vec![1]));
+    assert_eq!(table.layout.stray_cells, ["to do"]);
+}
+
+#[test]
+fn a_file_that_is_not_utf8_gets_its_line_and_the_remedy() {
+    let path = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("latin-1.csv");
+    std::fs::write(&path, b"db\r\ncaf\xe9\r\n").unwrap();
+    let error = combi_formats::read_file(&path).unwrap_err().to_string();
+    assert!(
+        error.starts_with("line 2 ") && error.contains("save the file as UTF-8"),
+        "{error}"
+    );
+}

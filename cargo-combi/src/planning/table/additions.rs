@@ -38,14 +38,14 @@ impl Additions {
             successors(old, rows)
         };
 
-        let (mut columns, mut lost) = (Vec::new(), BTreeSet::new());
+        let (mut columns, mut lost) = (Vec::new(), Vec::new());
         for other in others {
             let mut cells = vec![String::new(); 1 + rows.len()];
             cells[0].clone_from(&other.name);
             for (row, text) in &other.cells {
                 match successors[*row] {
                     Some(successor) => cells[1 + successor].clone_from(text),
-                    None => drop(lost.insert((*row, wording::quoted(text)))),
+                    None => lost.push(text),
                 }
             }
             columns.push(Column {
@@ -53,8 +53,9 @@ impl Additions {
                 cells,
             });
         }
+        lost.extend(&old.layout.stray_cells);
         if !lost.is_empty() {
-            let lost: Vec<String> = lost.into_iter().map(|(_, text)| text).collect();
+            let lost: Vec<String> = lost.into_iter().map(|text| wording::quoted(text)).collect();
             output::warn(format!(
                 "these cells of other columns are left out, since their rows change or go: {}",
                 wording::list(&lost, 12)
