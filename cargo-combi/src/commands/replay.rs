@@ -28,13 +28,13 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> Result<Verdict> {
     let (test, mut arguments) = args.function.split();
     let words = arguments.take_positionals();
-    let found = Found::search(&test, &Build::new(arguments))?;
+    let found = Found::one(&test, &Build::new(arguments))?;
     let (function, plan) = (&found.function, &found.function.plan);
     let row = found.row_with(&words)?.unwrap_or(plan.rows[0].clone());
 
     let values = plan.names.row(&row);
     output::status("Replaying", format!("{} with {values}", function.name()));
-    if !plan.rows.contains(&row) {
+    if plan.matrix.is_none() && !plan.rows.contains(&row) {
         output::note("this row is not in the plan, so the harness shows it under another's name");
     }
     let outcome = Launch::row(function, &row).shown()?.outcome;

@@ -1,11 +1,13 @@
 //! `cargo combi report`: what one run covered, or several together.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
 use crate::records::{self, RunRecords};
-use crate::report::{Format, Report, deliver, percentage};
+use crate::report::{self, Format, Gate, Report};
+use crate::terminal::output;
+use crate::terminal::source::Source;
 use crate::verdict::Verdict;
 
 const EXAMPLES: &str = "\
@@ -32,9 +34,12 @@ pub(crate) struct Args {
     #[arg(long, value_name = "FILE")]
     output: Option<PathBuf>,
 
-    /// Fail unless each function and group passed this percentage of its tuples
-    #[arg(long, value_name = "P", value_parser = percentage)]
-    min_coverage: Option<f64>,
+    /// Show every function and module, however many there are
+    #[arg(long, short = 'v', alias = "verbose")]
+    full: bool,
+
+    #[command(flatten)]
+    gate: Gate,
 
     /// The workspace whose latest run to report, if not the one around this directory
     #[arg(long, value_name = "PATH", conflicts_with = "directories")]
@@ -69,12 +74,30 @@ pub(crate) fn run(args: Args) -> Result<Verdict> {
             None => empty.push(format!("{} holds no run records", directory.display())),
         }
     }
-    let mut report = Report::merge(&runs, args.min_coverage)?;
-    report.gaps.extend(empty);
-    if args.directories.is_empty() {
-        report.age = runs.first().and_then(|run| run.written.elapsed().ok());
-    }
     let file = args.output.as_deref();
+    if let Some(file) = file {
+        check_replaceable(file, &runs)?;
+    }
+    let mut report = Report::merge(&runs, args.gate)?;
+    report.gaps.extend(empty);
     let format = args.format.or_else(|| Format::of_path(file?));
-    deliver(&report, format.unwrap_or_default(), file)
+    report.deliver(format.unwrap_or_default(), args.full, file)
+}
+
+/// Refuses to put the report in the place of a record or a model.
+fn check_replaceable(file: &Path, runs: &[RunRecords]) -> Result<()> {
+    let is_in = |run: &RunRecords| output::target(file).starts_with(output::target(&run.path));
+    ensure!(
+        !runs.iter().any(is_in),
+        "refusing to write {} among the run's records; name another file",
+        file.display()
+    );
+    // An earlier report in text could pass for a model in PICT's loose format.
+    let is_model = |source: Source| source.is_model() && !report::is_text_report(&source.text);
+    ensure!(
+        !(file.is_file() && Source::read(file).is_ok_and(is_model)),
+        "refusing to overwrite the model {}; name another file",
+        file.display()
+    );
+    Ok(())
 }

@@ -2,11 +2,12 @@
 
 use std::fs;
 use std::path::PathBuf;
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::sync::{Arc, OnceLock};
 
-use anyhow::{Context, Result};
-use cargo_metadata::{Artifact, Target};
+use anyhow::{Context, Result, ensure};
+use cargo_metadata::{Artifact, PackageId, Target};
+use combi_formats::control;
 use combi_formats::record::{Declared, Manifest};
 use memchr::{memchr, memmem};
 
@@ -17,10 +18,14 @@ use super::options::Argument;
 pub(crate) struct Binary {
     pub(crate) executable: PathBuf,
     /// The directory of its package's manifest.
-    #[expect(dead_code)]
     pub(crate) package_dir: PathBuf,
     /// Its budgeted functions.
     pub(crate) manifest: Manifest,
+    /// It uses a run-time matrix, which only running its tests will show.
+    pub(crate) has_matrices: bool,
+    /// The id that nextest gives it.
+    pub(crate) id: String,
+    pub(super) crate_name: String,
     pub(super) build: Build,
     /// The argument that makes cargo pick it, such as `--test it`.
     selector: Argument,
@@ -45,23 +50,32 @@ impl Binary {
         };
         let bytes = fs::read(&executable).with_context(|| format!("cannot read {executable}"))?;
         let functions = embedded_functions(&bytes);
-        Ok((!functions.is_empty()).then(|| Self {
+        let has_matrices = memmem::find(&bytes, control::MATRIX_MARK.as_bytes()).is_some();
+        let selector = selector(&artifact.target);
+        Ok((has_matrices || !functions.is_empty()).then(|| Self {
+            has_matrices,
+            id: nextest_id(&artifact.package_id, &selector),
+            crate_name: artifact.target.name.replace('-', "_"),
             executable: executable.into(),
             package_dir: artifact.manifest_path.with_file_name("").into(),
             manifest: Manifest::new(&functions, Vec::new()),
             build: build.clone(),
-            selector: selector(&artifact.target),
+            selector,
             environment: OnceLock::new(),
         }))
     }
 
-    /// The id that nextest gives it, as a binary of `package`.
-    pub(crate) fn nextest_id(&self, package: &str) -> String {
-        match &self.selector {
-            Argument::Option(kind, name) if kind == "--test" => format!("{package}::{name}"),
-            Argument::Option(kind, name) => format!("{package}::{}/{name}", &kind[2..]),
-            _ => package.to_owned(),
-        }
+    /// The names of all its tests.
+    pub(crate) fn tests(&self) -> Result<Vec<String>> {
+        let mut command = self.command();
+        command.args(["--list", "--format", "terse"]);
+        let name = self.executable.display();
+        let listed = command.stdin(Stdio::null()).output();
+        let listed = listed.with_context(|| format!("cannot start {name}"))?;
+        ensure!(listed.status.success(), "{name} cannot list its tests");
+        let listed = String::from_utf8_lossy(&listed.stdout);
+        let tests = listed.lines().filter_map(|it| it.strip_suffix(": test"));
+        Ok(tests.map(str::to_owned).collect())
     }
 
     /// A command that starts it as `cargo test` does. Further arguments go to the binary.
@@ -103,5 +117,19 @@ fn selector(target: &Target) -> Argument {
     match named.into_iter().find(|&(is_kind, _)| is_kind) {
         Some((_, option)) => Argument::Option(option.to_owned(), target.name.clone()),
         None => Argument::Flag("--lib".to_owned()),
+    }
+}
+
+fn nextest_id(package: &PackageId, selector: &Argument) -> String {
+    // `URL#NAME@VERSION`, or `URL#VERSION` if the URL ends in the name.
+    let (url, fragment) = package.repr.rsplit_once('#').unwrap_or_default();
+    let package = match fragment.split_once('@') {
+        Some((name, _)) => name,
+        None => url.rsplit('/').next().unwrap_or_default(),
+    };
+    match selector {
+        Argument::Option(kind, name) if kind == "--test" => format!("{package}::{name}"),
+        Argument::Option(kind, name) => format!("{package}::{}/{name}", &kind[2..]),
+        _ => package.to_owned(),
     }
 }

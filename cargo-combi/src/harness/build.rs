@@ -24,8 +24,11 @@ pub(crate) struct Build {
 impl Build {
     pub(crate) fn new(typed: CargoArguments) -> Self {
         let mut arguments = Argument::of_runner(&typed.cargo);
-        // We give these ourselves, and cargo takes neither twice.
-        arguments.retain(|argument| !argument.is("--no-run --message-format"));
+        // Cargo takes neither of these twice, and a test filter has no part in a build.
+        arguments.retain(|argument| {
+            !argument.is("--no-run --message-format")
+                && !matches!(argument, Argument::Positional(_))
+        });
         Self {
             typed,
             arguments,
@@ -49,6 +52,17 @@ impl Build {
         let option = Argument::Option(name.to_owned(), value.to_owned());
         self.arguments.push(option);
         self
+    }
+
+    /// The user's arguments for the test binary, less those that choose tests. We do the choosing,
+    /// and libtest takes no flag twice.
+    pub(super) fn test_options(&self) -> Vec<String> {
+        let mut arguments = Argument::of_libtest(&self.typed.tests);
+        arguments.retain(|argument| {
+            !argument.is("--exact --ignored --include-ignored --skip")
+                && !matches!(argument, Argument::Positional(_))
+        });
+        Argument::join(arguments)
     }
 
     /// Builds what `cargo test` would run, and gives the test executables.

@@ -1,5 +1,6 @@
-//! The function that `isolate`, `replay`, `freeze` and `tune` work on.
+//! The function or run-time matrix that `isolate`, `replay`, `freeze` and `tune` work on.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
@@ -8,7 +9,7 @@ use combi_formats::record::without_crate;
 use combi_formats::record::{Declared, PlanRecord};
 
 use super::binary::Binary;
-use super::hint::Invocation;
+use super::hint::{Invocation, display_name, plain};
 use crate::shrink::cells::{cells_of, holding};
 
 pub(crate) struct Function {
@@ -17,6 +18,8 @@ pub(crate) struct Function {
     pub(crate) plan: PlanRecord,
     pub(crate) binary: Arc<Binary>,
     pub(super) fingerprint: String,
+    /// The test that calls it, if it is a matrix and that is known.
+    pub(super) caller: Option<String>,
     /// Another package or target of the build has a function of the same path.
     pub(super) has_twin: bool,
 }
@@ -42,6 +45,7 @@ impl Function {
             path,
             binary: Arc::clone(binary),
             fingerprint: declared.fingerprint().to_owned(),
+            caller: None,
             has_twin: false,
         })
     }
@@ -57,17 +61,29 @@ impl Function {
 
     /// Its name as reports show it, and as a user types it.
     pub(crate) fn name(&self) -> String {
-        let path = self.path.replace("r#", "");
-        match self.has_twin {
-            true => format!("[{}] {path}", self.plan.origin),
-            false => path,
-        }
+        let origin = self.has_twin.then_some(self.plan.origin.as_str());
+        display_name(&plain(&self.path), origin)
     }
 
-    /// The id that nextest gives its binary.
-    pub(crate) fn nextest_id(&self) -> String {
-        let package = self.plan.origin.split(',').next().unwrap_or_default();
-        self.binary.nextest_id(package)
+    /// Its `keep` file, if it has one.
+    pub(crate) fn keep_file(&self) -> Option<PathBuf> {
+        Some(self.binary.package_dir.join(self.plan.keep.as_ref()?))
+    }
+
+    /// Whether both are calls of one run-time matrix.
+    pub(crate) fn shares_matrix_with(&self, other: &Self) -> bool {
+        let calls = self.plan.matrix.as_ref().zip(other.plan.matrix.as_ref());
+        calls.is_some_and(|(one, other)| one.helper == other.helper)
+    }
+
+    /// Fails if only the planned rows may run, saying that `who` needs others.
+    pub(crate) fn ensure_variable(&self, who: &str) -> Result<()> {
+        ensure!(
+            !self.plan.fixed,
+            "{who} cannot vary `{}`: it is `fixed`, so only its planned rows may run",
+            self.name()
+        );
+        Ok(())
     }
 
     /// The name under which the test runner knows a planned row.
@@ -106,6 +122,7 @@ impl Function {
         if let Some(planned) = plan.rows.iter().find(|row| wanted.holds(row)) {
             return Ok(planned.clone());
         }
+        self.ensure_variable("combi")?;
         let (space, words) = (self.space()?, plan.names.cells(cells));
         let valid = space
             .nearest_valid(cells, &plan.rows[0])?

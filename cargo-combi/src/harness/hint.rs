@@ -33,8 +33,23 @@ impl Invocation {
         let (toolchain, arguments) = self.words.split_at(usize::from(has_toolchain));
         let [cargo, combi] = ["cargo", "combi"].map(|word| [word.to_owned()]);
         let command = shell::join(&[&cargo, toolchain, &combi, words, arguments].concat());
-        let budget = overrides.budget.map(|it| format!("COMBI_BUDGET={it} "));
-        let round = overrides.round.map(|it| format!("COMBI_ROUND={it} "));
-        budget.into_iter().chain(round).chain([command]).collect()
+        let mut line = overrides.assignments();
+        line.push(command);
+        line.join(" ")
     }
+}
+
+/// The name by which reports show a function, and commands find it. Its `origin` is needed where
+/// another package or target has a function of the same path.
+pub(crate) fn display_name(path: &str, origin: Option<&str>) -> String {
+    match origin {
+        Some(origin) => format!("[{origin}] {path}"),
+        None => path.to_owned(),
+    }
+}
+
+/// A path without the marks of raw identifiers.
+pub(super) fn plain(path: &str) -> String {
+    let words = path.split("::").map(|word| word.trim_start_matches("r#"));
+    words.collect::<Vec<_>>().join("::")
 }

@@ -5,15 +5,13 @@ use std::fs::{self, File};
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow};
 use combi_core::Row;
 use combi_formats::control;
-use combi_formats::record::Outcome;
-use combi_formats::record::without_crate;
+use combi_formats::record::{Outcome, RowResult, without_crate};
 use wait_timeout::ChildExt;
 
 use super::function::Function;
-use super::options::Argument;
 use crate::records::RunRecords;
 
 /// The time that a process gets, beyond the timeout of its row, to start and to end.
@@ -23,8 +21,11 @@ const GRACE: Duration = Duration::from_secs(60);
 pub(crate) struct Launch<'a> {
     function: &'a Function,
     command: Command,
+    /// The one row to run, or none for the whole plan.
+    row: Option<Row>,
     timeout: Option<Duration>,
-    is_alone: bool,
+    /// The process runs no test but that of the rows.
+    is_one_test: bool,
 }
 
 /// What came of a launch.
@@ -40,40 +41,38 @@ pub(crate) struct Launched {
 impl<'a> Launch<'a> {
     /// Runs any valid row, alone. The test of a planned row runs with these values instead.
     pub(crate) fn row(function: &'a Function, row: &Row) -> Self {
-        let planned = function.plan.rows.iter().position(|planned| planned == row);
-        let mut launch = Self::new(function, true);
-        let request = control::replay_request(&function.fingerprint, row);
-        launch.command.env(control::REPLAY, request);
-        let test = function.test_name(planned.unwrap_or(0));
-        launch.command.args(["--exact", &test]);
-        launch
+        Self::new(function, Some(row.clone()))
     }
 
     /// Runs all the planned rows in one process, as `cargo test` does.
     pub(crate) fn plan(function: &'a Function) -> Self {
-        let mut launch = Self::new(function, false);
-        launch.command.env_remove(control::REPLAY);
-        let prefix = format!("{}::", without_crate(&function.path));
-        launch.command.arg(prefix);
-        launch
+        Self::new(function, None)
     }
 
-    fn new(function: &'a Function, is_alone: bool) -> Self {
-        let mut arguments = Argument::of_libtest(&function.binary.build.typed.tests);
-        // It is we who choose the tests, and libtest takes no flag twice.
-        arguments.retain(|argument| {
-            !argument.is("--exact --ignored --include-ignored --skip")
-                && !matches!(argument, Argument::Positional(_))
-        });
+    fn new(function: &'a Function, row: Option<Row>) -> Self {
         let mut command = function.binary.command();
-        command.args(Argument::join(arguments));
-        command.arg("--include-ignored");
-        command.env(control::COMMANDED, "1");
+        command.args(function.binary.build.test_options());
+        let test = match (&function.plan.matrix, &row) {
+            (Some(_), _) => function.caller.clone(),
+            (None, Some(row)) => {
+                let planned = function.plan.rows.iter().position(|planned| planned == row);
+                Some(function.test_name(planned.unwrap_or(0)))
+            }
+            (None, None) => {
+                command.arg(format!("{}::", without_crate(&function.path)));
+                command.args(function.plan.ignored.then_some("--include-ignored"));
+                None
+            }
+        };
+        if let Some(test) = &test {
+            command.args(["--include-ignored", "--exact", test]);
+        }
         Self {
             function,
             command,
+            row,
             timeout: None,
-            is_alone,
+            is_one_test: test.is_some(),
         }
     }
 
@@ -103,37 +102,38 @@ impl<'a> Launch<'a> {
         self.run().map_err(|error| {
             let output = fs::read(log.path()).unwrap_or_default();
             let output = String::from_utf8_lossy(&output);
-            anyhow::anyhow!("{error:#}\nThe test printed this:\n{}", output.trim())
+            anyhow!("{error:#}\nThe test printed this:\n{}", output.trim())
         })
     }
 
     fn run(mut self) -> Result<Launched> {
         let directory = tempfile::tempdir().context("cannot make a temporary directory")?;
-        self.command.env("COMBI_DIR", directory.path());
-        self.command.env("COMBI_RUN", "launch");
+        let (path, fingerprint) = (&self.function.path, &self.function.fingerprint);
+        control::record_into(&mut self.command, directory.path(), "launch");
+        if let Some(row) = &self.row {
+            control::replay(&mut self.command, path, fingerprint, row);
+        }
         let start = Instant::now();
         let status = self.wait()?;
         let elapsed = start.elapsed();
 
-        let journals = RunRecords::latest(directory.path())?.map_or(Vec::new(), |it| it.journals);
-        let (path, fingerprint) = (&self.function.path, &self.function.fingerprint);
-        let (mut worst, mut timed_out) = ((Outcome::NotRun, String::new()), status.is_none());
-        for (_, journal) in journals {
-            for row in journal.rows {
-                if row.key.path == *path && row.key.fingerprint == *fingerprint {
-                    worst = worst.max((row.outcome, row.note));
-                    timed_out |= journal.timed_out;
-                }
-            }
-        }
-        let (mut outcome, mut note) = worst;
-        ensure!(outcome != Outcome::NotRun, "no row of `{path}` ran");
+        let run = RunRecords::latest(directory.path())?;
+        let journals = || run.iter().flat_map(|run| &run.journals).map(|(_, it)| it);
+        let (ours, others): (Vec<&RowResult>, Vec<_>) = journals()
+            .flat_map(|journal| &journal.rows)
+            .partition(|row| row.key.path == *path && row.key.fingerprint == *fingerprint);
+        let worst = ours.into_iter().max_by_key(|row| row.outcome);
+        let worst = worst.with_context(|| format!("no row of `{path}` ran"))?;
+        let (mut outcome, mut note) = (worst.outcome, worst.note.clone());
 
-        let is_clean = status.is_some_and(|status| status.success());
-        if self.is_alone && !is_clean && !outcome.is_failure() {
+        let test_failed = self.is_one_test && !status.is_some_and(|status| status.success());
+        let has_other_cause = self.row.is_none() && others.iter().any(|it| it.outcome.is_failure());
+        if test_failed && !outcome.is_failure() && !has_other_cause {
             outcome = Outcome::Failed;
             note = "its test fails after the row has ended".to_owned();
         }
+        let gave_up = status.is_none() || journals().any(|journal| journal.timed_out);
+        let timed_out = gave_up && outcome.is_failure();
         Ok(Launched {
             outcome,
             note,
@@ -148,7 +148,7 @@ impl<'a> Launch<'a> {
         let program = self.command.get_program().display().to_string();
         let child = self.command.spawn();
         let mut child = child.with_context(|| format!("cannot start {program}"))?;
-        let Some(timeout) = self.timeout.filter(|_| self.is_alone) else {
+        let Some(timeout) = self.timeout.filter(|_| self.row.is_some()) else {
             return Ok(Some(child.wait()?));
         };
         let status = child.wait_timeout(timeout + GRACE)?;

@@ -1,9 +1,12 @@
-//! One function's part of a report.
+//! One function's part of a report. A run-time matrix's total over its callers is shown as one too.
 
-use combi_core::Row;
-use combi_formats::coverage::{CoverageReport, Note};
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use combi_core::{Cell, Row};
+use combi_formats::coverage::{CallerTotal, CoverageReport, Note, Scope};
 use combi_formats::record::{Outcome, PlanRecord};
-use combi_formats::wording;
+use combi_formats::wording::{self, count};
 
 use crate::terminal::first_line;
 
@@ -11,12 +14,28 @@ pub(super) struct Function {
     /// Its path, after its package if another function has the same.
     pub(super) name: String,
     pub(super) path: String,
-    pub(super) account: CoverageReport,
-    /// For each row, its panic's message or its reason to skip.
-    pub(super) messages: Vec<String>,
+    pub(super) subject: Subject,
+    /// For each row, what the records say of it besides its outcome.
+    pub(super) details: Vec<RowDetails>,
     /// How many different plans its rows come from, and of which rounds.
     pub(super) plans: usize,
     pub(super) rounds: Vec<u64>,
+    /// The command that isolates its failure.
+    pub(super) hint: Option<String>,
+    /// Each way in which it falls short of the minimum.
+    pub(super) misses: Vec<String>,
+}
+
+pub(super) enum Subject {
+    Test(CoverageReport),
+    Total(CallerTotal),
+}
+
+#[derive(Clone, Default)]
+pub(super) struct RowDetails {
+    /// Its panic's message, or the reason for its outcome.
+    pub(super) message: String,
+    pub(super) seconds: Option<f64>,
 }
 
 pub(super) struct ReportedRow<'a> {
@@ -24,113 +43,203 @@ pub(super) struct ReportedRow<'a> {
     pub(super) values: &'a Row,
     pub(super) outcome: Outcome,
     pub(super) message: &'a str,
+    pub(super) seconds: Option<f64>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// The most urgent first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Status {
-    Complete,
-    Partial,
     Failed,
+    Partial,
     NotRun,
+    Complete,
 }
 
 impl Status {
-    pub(super) fn label(self) -> &'static str {
+    /// Its spelling for programs.
+    pub(super) fn name(self) -> &'static str {
         match self {
-            Self::Complete => "complete",
-            Self::Partial => "partial",
             Self::Failed => "failed",
-            Self::NotRun => "not run",
+            Self::Partial => "partial",
+            Self::NotRun => "not_run",
+            Self::Complete => "complete",
         }
     }
 }
 
+/// The name of a status or an outcome, for people.
+pub(super) fn label(name: &str) -> String {
+    name.replace('_', " ")
+}
+
 impl Function {
-    pub(super) fn status(&self) -> Status {
-        let account = &self.account;
-        if account.failed() {
-            Status::Failed
-        } else if !account.ran() {
-            Status::NotRun
-        } else if account
-            .scopes()
-            .iter()
-            .all(|scope| scope.passed.is_complete())
-        {
-            Status::Complete
-        } else {
-            Status::Partial
+    /// The total of a matrix, whose callers are among `functions`.
+    pub(super) fn total(total: CallerTotal, functions: &[Self]) -> Self {
+        let mut rows: BTreeMap<&Row, Vec<ReportedRow<'_>>> = BTreeMap::new();
+        for row in total.callers.iter().flat_map(|&it| functions[it].rows()) {
+            rows.entry(row.values).or_default().push(row);
+        }
+        // Callers do different work, so their times for one row are not comparable.
+        let details = |row| {
+            let worst = rows[row].iter().max_by_key(|it| it.outcome);
+            RowDetails {
+                message: worst.map_or("", |it| it.message).to_owned(),
+                seconds: None,
+            }
+        };
+        Self {
+            name: format!("matrix {}", total.name),
+            path: String::new(),
+            details: total.report.plan().rows.iter().map(details).collect(),
+            subject: Subject::Total(total),
+            plans: 1,
+            rounds: Vec::new(),
+            hint: None,
+            misses: Vec::new(),
         }
     }
 
-    pub(super) fn rows(&self) -> impl Iterator<Item = ReportedRow<'_>> {
-        let plan = self.account.plan();
-        plan.rows
-            .iter()
-            .enumerate()
-            .map(|(row, values)| ReportedRow {
-                name: &plan.row_names[row],
-                values,
-                outcome: self.account.outcomes()[row],
-                message: &self.messages[row],
-            })
+    pub(super) fn coverage(&self) -> &CoverageReport {
+        match &self.subject {
+            Subject::Test(coverage) => coverage,
+            Subject::Total(total) => &total.report,
+        }
     }
 
-    /// The account's notes, after one on merged plans. Each names at most `shown` tuples.
+    pub(super) fn as_total(&self) -> Option<&CallerTotal> {
+        match &self.subject {
+            Subject::Test(_) => None,
+            Subject::Total(total) => Some(total),
+        }
+    }
+
+    pub(super) fn status(&self) -> Status {
+        match self.coverage() {
+            coverage if coverage.failed() => Status::Failed,
+            coverage if !coverage.ran() => Status::NotRun,
+            coverage if coverage.is_complete() => Status::Complete,
+            _ => Status::Partial,
+        }
+    }
+
+    /// Whether it makes the command fail.
+    pub(super) fn is_problem(&self) -> bool {
+        self.status() == Status::Failed || !self.misses.is_empty()
+    }
+
+    pub(super) fn has_known_failures(&self) -> bool {
+        !self.coverage().plan().xfail.is_empty()
+    }
+
+    /// Whether a short report can leave it to a count.
+    pub(super) fn is_unremarkable(&self) -> bool {
+        self.status() == Status::Complete && !self.has_known_failures() && self.as_total().is_none()
+    }
+
+    /// A key that sorts by how much a reader needs to see it, the problems first.
+    pub(super) fn rank(&self) -> impl Ord + use<> {
+        let is_notable = self.has_known_failures() || self.as_total().is_some();
+        let (problem, failed) = (self.is_problem(), self.status() == Status::Failed);
+        (Reverse((problem, failed, is_notable)), self.status())
+    }
+
+    pub(super) fn rows(&self) -> impl Iterator<Item = ReportedRow<'_>> {
+        let (plan, outcomes) = (self.coverage().plan(), self.coverage().outcomes());
+        (0..plan.rows.len()).map(|row| ReportedRow {
+            name: &plan.row_names[row],
+            values: &plan.rows[row],
+            outcome: outcomes[row],
+            message: &self.details[row].message,
+            seconds: self.details[row].seconds,
+        })
+    }
+
+    /// Each value of each factor, as `factor=value`.
+    pub(super) fn values(&self) -> impl Iterator<Item = String> {
+        let names = &self.coverage().plan().names;
+        let levels = names.levels().into_iter().enumerate();
+        levels.flat_map(move |(f, level)| (0..level).map(move |v| names.cell(Cell::new(f, v))))
+    }
+
+    /// The time of all its rows, if any has one.
+    pub(super) fn seconds(&self) -> Option<f64> {
+        let times = self.details.iter().filter_map(|row| row.seconds);
+        times.reduce(|sum, time| sum + time)
+    }
+
+    /// `src/lib.rs:12`.
+    pub(super) fn source(&self) -> Option<String> {
+        let source = self.coverage().plan().source.as_ref()?;
+        Some(format!("{}:{}", source.file, source.line))
+    }
+
+    pub(super) fn headline(&self, scope: &Scope) -> String {
+        match self.as_total() {
+            Some(total) if scope.index == 0 => total.headline(),
+            _ => self.coverage().headline(scope),
+        }
+    }
+
+    /// How its rows fared, or for a total how many there were.
+    pub(super) fn tally(&self) -> String {
+        let Some(total) = self.as_total() else {
+            return self.coverage().tally();
+        };
+        let (callers, ran) = (count(total.callers.len(), "caller"), total.rows_run().len());
+        match total.valid_rows() {
+            Some(valid) => format!("{callers} ran {ran} of {}", count(valid, "row")),
+            None => format!("{callers} ran {}", count(ran, "distinct row")),
+        }
+    }
+
+    /// What else a reader should know. A note names at most `shown` tuples.
     pub(super) fn notes(&self, shown: usize) -> Vec<Note> {
+        if let Some(total) = self.as_total() {
+            return total.notes(shown);
+        }
         let rounds: Vec<String> = self.rounds.iter().map(u64::to_string).collect();
         let merged = match (self.plans, rounds.len()) {
             (1, _) => None,
-            (plans, 1) => Some(format!("the rows of {plans} different plans, together")),
-            _ => Some(format!(
-                "the rows of rounds {}, together",
-                wording::list(&rounds, 12)
-            )),
+            (plans, 1) => Some(format!("{plans} different plans")),
+            _ => Some(format!("rounds {}", wording::list(&rounds, 12))),
         };
-        merged
-            .map(Note::plain)
-            .into_iter()
-            .chain(self.account.notes(shown))
-            .chain(self.account.isolate_hint(&self.path, ""))
+        let merged = merged.map(|plans| Note::plain(format!("the rows of {plans}, together")));
+        let hint = self.hint.clone();
+        let hint = hint.map(|hint| Note::naming("to find the cause", hint));
+        let notes = merged.into_iter().chain(self.coverage().notes(shown));
+        notes.chain(hint).collect()
+    }
+
+    /// The notes that even a short report keeps in sight.
+    pub(super) fn brief_notes(&self) -> Vec<Note> {
+        if let Some(total) = self.as_total() {
+            return total.notes(1);
+        }
+        let known = self.coverage().plan().xfail.iter();
+        known
+            .map(|it| Note::naming("xfail", first_line(&it.why)))
             .collect()
     }
 
-    /// A note for each row that failed, crashed or was skipped, the worst first.
+    /// A note for each row that ran and did not pass, the worst first.
     pub(super) fn notes_on_rows(&self, shown: usize) -> Vec<Note> {
-        let is_notable = |outcome: Outcome| outcome.is_failure() || outcome == Outcome::Skipped;
-        let mut rows: Vec<_> = self.rows().filter(|row| is_notable(row.outcome)).collect();
-        rows.sort_by_key(|row| !row.outcome.is_failure());
+        let is_notable =
+            |it: &ReportedRow<'_>| !matches!(it.outcome, Outcome::Passed | Outcome::NotRun);
+        // A total leaves these to its callers.
+        let rows = self.rows().filter(|_| self.as_total().is_none());
+        let mut rows: Vec<_> = rows.filter(is_notable).collect();
+        rows.sort_by_key(|row| Reverse(row.outcome));
         let note = |row: &ReportedRow<'_>| {
-            let values = self.account.plan().names.row(row.values);
+            let values = self.coverage().plan().names.row(row.values);
             let text = match first_line(row.message) {
                 message if message.is_empty() => values,
                 message => format!("{values} ({message})"),
             };
-            Note::naming(row.outcome.name(), text)
+            Note::naming(&label(row.outcome.name()), text)
         };
         let more = rows.len().checked_sub(shown).filter(|&more| more > 0);
         let more = more.map(|more| Note::plain(format!("and {more} more such rows")));
         rows.iter().take(shown).map(note).chain(more).collect()
-    }
-
-    /// Each way in which it falls short of a minimum percentage.
-    pub(super) fn misses(&self, minimum: f64) -> Vec<String> {
-        if !self.account.ran() {
-            return vec![format!(
-                "{} was not run, so it misses the minimum",
-                self.name
-            )];
-        }
-        let short = self
-            .account
-            .scopes()
-            .iter()
-            .filter(|scope| !scope.passed.reaches(minimum));
-        let miss = short.map(|scope| {
-            let (title, coverage) = (scope.title(&self.name), wording::coverage(scope.passed));
-            format!("{title} passed {coverage}, below the minimum of {minimum}%")
-        });
-        miss.collect()
     }
 }
 

@@ -1,74 +1,112 @@
 //! The report for programs. Fields may be added, but never changed, while `format` is 1.
 
-use combi_core::Cell;
+use combi_core::{Cell, Row};
 use combi_formats::Names;
-use combi_formats::coverage::{CoverageReport, Scope};
+use combi_formats::coverage::{CallerTotal, CoverageReport, Scope};
 use serde_json::{Map, Value, json};
 
 use super::function::{Function, ReportedRow};
 use super::model::Report;
 use super::module::Module;
+use super::run::Run;
 use crate::verdict::Verdict;
 
 /// A list of tuples stops here. `feasible - passed` is always the full count of missing ones.
 const TUPLES_LISTED: usize = 10_000;
 
 pub(super) fn render(report: &Report) -> String {
+    let mut notes = report.gaps.clone();
+    notes.extend(report.notes());
+    notes.extend(report.runs.iter().map(|run| format!("run {run}")));
     let mut document = json!({
         "format": 1,
         "success": report.verdict() == Verdict::Passed,
-        "whole": report.whole && report.gaps.is_empty(),
-        "notes": report.caveats(),
-        "errors": report.objections(),
+        "whole": report.whole && report.is_intact(),
+        "notes": notes,
+        "errors": report.errors(),
     });
     // Assigned, since `json!` would copy all that it is given.
+    document["runs"] = report.runs.iter().map(run).collect();
     document["tests"] = report.functions.iter().map(function).collect();
+    let totals = report.totals.iter().filter_map(Function::as_total);
+    document["matrices"] = totals.map(|it| total(it, &report.functions)).collect();
     document["modules"] = report.modules.iter().map(module).collect();
     serde_json::to_string_pretty(&document).expect("every key is a string") + "\n"
 }
 
+fn run(run: &Run) -> Value {
+    json!({
+        "path": run.path.to_string_lossy(),
+        "written": run.time(),
+        "age_seconds": run.age.map(|age| age.as_secs()),
+    })
+}
+
 fn function(function: &Function) -> Value {
-    let (account, plan) = (&function.account, function.account.plan());
+    let (coverage, plan) = (function.coverage(), function.coverage().plan());
+    let reasons: Vec<&str> = plan.xfail.iter().map(|known| &*known.why).collect();
     let mut value = json!({
         "name": function.name,
-        "status": function.status().label().replace(' ', "_"),
+        "file": plan.source.as_ref().map(|source| &source.file),
+        "line": plan.source.as_ref().map(|source| source.line),
+        "status": function.status().name(),
+        "ignored": plan.ignored,
+        "xfail": reasons,
         "most_possible": plan.most_possible,
         "complete_budget": plan.complete_budget,
         "rounds": function.rounds,
     });
-    add_coverage(&mut value, account, &account.scopes()[0]);
-    value["groups"] = account.scopes()[1..]
-        .iter()
-        .map(|scope| group(account, scope))
-        .collect();
-    value["suspects"] = tuples(&plan.names, &account.suspects());
-    value["rows"] = function
-        .rows()
-        .map(|reported| row(&plan.names, &reported))
-        .collect();
+    add_coverage(&mut value, coverage);
+    value["suspects"] = tuples(&plan.names, &coverage.suspects());
+    value["rows"] = function.rows().map(|it| row(&plan.names, &it)).collect();
     value
 }
 
-fn group(account: &CoverageReport, scope: &Scope) -> Value {
-    let mut value = json!({ "factors": scope.group });
-    add_coverage(&mut value, account, scope);
+fn total(total: &CallerTotal, functions: &[Function]) -> Value {
+    let names = &total.report.plan().names;
+    let callers = total.callers.iter().map(|&caller| &functions[caller].name);
+    let values_never_run = total.report.values_never_run().into_iter();
+    let values_never_run: Vec<Vec<Cell>> = values_never_run.map(|cell| vec![cell]).collect();
+    let rows = |rows: Vec<Row>| -> Value {
+        let rows = rows.iter();
+        rows.map(|row| labels(names, &Cell::of_row(row))).collect()
+    };
+    let mut value = json!({
+        "name": total.name,
+        "callers": callers.collect::<Vec<_>>(),
+        "distinct_rows": total.rows_run().len(),
+        "valid_rows": total.valid_rows(),
+        "rows_never_run": total.rows_never_run().map(rows),
+        "values_never_run": tuples(names, &values_never_run),
+    });
+    add_coverage(&mut value, &total.report);
     value
 }
 
-fn add_coverage(value: &mut Value, account: &CoverageReport, scope: &Scope) {
+fn add_coverage(value: &mut Value, coverage: &CoverageReport) {
+    let group = |scope: &Scope| {
+        let mut value = json!({ "factors": scope.group });
+        add_scope(&mut value, coverage, scope);
+        value
+    };
+    add_scope(value, coverage, &coverage.scopes()[0]);
+    value["groups"] = coverage.scopes()[1..].iter().map(group).collect();
+}
+
+fn add_scope(value: &mut Value, coverage: &CoverageReport, scope: &Scope) {
+    let names = &coverage.plan().names;
     value["strength"] = scope.passed.strength.into();
     value["feasible"] = scope.passed.feasible.into();
     value["planned"] = scope.planned.covered.into();
     value["passed"] = scope.passed.covered.into();
-    value["missing"] = tuples(
-        &account.plan().names,
-        &account.missing(scope, TUPLES_LISTED),
-    );
+    value["missing"] = tuples(names, &coverage.missing(scope, TUPLES_LISTED));
+    value["known_to_fail"] = tuples(names, &coverage.known_to_fail(scope, TUPLES_LISTED));
 }
 
 fn row(names: &Names, row: &ReportedRow<'_>) -> Value {
     let mut value = json!({ "name": row.name, "outcome": row.outcome.name() });
     value["values"] = labels(names, &Cell::of_row(row.values));
+    value["seconds"] = row.seconds.into();
     if !row.message.is_empty() {
         value["message"] = row.message.into();
     }
@@ -76,25 +114,13 @@ fn row(names: &Names, row: &ReportedRow<'_>) -> Value {
 }
 
 fn tuples(names: &Names, tuples: &[Vec<Cell>]) -> Value {
-    tuples
-        .iter()
-        .take(TUPLES_LISTED)
-        .map(|tuple| labels(names, tuple))
-        .collect()
+    let listed = tuples.iter().take(TUPLES_LISTED);
+    listed.map(|tuple| labels(names, tuple)).collect()
 }
 
 fn labels(names: &Names, cells: &[Cell]) -> Value {
-    let entry = |&cell: &Cell| {
-        (
-            names.factor(cell.factor).to_owned(),
-            names.label(cell).into(),
-        )
-    };
-    cells
-        .iter()
-        .map(entry)
-        .collect::<Map<String, Value>>()
-        .into()
+    let entry = |&cell: &Cell| (names.factor(cell.factor).into(), names.label(cell).into());
+    Map::from_iter(cells.iter().map(entry)).into()
 }
 
 fn module(module: &Module) -> Value {
@@ -103,9 +129,9 @@ fn module(module: &Module) -> Value {
     );
     json!({
         "name": module.name,
-        "feasible": module.feasible,
-        "planned": module.planned,
-        "passed": module.passed,
+        "feasible": module.sum.feasible,
+        "planned": module.sum.planned,
+        "passed": module.sum.passed,
         "budget": budget,
     })
 }

@@ -1,66 +1,142 @@
 //! The report for a CI job summary.
 
 use combi_formats::coverage::Note;
-use combi_formats::wording;
+use combi_formats::wording::{self, count};
 
-use super::function::{Function, Status};
-use super::model::Report;
+use super::function::{Function, Status, label};
+use super::model::{Report, statuses};
+use super::module::Module;
 
-/// GitHub cuts a summary at 1 MiB, so details stay short.
+/// GitHub drops a step's whole summary if it is over 1 MiB. This leaves room for the last lines,
+/// and for a little of the user's own.
+const MOST_BYTES: usize = 1_000_000;
+
 const TUPLES_SHOWN: usize = 20;
 const ROWS_SHOWN: usize = 10;
+const ERRORS_SHOWN: usize = 20;
 
-pub(super) fn render(report: &Report) -> String {
-    let mut page = format!("## Combinatorial coverage\n\n{}.\n\n", report.overview());
-    let objections = report.objections().into_iter().map(|text| ("Error", text));
-    let caveats = report.caveats().into_iter().map(|text| ("Note", text));
-    for (label, text) in objections
-        .chain(caveats)
-        .chain(report.assurance().map(|text| ("OK", text)))
-    {
-        page += &format!("> **{label}:** {}\n\n", prose(&text));
+/// With more functions than this, those that are no problem open on a click.
+const MOST_UNFOLDED: usize = 8;
+
+const FUNCTIONS: &str = "| Function | Status | Passed | Planned | Rows |\n|---|---|---|--:|---|\n";
+const MODULES: &str = "| Module | Passed | Budget |\n|---|---|---|\n";
+
+pub(super) fn render(report: &Report, full: bool) -> String {
+    let mut functions = report.listed(full);
+    functions.sort_by_key(|function| function.rank());
+    let (problems, others) = functions.split_at(functions.partition_point(|it| it.is_problem()));
+    let is_folded = !full && functions.len() > MOST_UNFOLDED && !others.is_empty();
+
+    let mut page = Page {
+        text: format!("## Combinatorial coverage\n\n{}.\n\n", report.overview()),
+        left_out: Vec::new(),
+    };
+    page.add("", "note", banners(report));
+    page.add_functions(problems);
+    if is_folded {
+        page.text += &format!("<details><summary>{}</summary>\n\n", statuses(others));
     }
-    if !report.functions.is_empty() {
-        page += "| Function | Status | Passed | Planned | Rows |\n|---|---|---|--:|---|\n";
-        page.extend(report.functions.iter().map(table_rows));
-        page += "\n";
+    page.add_functions(others);
+    page.add(MODULES, "module", report.modules.iter().map(module_row));
+    if is_folded {
+        page.text += "</details>\n\n";
     }
-    if !report.modules.is_empty() {
-        page += "| Module | Passed | Budget |\n|---|---|---|\n";
-        for module in &report.modules {
-            let (coverage, budget) = (module.coverage(), module.budget_use());
-            let (coverage, budget) = (coverage.unwrap_or_default(), budget.unwrap_or_default());
-            page += &format!("| {} | {coverage} | {budget} |\n", code(&module.name));
+    if !page.left_out.is_empty() {
+        page.text += &format!(
+            "> **Cut to fit GitHub's limit.** Left out: {}. The HTML and JSON reports are whole.\n",
+            page.left_out.join("; ")
+        );
+    }
+    page.text
+}
+
+/// A page that takes what fits, in the order in which it is given.
+struct Page {
+    text: String,
+    left_out: Vec<String>,
+}
+
+impl Page {
+    fn add_functions(&mut self, functions: &[&Function]) {
+        let kind = match functions.iter().any(|function| function.is_problem()) {
+            true => "failing function",
+            false => "other function",
+        };
+        self.add(FUNCTIONS, kind, functions.iter().map(|it| table_rows(it)));
+        let details = functions.iter().filter_map(|function| details(function));
+        if let Some(left_out) = self.fill("", details) {
+            let functions = count(left_out, kind);
+            self.left_out.push(format!("the details of {functions}"));
         }
     }
-    page.extend(report.functions.iter().map(details));
-    page
+
+    fn add(&mut self, header: &str, noun: &str, items: impl IntoIterator<Item = String>) {
+        let left_out = self.fill(header, items);
+        self.left_out.extend(left_out.map(|it| count(it, noun)));
+    }
+
+    /// Adds the items that fit, under `header`, and says how many did not.
+    fn fill(&mut self, header: &str, items: impl IntoIterator<Item = String>) -> Option<usize> {
+        let (mut block, mut left_out) = (String::new(), 0);
+        for item in items {
+            if self.text.len() + header.len() + block.len() + item.len() <= MOST_BYTES {
+                block += &item;
+            } else {
+                left_out += 1;
+            }
+        }
+        if !block.is_empty() {
+            self.text.extend([header, block.trim_end(), "\n\n"]);
+        }
+        (left_out > 0).then_some(left_out)
+    }
+}
+
+fn banners(report: &Report) -> Vec<String> {
+    let banner = |label: &str, text: &str| format!("> **{label}:** {}\n\n", prose(text));
+    let mut errors = report.errors();
+    if errors.len() > ERRORS_SHOWN {
+        let more = errors.split_off(ERRORS_SHOWN).len();
+        errors.push(format!("and {more} more"));
+    }
+    let errors = errors.iter().map(|error| banner("Error", error));
+    errors
+        .chain(report.success().map(|text| banner("OK", &text)))
+        .chain(
+            report
+                .runs
+                .iter()
+                .map(|run| banner("Run", &run.to_string())),
+        )
+        .chain(report.notes().iter().map(|text| banner("Note", text)))
+        .collect()
 }
 
 fn table_rows(function: &Function) -> String {
     let status = match function.status() {
-        Status::Failed => "**failed**",
-        other => other.label(),
+        Status::Failed => "**failed**".to_owned(),
+        other => label(other.name()),
     };
     let mut rows = String::new();
-    for scope in function.account.scopes() {
+    for scope in function.coverage().scopes() {
         let (status, tally) = match scope.index {
-            0 => (status, function.account.tally()),
+            0 => (status.as_str(), function.tally()),
             _ => ("", String::new()),
         };
-        let (title, passed) = (
-            code(&scope.title(&function.name)),
-            wording::coverage(scope.passed),
-        );
-        rows += &format!(
-            "| {title} | {status} | {passed} | {} | {tally} |\n",
-            scope.planned.covered
-        );
+        let title = code(&scope.title(&function.name));
+        let (passed, planned) = (wording::coverage(scope.passed), scope.planned.covered);
+        rows += &format!("| {title} | {status} | {passed} | {planned} | {tally} |\n");
     }
     rows
 }
 
-fn details(function: &Function) -> String {
+fn module_row(module: &Module) -> String {
+    let coverage = module.sum.describe().unwrap_or_default();
+    let budget = module.budget_use().unwrap_or_default();
+    format!("| {} | {coverage} | {budget} |\n", code(&module.name))
+}
+
+fn details(function: &Function) -> Option<String> {
     let item = |note: &Note| match &note.names {
         Some(names) => format!("- {}: {}\n", prose(&note.lead), code(names)),
         None => format!("- {}\n", prose(&note.lead)),
@@ -69,10 +145,10 @@ fn details(function: &Function) -> String {
         function.notes_on_rows(ROWS_SHOWN),
         function.notes(TUPLES_SHOWN),
     ];
-    match notes.iter().flatten().map(item).collect::<String>() {
-        items if items.is_empty() => items,
-        items => format!("\n### {}\n\n{items}", code(&function.name)),
-    }
+    let items: String = notes.iter().flatten().map(item).collect();
+    let source = function.source().map(|it| format!(" in {}", code(&it)));
+    let (name, source) = (code(&function.name), source.unwrap_or_default());
+    (!items.is_empty()).then(|| format!("### {name}{source}\n\n{items}\n"))
 }
 
 /// A user's text, where it can become neither markup, a link nor a mention.

@@ -1,22 +1,28 @@
 //! What one or more runs covered, in each of the formats that `test` and `report` write.
+//!
+//! `merge` turns records into a [`Report`], `gate` judges it, and each format has a file.
 
 mod function;
+mod gate;
 mod html;
 mod json;
 mod markdown;
 mod merge;
+mod merged;
 mod model;
 mod module;
+mod run;
 mod text;
 
 use std::path::Path;
 
 use anyhow::Result;
-use combi_formats::wording;
 
 use crate::terminal::output;
 use crate::verdict::Verdict;
+pub(crate) use gate::{Gate, Minimum, percentage};
 pub(crate) use model::Report;
+pub(crate) use text::is_report as is_text_report;
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
 pub(crate) enum Format {
@@ -36,30 +42,33 @@ impl Format {
     }
 }
 
-/// Writes the report, and gives its verdict.
-pub(crate) fn deliver(report: &Report, format: Format, file: Option<&Path>) -> Result<Verdict> {
-    let document = match format {
-        Format::Text => text::render(report),
-        Format::Json => json::render(report),
-        Format::Markdown => markdown::render(report),
-        Format::Html => html::render(report),
-    };
-    match (format, file) {
-        (Format::Text, None) => output::print_styled(&document)?,
-        (Format::Text, file) => {
-            output::deliver(file, &anstream::adapter::strip_str(&document).to_string())?
+impl Report {
+    /// Writes the report, and gives its verdict. Unless `full`, what is in order is summed up.
+    pub(crate) fn deliver(
+        &self,
+        format: Format,
+        full: bool,
+        file: Option<&Path>,
+    ) -> Result<Verdict> {
+        let document = match format {
+            Format::Text => text::render(self, full),
+            Format::Json => json::render(self),
+            Format::Markdown => markdown::render(self, full),
+            Format::Html => html::render(self),
+        };
+        match (format, file) {
+            (Format::Text, None) => {
+                output::print_styled(&document)?;
+                return Ok(self.verdict());
+            }
+            (Format::Text, file) => {
+                output::deliver(file, &anstream::adapter::strip_str(&document).to_string())?;
+            }
+            (_, file) => output::deliver(file, &document)?,
         }
-        (_, file) => output::deliver(file, &document)?,
+        // Whoever sent the report elsewhere still needs to see what was judged, and why it fails.
+        self.runs.iter().for_each(|run| output::status("Read", run));
+        self.errors().iter().for_each(output::error);
+        Ok(self.verdict())
     }
-    // Whoever sent the report elsewhere still needs to see why the command fails.
-    if file.is_some() || !matches!(format, Format::Text) {
-        report.gaps.iter().for_each(output::warn);
-        report.objections().iter().for_each(output::error);
-    }
-    Ok(report.verdict())
-}
-
-pub(crate) fn percentage(text: &str) -> Result<f64, String> {
-    let number = text.trim().trim_end_matches('%').parse().ok();
-    wording::minimum(number).map_err(str::to_owned)
 }

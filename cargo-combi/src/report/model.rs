@@ -1,72 +1,82 @@
 //! What a report says as a whole, in any format.
 
-use std::time::Duration;
+use std::collections::{BTreeMap, BTreeSet};
 
 use combi_formats::coverage::tally;
+use combi_formats::record::Outcome;
 use combi_formats::wording::count;
-use indicatif::HumanDuration;
 
-use super::function::Function;
-use super::module::Module;
+use super::function::{Function, Status, label};
+use super::gate::Gate;
+use super::module::{Module, Sum};
+use super::run::Run;
 use crate::verdict::Verdict;
-
-/// The age below which a run is surely the one that the reader has in mind.
-const FRESH: Duration = Duration::from_secs(10);
 
 pub(crate) struct Report {
     /// By path.
     pub(super) functions: Vec<Function>,
+    /// For each run-time matrix with several callers among the functions, their total.
+    pub(super) totals: Vec<Function>,
     pub(super) modules: Vec<Module>,
-    pub(super) runs: usize,
-    /// Every run came from `cargo combi test`, which declares the binaries that did not run too.
+    pub(super) runs: Vec<Run>,
+    /// Every run came from `cargo combi test`, which also declares the binaries that did not run.
     pub(super) whole: bool,
-    /// Signs that records are lacking.
+    /// Signs that records are lacking. Any of them could hide a failure.
     pub(crate) gaps: Vec<String>,
-    pub(super) minimum: Option<f64>,
+    /// The same, where the runner's verdict is known. A test may kill a child process on purpose.
+    pub(super) doubts: Vec<String>,
+    pub(super) gate: Gate,
     /// The test runner failed, which it may do for a test that is no row.
     pub(super) tests_failed: bool,
-    /// Of a run that was taken only for being the latest. A failed build leaves no later one.
-    pub(crate) age: Option<Duration>,
 }
 
 impl Report {
     pub(super) fn verdict(&self) -> Verdict {
-        if self.objections().is_empty() {
-            Verdict::Passed
-        } else {
-            Verdict::Failed
+        match self.errors().is_empty() {
+            true => Verdict::Passed,
+            false => Verdict::Failed,
         }
     }
 
+    /// The totals and the functions. Unless `full`, a total stands for its complete callers.
+    pub(super) fn listed(&self, full: bool) -> Vec<&Function> {
+        let totals = self.totals.iter().filter_map(Function::as_total);
+        let callers: BTreeSet<usize> = totals.flat_map(|it| it.callers.clone()).collect();
+        let is_listed = |(index, function): &(usize, &Function)| {
+            full || !callers.contains(index) || !function.is_unremarkable()
+        };
+        let functions = self.functions.iter().enumerate().filter(is_listed);
+        self.totals.iter().chain(functions.map(|it| it.1)).collect()
+    }
+
     /// The reasons for which the command fails.
-    pub(super) fn objections(&self) -> Vec<String> {
-        let mut objections = Vec::new();
-        let failed = self
-            .functions
-            .iter()
-            .filter(|function| function.account.failed())
-            .count();
-        if failed > 0 {
-            objections.push(format!("rows failed in {}", count(failed, "function")));
+    pub(super) fn errors(&self) -> Vec<String> {
+        let mut errors = Vec::new();
+        let failed = self.functions.iter().filter(|it| it.coverage().failed());
+        if let failed @ 1.. = failed.count() {
+            errors.push(format!("rows failed in {}", count(failed, "function")));
         } else if self.tests_failed {
-            objections.push("no row failed, but the test run did".to_owned());
+            errors.push("no row failed, but the test run did".to_owned());
         } else if self.is_blank() {
-            objections.push("there are no records of any test".to_owned());
+            errors.push("there are no records of any test".to_owned());
         }
+        errors.extend(self.gaps.iter().cloned());
         let over = self.modules.iter().filter(|module| module.is_over_budget());
-        objections.extend(over.map(|module| format!("mod {} is over its budget", module.name)));
-        if let Some(minimum) = self.minimum {
-            if self.functions.is_empty() || !self.gaps.is_empty() {
-                let cause = "the records are empty or incomplete";
-                objections.push(format!("{cause}, so the minimum of {minimum}% is missed"));
-            }
-            objections.extend(
-                self.functions
-                    .iter()
-                    .flat_map(|function| function.misses(minimum)),
-            );
+        errors.extend(over.map(|module| format!("mod {} is over its budget", module.name)));
+        if let Some(minimum) = self.gate.minimum
+            && (self.functions.is_empty() || !self.is_intact())
+        {
+            errors.push(format!(
+                "the records are empty or incomplete, so {minimum} is missed"
+            ));
         }
-        objections
+        errors.extend(self.functions.iter().flat_map(|it| it.misses.clone()));
+        errors
+    }
+
+    /// Whether no record is known to be lacking.
+    pub(super) fn is_intact(&self) -> bool {
+        self.gaps.is_empty() && self.doubts.is_empty()
     }
 
     /// Nothing has run, or the latest run ended before its tests began.
@@ -74,48 +84,66 @@ impl Report {
         !self.whole && self.functions.is_empty() && self.modules.is_empty()
     }
 
-    /// `3 functions: 74 rows passed, 1 failed`.
+    fn rows_that(&self, outcome: Outcome) -> usize {
+        let functions = self.functions.iter();
+        functions.map(|it| it.coverage().rows_that(outcome)).sum()
+    }
+
+    /// `3 functions: 74 rows passed, 1 failed; 150 of 160 pairs (93.7%)`.
     pub(super) fn overview(&self) -> String {
-        if self.functions.is_empty() {
+        let Some(coverage) = Sum::of(&self.functions).describe() else {
             return "no budgeted function was recorded".to_owned();
-        }
-        let rows = |outcome| {
-            self.functions
-                .iter()
-                .map(|f| f.account.rows_that(outcome))
-                .sum()
         };
         let mut subject = count(self.functions.len(), "function");
-        if self.runs > 1 {
-            subject += &format!(" in {} runs", self.runs);
+        if self.runs.len() > 1 {
+            subject += &format!(" in {} runs", self.runs.len());
         }
-        format!("{subject}: {}", tally("row", rows))
+        let rows = tally("row", |outcome| self.rows_that(outcome));
+        format!("{subject}: {rows}; {coverage}")
     }
 
     /// What the reader should know of the records themselves.
-    pub(super) fn caveats(&self) -> Vec<String> {
-        let mut caveats = self.gaps.clone();
-        if !self.whole && !self.is_blank() {
-            caveats.push(
-                "cannot know that the run is whole: a test binary that never started leaves no \
-                 record, unless `cargo combi test` runs the tests"
-                    .to_owned(),
-            );
-        }
-        if let Some(age) = self.age.filter(|&age| age >= FRESH) {
-            let age = HumanDuration(age);
-            caveats.push(format!(
-                "this is the latest run that left records, from {age} ago"
-            ));
-        }
-        caveats
+    pub(super) fn notes(&self) -> Vec<String> {
+        const PARTIAL: &str = "cannot know that the run is whole: a test binary that never \
+            started leaves no record, unless `cargo combi test` runs the tests";
+        let partial = (!self.whole && !self.is_blank()).then(|| PARTIAL.to_owned());
+        self.doubts.iter().cloned().chain(partial).collect()
     }
 
     /// Says that the minimum was met, if there is one and it was.
-    pub(super) fn assurance(&self) -> Option<String> {
-        let minimum = self.minimum.filter(|_| self.verdict() == Verdict::Passed)?;
-        Some(format!(
-            "every function and group reaches the minimum of {minimum}%"
-        ))
+    pub(super) fn success(&self) -> Option<String> {
+        let minimum = self.gate.minimum?;
+        let rows = self
+            .functions
+            .iter()
+            .flat_map(|it| self.gate.excused(it.coverage()));
+        let exception = match rows.filter(|&is_excused| is_excused).count() {
+            0 => String::new(),
+            rows => format!(", but for {}", count(rows, "ignored row")),
+        };
+        (self.verdict() == Verdict::Passed)
+            .then(|| format!("every function and group reaches {minimum}{exception}"))
     }
+}
+
+/// `195 functions: 5 partial, 190 complete`.
+pub(super) fn statuses(functions: &[&Function]) -> String {
+    let mut counts: BTreeMap<Status, usize> = BTreeMap::new();
+    for function in functions {
+        *counts.entry(function.status()).or_default() += 1;
+    }
+    let part = |(status, number): (Status, usize)| format!("{number} {}", label(status.name()));
+    let mut parts: Vec<String> = counts.into_iter().map(part).collect();
+    if let known @ 1.. = functions
+        .iter()
+        .filter(|it| it.has_known_failures())
+        .count()
+    {
+        parts.push(format!("{known} of them with known failures"));
+    }
+    format!(
+        "{}: {}",
+        count(functions.len(), "function"),
+        parts.join(", ")
+    )
 }

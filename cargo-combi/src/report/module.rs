@@ -1,24 +1,20 @@
 //! One module's part of a report.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use combi_core::Coverage;
 use combi_formats::coverage::module_use;
-use combi_formats::record::ModuleBudget;
-use combi_formats::record::is_within;
+use combi_formats::record::{ModuleBudget, is_within};
 use combi_formats::wording;
 
 use super::function::{Function, package};
 
-/// A module that holds a budgeted function or has a budget, with the sums of all that is inside.
-#[derive(Default)]
+/// A module that holds a budgeted function or has a budget.
 pub(super) struct Module {
     /// Its path, after its package if another module has the same.
     pub(super) name: String,
-    pub(super) feasible: u64,
-    pub(super) planned: u64,
-    pub(super) passed: u64,
-    strengths: Vec<usize>,
+    /// The functions in it and in the modules inside it.
+    pub(super) sum: Sum,
     pub(super) budget: Option<ModuleBudget>,
 }
 
@@ -28,10 +24,11 @@ impl Module {
         functions: &[Function],
         budgets: Vec<(String, &ModuleBudget)>,
     ) -> Vec<Self> {
+        let package_of = |function: &Function| package(function.coverage().plan()).to_owned();
         let mut found: BTreeMap<(&str, String), Option<&ModuleBudget>> = BTreeMap::new();
         for function in functions {
             if let Some((parent, _)) = function.path.rsplit_once("::") {
-                found.insert((parent, package(function.account.plan()).to_owned()), None);
+                found.insert((parent, package_of(function)), None);
             }
         }
         for (package, budget) in budgets {
@@ -43,64 +40,18 @@ impl Module {
         }
         let module = |((path, package), budget): (&(&str, String), &Option<&ModuleBudget>)| {
             let has_twin = found.keys().any(|it| it.0 == *path && it.1 != *package);
-            let name = match has_twin && !package.is_empty() {
-                true => format!("[{package}] {path}"),
-                false => (*path).to_owned(),
-            };
-            let inside = functions.iter().filter(|function| {
-                is_within(&function.path, path) && self::package(function.account.plan()) == package
-            });
-            Self::sum(name, budget.cloned(), inside)
+            let is_inside =
+                |it: &&Function| is_within(&it.path, path) && package_of(it) == *package;
+            Self {
+                name: match has_twin && !package.is_empty() {
+                    true => format!("[{package}] {path}"),
+                    false => (*path).to_owned(),
+                },
+                sum: Sum::of(functions.iter().filter(is_inside)),
+                budget: budget.cloned(),
+            }
         };
         found.iter().map(module).collect()
-    }
-
-    fn sum<'a>(
-        name: String,
-        budget: Option<ModuleBudget>,
-        functions: impl Iterator<Item = &'a Function>,
-    ) -> Self {
-        let mut module = Self {
-            name,
-            budget,
-            ..Self::default()
-        };
-        for function in functions {
-            let whole = &function.account.scopes()[0];
-            module.feasible += whole.passed.feasible;
-            module.planned += whole.planned.covered;
-            module.passed += whole.passed.covered;
-            module.strengths.push(whole.passed.strength);
-        }
-        module.strengths.dedup();
-        module
-    }
-
-    /// `70 of 192 pairs (36.4%), 73 planned`, if it holds a budgeted function.
-    pub(super) fn coverage(&self) -> Option<String> {
-        let Self {
-            feasible,
-            planned,
-            passed,
-            ..
-        } = *self;
-        let passed_text = match self.strengths[..] {
-            [] => return None,
-            [strength] => wording::coverage(Coverage {
-                strength,
-                covered: passed,
-                feasible,
-            }),
-            _ => format!(
-                "{passed} of {feasible} tuples ({})",
-                wording::percent(passed, feasible)
-            ),
-        };
-        Some(if planned == passed {
-            passed_text
-        } else {
-            format!("{passed_text}, {planned} planned")
-        })
     }
 
     pub(super) fn budget_use(&self) -> Option<String> {
@@ -108,8 +59,50 @@ impl Module {
     }
 
     pub(super) fn is_over_budget(&self) -> bool {
-        self.budget
-            .as_ref()
-            .is_some_and(|budget| !budget.lifted && budget.used > budget.limit)
+        let budget = self.budget.as_ref();
+        budget.is_some_and(|budget| !budget.lifted && budget.used > budget.limit)
+    }
+}
+
+/// The tuples of several functions, added up.
+#[derive(Default)]
+pub(super) struct Sum {
+    pub(super) feasible: u64,
+    pub(super) planned: u64,
+    pub(super) passed: u64,
+    strengths: BTreeSet<usize>,
+}
+
+impl Sum {
+    pub(super) fn of<'a>(functions: impl IntoIterator<Item = &'a Function>) -> Self {
+        let mut sum = Self::default();
+        for function in functions {
+            let whole = &function.coverage().scopes()[0];
+            sum.feasible += whole.passed.feasible;
+            sum.planned += whole.planned.covered;
+            sum.passed += whole.passed.covered;
+            sum.strengths.insert(whole.passed.strength);
+        }
+        sum
+    }
+
+    /// `70 of 192 pairs (36.4%), 73 planned`, unless there are no functions.
+    pub(super) fn describe(&self) -> Option<String> {
+        let (covered, feasible) = (self.passed, self.feasible);
+        let mut text = match (*self.strengths.first()?, self.strengths.len()) {
+            (strength, 1) => wording::coverage(Coverage {
+                strength,
+                covered,
+                feasible,
+            }),
+            _ => {
+                let percent = wording::percent(covered, feasible);
+                format!("{covered} of {feasible} tuples ({percent})")
+            }
+        };
+        if self.planned != self.passed {
+            text += &format!(", {} planned", self.planned);
+        }
+        Some(text)
     }
 }

@@ -54,7 +54,7 @@ pub(crate) struct Cause {
     pub(crate) row: Row,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Findings {
     /// The smallest first.
     pub(crate) causes: Vec<Cause>,

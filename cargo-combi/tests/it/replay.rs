@@ -100,7 +100,23 @@ fn the_hints_paste_and_run() {
     project.write_tests("net/tests/options.rs", tests);
 
     let arguments = "--test options -p replay_net --features x";
-    let isolated = project.run(&format!("cargo combi isolate sends {arguments}"));
+    let line = format!("COMBI_ROUND=1 cargo combi test {arguments} --no-fail-fast sends");
+    let tested = project.run(&line).exits(1);
+    let hint = tested.after("to find the cause: ");
+    assert_eq!(
+        hint,
+        format!("COMBI_ROUND=1 cargo combi isolate options::sends {arguments}")
+    );
+    let later = project.run("cargo combi report");
+    assert_eq!(later.after("to find the cause: "), hint);
+    let isolated = project.paste(hint);
     let replayed = project.paste(isolated.exits(1).after("run it:  "));
     replayed.exits(1).prints("failed: text=it's");
+
+    // Two packages with a function of one path, of which only one fails.
+    let passing = "#[budgeted_combinations] fn sends(_flag: bool) {}";
+    project.write_tests("tests/options.rs", passing);
+    let tested = project.run("cargo combi test --workspace --all-features");
+    let isolated = project.paste(tested.exits(1).after("to find the cause: "));
+    isolated.exits(1).prints("\ntext=it's\n");
 }

@@ -11,9 +11,11 @@ use super::pin;
 use crate::harness::Function;
 use crate::shrink::{Cause, Findings};
 
+/// `surprises` are rows that should have failed in a known way, and did not.
 pub(super) fn describe(
     function: &Function,
     findings: &Findings,
+    surprises: &[&Row],
     failures: &BTreeMap<Row, String>,
 ) -> String {
     let names = &function.plan.names;
@@ -32,6 +34,13 @@ pub(super) fn describe(
     }
     for cause in &findings.causes {
         paragraphs.push(describe_cause(function, cause, &failures[&cause.row]));
+    }
+    for &row in surprises {
+        let (values, replay) = (names.row(row), function.hint("replay", Some(row)));
+        paragraphs.push(format!(
+            "This row does not fail as expected:\n{values}\n  failure: {}\n  run it:  {replay}\n",
+            failures[row]
+        ));
     }
     paragraphs.join("\n")
 }
@@ -59,7 +68,7 @@ fn describe_cause(function: &Function, cause: &Cause, failure: &str) -> String {
         text += &format!("  failure: {failure}\n");
     }
     if !cause.cells.is_empty() {
-        text += &format!("  keep it: {}\n", pin::option(names, &cause.cells));
+        text += &format!("  keep it: {}\n", pin::source(&function.plan, &cause.cells));
     }
     let replay = function.hint("replay", Some(&cause.row));
     text + &format!("  run it:  {replay}\n")

@@ -8,11 +8,12 @@ mod runner;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use combi_core::Row;
+use combi_core::{Constraint, Row};
+use combi_formats::record::{Mark, PlanRecord};
 use combi_formats::wording::count;
 
 use crate::harness::{Build, Found, Function, FunctionArgs, seconds};
-use crate::shrink::{self, Trial};
+use crate::shrink::{self, Findings, Trial};
 use crate::terminal::output;
 use crate::verdict::Verdict;
 use runner::Runner;
@@ -43,31 +44,72 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> Result<Verdict> {
     let (test, mut arguments) = args.function.split();
     let timeout = arguments.take_own("--timeout", seconds)?.or(args.timeout);
+    let with_ignored = arguments.has(&["--ignored", "--include-ignored"]);
     let words = arguments.take_positionals();
-    let found = Found::search(&test, &Build::new(arguments))?;
-    isolate(&found.function, found.row_with(&words)?, timeout)
+    // The first matrix that fails is enough. Those of one helper often share their fault.
+    for found in Found::all(&test, &Build::new(arguments))? {
+        let given = found.row_with(&words)?;
+        if isolate(&found.function, given, with_ignored, timeout)? == Verdict::Failed {
+            return Ok(Verdict::Failed);
+        }
+    }
+    Ok(Verdict::Passed)
 }
 
 /// Runs the planned rows and any `given` one, and explains those that fail.
-fn isolate(function: &Function, given: Option<Row>, timeout: Option<Duration>) -> Result<Verdict> {
-    let mut rows = function.plan.rows.clone();
-    rows.extend(given.filter(|row| !function.plan.rows.contains(row)));
-    let (name, all) = (function.name(), count(rows.len(), "row"));
+fn isolate(
+    function: &Function,
+    given: Option<Row>,
+    with_ignored: bool,
+    timeout: Option<Duration>,
+) -> Result<Verdict> {
+    function.ensure_variable("`isolate`")?;
+    let (name, plan) = (function.name(), &function.plan);
+    let with_ignored = with_ignored || given.as_ref().is_some_and(|row| plan.is_ignored(row));
+    let left_out = marked(plan, |mark| *mark == Mark::Ignore && !with_ignored);
+    let should_panic = marked(plan, |mark| matches!(mark, Mark::ShouldPanic(_)));
+    // In such a row it is passing that fails the test, so it says nothing of any other.
+    let inverted = Constraint::any([plan.known_to_fail(), should_panic]);
 
+    let mut rows = plan.rows.clone();
+    rows.extend(given.filter(|row| !plan.rows.contains(row)));
+    rows.retain(|row| !left_out.holds(row));
+    let all = count(rows.len(), "row");
     output::status("Running", format_args!("the {all} of {name}, each alone"));
     let mut runner = Runner::new(function, timeout);
-    let known = runner.run_each(rows)?;
-    let fared = |trial| known.iter().filter(|(_, other)| *other == trial).count();
-    match (fared(Trial::Fails), fared(Trial::Passes)) {
-        (0, 0) => bail!("every row of `{name}` was skipped, so there is nothing to go on"),
-        (0, _) => return without_failures(&runner, &name, fared(Trial::Inconclusive)),
-        (failed, _) => output::status("Isolating", format_args!("{failed} of {all} failed")),
-    }
+    let (expected_to_fail, known): (Vec<_>, Vec<_>) = runner
+        .run_each(rows)?
+        .into_iter()
+        .partition(|(row, _)| inverted.holds(row));
+    let surprises = expected_to_fail.iter().filter(|it| it.1 == Trial::Fails);
+    let surprises: Vec<&Row> = surprises.map(|(row, _)| row).collect();
 
-    let (space, runnable) = (function.space()?, function.runnable());
-    let findings = shrink::explain(&space, runnable, known, &mut |row| runner.rerun(row))?;
-    output::print(&findings::describe(function, &findings, &runner.finish()))?;
+    let fared = |trial| known.iter().filter(|(_, other)| *other == trial).count();
+    let findings = match (fared(Trial::Fails), fared(Trial::Passes)) {
+        (0, _) if !surprises.is_empty() => Findings::default(),
+        (0, 0) if expected_to_fail.is_empty() => {
+            bail!("no row of `{name}` passed or failed, so there is nothing to go on")
+        }
+        (0, _) => return without_failures(&runner, &name, fared(Trial::Inconclusive)),
+        (failed, _) => {
+            output::status("Isolating", format_args!("{failed} of {all} failed"));
+            let allowed = Constraint::all([function.runnable(), !left_out, !inverted]);
+            shrink::explain(&function.space()?, allowed, known, &mut |row| {
+                runner.rerun(row)
+            })?
+        }
+    };
+    let failures = runner.finish();
+    output::print(&findings::describe(
+        function, &findings, &surprises, &failures,
+    ))?;
     Ok(Verdict::Failed)
+}
+
+/// The constraint that a row hold a value with such a mark.
+fn marked(plan: &PlanRecord, is_wanted: impl Fn(&Mark) -> bool) -> Constraint {
+    let marks = plan.marks.iter().filter(|(_, mark)| is_wanted(mark));
+    Constraint::any(marks.map(|(cell, _)| Constraint::is(cell.factor, cell.value)))
 }
 
 /// No row fails alone. The failure that the user saw may need rows that share a process.

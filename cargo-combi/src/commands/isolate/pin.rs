@@ -2,14 +2,28 @@
 
 use combi_core::Cell;
 use combi_formats::Names;
+use combi_formats::record::PlanRecord;
 
 /// Plans drop the `r#` that a parameter with one of these names has in the source.
 const KEYWORDS: &str = "abstract as async await become box break const continue do dyn else enum \
     extern false final fn for gen if impl in let loop macro match mod move mut override priv pub \
     ref return static struct trait true try type typeof unsafe unsized use virtual where while yield";
 
-/// The option that makes the attribute always run these cells.
-pub(super) fn option(names: &Names, cells: &[Cell]) -> String {
+/// The attribute's option, or the matrix's call, that always runs these cells.
+pub(super) fn source(plan: &PlanRecord, cells: &[Cell]) -> String {
+    match plan.matrix {
+        Some(_) => call(&plan.names, cells),
+        None => option(&plan.names, cells),
+    }
+}
+
+fn call(names: &Names, cells: &[Cell]) -> String {
+    let pair = |&cell: &Cell| (names.factor(cell.factor), names.label(cell));
+    let pairs: Vec<(&str, &str)> = cells.iter().map(pair).collect();
+    format!("matrix.pin({pairs:?});")
+}
+
+fn option(names: &Names, cells: &[Cell]) -> String {
     let entry = |&cell: &Cell| {
         format!(
             "{} = {}",

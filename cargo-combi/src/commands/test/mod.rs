@@ -1,5 +1,6 @@
 //! `cargo combi test`: run the tests, then report.
 
+mod conditions;
 mod run;
 mod runner;
 mod selection;
@@ -10,12 +11,12 @@ use std::sync::Arc;
 use anyhow::{Result, bail, ensure};
 use combi_formats::store::Destination;
 
-use crate::harness::{Binary, Build, CargoArguments, Forwarded, Function, Runner};
-use crate::report::{self, Format, Report};
+use crate::harness::{Binary, Build, CargoArguments, Forwarded, Invocation, Runner};
+use crate::report::{Format, Gate, Minimum, Report};
 use crate::verdict::Verdict;
 use crate::{cargo, records};
+use conditions::Condition;
 use run::Run;
-use selection::Condition;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -44,9 +45,12 @@ pub(crate) struct Args {
     #[arg(long = "where", value_name = "FACTOR=VALUE")]
     conditions: Vec<String>,
 
-    /// Fail unless each function and group passed this percentage of its tuples
-    #[arg(long, value_name = "P", value_parser = report::percentage)]
-    min_coverage: Option<f64>,
+    /// Report on every function and module, however many there are
+    #[arg(long)]
+    full: bool,
+
+    #[command(flatten)]
+    gate: Gate,
 
     #[command(flatten)]
     forwarded: Forwarded,
@@ -58,48 +62,54 @@ pub(crate) fn run(args: Args) -> Result<Verdict> {
         true => Runner::Nextest,
         false => Runner::Cargo,
     };
-    let minimum = arguments
-        .take_own("--min-coverage", report::percentage)?
-        .or(args.min_coverage);
-    let conditions = selection::take_conditions(args.conditions, &mut arguments)?;
+    let minimum = arguments.take_own("--min-coverage", Minimum::parse)?;
+    let gate = Gate {
+        minimum: minimum.or(args.gate.minimum),
+        allow_ignored: arguments.take_flag("--allow-ignored") || args.gate.allow_ignored,
+    };
+    let full = arguments.take_flag("--full") || args.full || arguments.has(&["-v", "--verbose"]);
+    let conditions = conditions::take(args.conditions, &mut arguments)?;
     for (option, remedy) in MISPLACED {
         let is_absent = arguments.take_options(option).is_empty();
         ensure!(is_absent, "`cargo combi test` has no `{option}`; {remedy}");
     }
     if arguments.has(&["--list", "--no-run", "--help", "-h"]) {
         ensure!(
-            minimum.is_none(),
+            gate.minimum.is_none(),
             "`--min-coverage` needs the tests to run, and these arguments run none"
         );
-        return without_tests(runner, arguments, &conditions);
+        return without_tests(runner, &arguments, &conditions);
     }
 
     // The run begins before the build, so that an earlier one is not the latest if that fails.
     let mut run = Run::begin(records_directory(&arguments)?)?;
-    let status = run_tests(&mut run, runner, arguments, &conditions);
+    let status = run_tests(&mut run, runner, &arguments, &conditions);
     let ended = run.end(status.as_ref().ok());
     status?;
 
-    let report = Report::merge(&[ended?], minimum)?;
-    report::deliver(&report, Format::Text, None)
+    let records = [ended?];
+    conditions::check_recorded(&conditions, &records[0])?;
+    Report::merge(&records, gate)?.deliver(Format::Text, full, None)
 }
 
 fn run_tests(
     run: &mut Run,
     runner: Runner,
-    mut arguments: CargoArguments,
+    arguments: &CargoArguments,
     conditions: &[Condition],
 ) -> Result<ExitStatus> {
+    run.note(Invocation::current(&arguments.for_building(runner)))?;
     // The runner may never start a binary: cargo stops at the first that fails, and nextest's
     // filters can rule one out. So the run is told of every function first.
-    let binaries = build(runner, &arguments)?;
+    let binaries = build(runner, arguments)?;
     for binary in binaries.iter().flatten() {
         run.declare(&binary.manifest)?;
     }
-    if !conditions.is_empty() {
-        arguments = narrow(runner, &arguments, conditions, binaries)?;
-    }
-    let status = run.record(&mut runner::command(runner, &arguments))?;
+    let mut command = match conditions {
+        [] => runner::command(runner, arguments),
+        _ => selection::command(runner, arguments, conditions, binaries)?,
+    };
+    let status = run.record(&mut command)?;
     runner::check_started(runner, status)?;
     Ok(status)
 }
@@ -107,13 +117,14 @@ fn run_tests(
 /// Hands on a call that runs no test, and so must leave the latest run as it is.
 fn without_tests(
     runner: Runner,
-    mut arguments: CargoArguments,
+    arguments: &CargoArguments,
     conditions: &[Condition],
 ) -> Result<Verdict> {
-    if !conditions.is_empty() {
-        arguments = narrow(runner, &arguments, conditions, build(runner, &arguments)?)?;
-    }
-    match cargo::run(&mut runner::command(runner, &arguments))? {
+    let mut command = match conditions {
+        [] => runner::command(runner, arguments),
+        _ => selection::command(runner, arguments, conditions, build(runner, arguments)?)?,
+    };
+    match cargo::run(&mut command)? {
         status if status.success() => Ok(Verdict::Passed),
         status => bail!("cargo failed ({status})"),
     }
@@ -127,20 +138,6 @@ fn build(runner: Runner, arguments: &CargoArguments) -> Result<Option<Vec<Arc<Bi
     });
     let are_known = runner::binaries_are_known(runner, arguments);
     are_known.then(|| Binary::build_all(&build)).transpose()
-}
-
-fn narrow(
-    runner: Runner,
-    arguments: &CargoArguments,
-    conditions: &[Condition],
-    binaries: Option<Vec<Arc<Binary>>>,
-) -> Result<CargoArguments> {
-    let Some(binaries) = binaries else {
-        bail!(
-            "`--where` reads the tests as it builds them, so it cannot go with an archive, a rerun or `--doc`"
-        );
-    };
-    selection::narrow(runner, arguments, conditions, &Function::all_in(&binaries)?)
 }
 
 fn records_directory(arguments: &CargoArguments) -> Result<Destination> {

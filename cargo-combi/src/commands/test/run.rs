@@ -11,6 +11,7 @@ use combi_formats::store::{self, Destination, Recorder};
 use tempfile::TempDir;
 
 use crate::cargo;
+use crate::harness::Invocation;
 use crate::records::RunRecords;
 use crate::terminal::output;
 
@@ -54,6 +55,12 @@ impl Run {
             recorder,
             _spare,
         })
+    }
+
+    /// Records how the tests are built, for the commands that a report suggests.
+    pub(super) fn note(&mut self, invocation: Invocation) -> Result<()> {
+        let event = Event::Arguments(invocation.words);
+        self.recorder.append(&event).context(UNWRITABLE)
     }
 
     /// Adds the functions of a binary, whether or not it will run.

@@ -4,124 +4,71 @@
 //! never as passed.
 
 use std::collections::BTreeSet;
-use std::mem;
+use std::process::Command;
+use std::slice;
+use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
-use combi_core::Constraint;
-use combi_formats::record::PlanRecord;
-use combi_formats::suggestion;
-use combi_formats::wording::quoted;
+use combi_formats::control;
 
-use super::runner::NEXTEST_FILTERSET;
-use crate::harness::{Argument, CargoArguments, Function, Runner};
+use super::conditions::{self, Condition};
+use super::runner::{self, NEXTEST_FILTERSET};
+use crate::harness::{Argument, Binary, CargoArguments, Function, Runner};
+use crate::terminal::output;
 
 /// Keeps each filterset well below the longest argument that a system takes.
 const TESTS_PER_FILTERSET: usize = 100;
 
-/// One `factor=value` of `--where`.
-#[derive(Clone, Debug)]
-pub(super) struct Condition {
-    factor: String,
-    value: String,
-}
-
-impl Condition {
-    fn parse(word: &str) -> Result<Self> {
-        let Some((factor, value)) = word.split_once('=') else {
-            bail!(
-                "--where: {} is not of the form `factor=value`",
-                quoted(word)
-            );
-        };
-        Ok(Self {
-            factor: factor.to_owned(),
-            value: value.to_owned(),
-        })
-    }
-
-    /// What it asks of the rows of `plan`, if that has such a factor and value.
-    fn on(&self, plan: &PlanRecord) -> Option<Constraint> {
-        let factor = plan.names.find_factor(&self.factor).ok()?;
-        let value = plan.names.find_value(factor, &self.value).ok()?;
-        Some(Constraint::is(factor, value))
-    }
-
-    /// Fails unless one of `plans` has this factor and value.
-    fn check(&self, plans: &[&PlanRecord]) -> Result<()> {
-        if plans.iter().any(|plan| self.on(plan).is_some()) {
-            return Ok(());
-        }
-        let (mut factors, mut values) = (BTreeSet::new(), BTreeSet::new());
-        for names in plans.iter().map(|plan| &plan.names) {
-            factors.extend(names.factors().iter().map(String::as_str));
-            if let Ok(factor) = names.find_factor(&self.factor) {
-                values.extend(names.labels(factor).iter().map(String::as_str));
-            }
-        }
-        let (factor, value) = (quoted(&self.factor), quoted(&self.value));
-        if values.is_empty() {
-            let advice = suggestion(&self.factor, factors);
-            bail!("--where: no function of these targets has a factor {factor}; {advice}");
-        }
-        let advice = suggestion(&self.value, values);
-        bail!("--where: {factor} has no value {value}; {advice}")
-    }
-}
-
-/// The conditions that clap has read, and those that it left among cargo's `arguments`.
-pub(super) fn take_conditions(
-    mut words: Vec<String>,
-    arguments: &mut CargoArguments,
-) -> Result<Vec<Condition>> {
-    // A run of `factor=value` words goes on from a `--where`, which clap may have taken.
-    let mut follows_where = !words.is_empty();
-    let mut rest = mem::take(&mut arguments.cargo).into_iter();
-    while let Some(word) = rest.next() {
-        match word.split_once('=') {
-            None if word == "--where" => words.push(rest.next().unwrap_or_default()),
-            Some(("--where", condition)) => words.push(condition.to_owned()),
-            Some(_) if follows_where && !word.starts_with('-') => words.push(word),
-            _ => {
-                arguments.cargo.push(word);
-                follows_where = false;
-                continue;
-            }
-        }
-        follows_where = true;
-    }
-    words.iter().map(|word| Condition::parse(word)).collect()
-}
-
-/// The `arguments`, narrowed to the rows of `functions` that meet all the `conditions`.
-pub(super) fn narrow(
+/// The runner's command, narrowed to the rows in `binaries` that meet all the `conditions`.
+pub(super) fn command(
     runner: Runner,
     arguments: &CargoArguments,
     conditions: &[Condition],
-    functions: &[Function],
-) -> Result<CargoArguments> {
-    let plans: Vec<&PlanRecord> = functions.iter().map(|function| &function.plan).collect();
-    conditions.iter().try_for_each(|it| it.check(&plans))?;
+    binaries: Option<Vec<Arc<Binary>>>,
+) -> Result<Command> {
+    let Some(binaries) = binaries else {
+        bail!(
+            "`--where` must build the tests, so it cannot go with an archive, a rerun or `--doc`"
+        );
+    };
+    if binaries.iter().any(|binary| binary.has_matrices) {
+        output::note("ordinary tests run too where they may call a run-time matrix");
+    } else {
+        let functions = Function::all_in(&binaries)?;
+        let plans: Vec<_> = functions.iter().map(|function| &function.plan).collect();
+        conditions::check(conditions, &plans)?;
+    }
 
     let mut selected = Vec::new();
-    for function in functions {
-        let tests = rows_meeting(conditions, &function.plan).map(|row| function.test_name(row));
-        selected.push((function.nextest_id(), tests.collect::<Vec<_>>()));
+    for binary in &binaries {
+        selected.push((binary.id.as_str(), tests_to_run(binary, conditions)?));
     }
-    ensure!(
-        selected.iter().any(|(_, tests)| !tests.is_empty()),
-        "--where: no planned row holds all these values; `cargo combi replay` runs any valid row"
-    );
-    match runner {
-        Runner::Cargo => for_libtest(arguments, selected.into_iter().flat_map(|it| it.1)),
-        Runner::Nextest => Ok(for_nextest(arguments, &selected)),
-    }
+    let narrowed = match runner {
+        Runner::Cargo => for_libtest(arguments, selected.into_iter().flat_map(|it| it.1))?,
+        Runner::Nextest => for_nextest(arguments, &selected),
+    };
+    let mut command = runner::command(runner, &narrowed);
+    let lines: Vec<String> = conditions.iter().map(Condition::to_string).collect();
+    command.env(control::WHERE, lines.join("\n"));
+    Ok(command)
 }
 
-fn rows_meeting(conditions: &[Condition], plan: &PlanRecord) -> impl Iterator<Item = usize> {
-    let wanted: Option<Vec<Constraint>> = conditions.iter().map(|it| it.on(plan)).collect();
-    let wanted = wanted.map(Constraint::all);
-    let holds = move |row: &usize| wanted.as_ref().is_some_and(|it| it.holds(&plan.rows[*row]));
-    (0..plan.rows.len()).filter(holds)
+/// The rows that meet the `conditions`, and the tests that may call a matrix, which picks its own.
+fn tests_to_run(binary: &Arc<Binary>, conditions: &[Condition]) -> Result<Vec<String>> {
+    let mut others = match binary.has_matrices {
+        true => BTreeSet::from_iter(binary.tests()?),
+        false => BTreeSet::new(),
+    };
+    let mut rows = Vec::new();
+    for function in Function::all_in(slice::from_ref(binary))? {
+        for row in 0..function.plan.rows.len() {
+            others.remove(&function.test_name(row));
+        }
+        let meeting = conditions::rows_meeting(conditions, &function.plan);
+        rows.extend(meeting.into_iter().map(|row| function.test_name(row)));
+    }
+    rows.extend(others);
+    Ok(rows)
 }
 
 /// libtest runs what fits any of its filters, so the user's are applied here and then replaced.
@@ -160,7 +107,7 @@ fn for_libtest(
 }
 
 /// nextest runs what fits any of its filtersets, so each of ours is intersected with the user's.
-fn for_nextest(arguments: &CargoArguments, selected: &[(String, Vec<String>)]) -> CargoArguments {
+fn for_nextest(arguments: &CargoArguments, selected: &[(&str, Vec<String>)]) -> CargoArguments {
     let mut narrowed = arguments.clone();
     let (mut theirs, mut others) = (Vec::new(), Vec::new());
     for argument in Argument::of_runner(&arguments.cargo) {
@@ -175,9 +122,11 @@ fn for_nextest(arguments: &CargoArguments, selected: &[(String, Vec<String>)]) -
         true => "all()".to_owned(),
         false => theirs.join(" | "),
     };
+    // With no filterset at all, every test would run.
+    others.push(Argument::Option("-E".to_owned(), "none()".to_owned()));
     for (binary, tests) in selected {
         for tests in tests.chunks(TESTS_PER_FILTERSET) {
-            let tests: Vec<String> = tests.iter().map(|test| format!("test(={test})")).collect();
+            let tests: Vec<String> = tests.iter().map(|test| matcher(test)).collect();
             let tests = tests.join(" | ");
             let set = format!("({theirs}) & binary_id(={binary}) & ({tests})");
             others.push(Argument::Option("-E".to_owned(), set));
@@ -185,4 +134,13 @@ fn for_nextest(arguments: &CargoArguments, selected: &[(String, Vec<String>)]) -
     }
     narrowed.cargo = Argument::join(others);
     narrowed
+}
+
+/// The filterset of one test. A custom harness may put anything in a name.
+fn matcher(test: &str) -> String {
+    let escape = |c: char| match c {
+        ')' | ',' | '\\' => format!("\\{c}"),
+        _ => c.to_string(),
+    };
+    format!("test(={})", test.chars().map(escape).collect::<String>())
 }

@@ -10,19 +10,9 @@ use combi_core::{Cell, Row};
 use combi_formats::Names;
 use combi_formats::table::{self, Reading, Table};
 
-use crate::terminal::output;
 use crate::terminal::source::Source;
 pub(crate) use additions::Additions;
 pub(crate) use render::{Dialect, render, render_with};
-
-/// Makes the file at `path` hold `rows`, as [`replacement`] does. Says whether it had to change.
-pub(crate) fn update(path: &Path, names: &Names, rows: &[Row]) -> Result<bool> {
-    let text = replacement(path, names, rows)?;
-    text.as_ref()
-        .map(|text| output::save(path, text))
-        .transpose()?;
-    Ok(text.is_some())
-}
 
 /// The text for a table of `rows` at `path`, or `None` if that file already holds just these rows.
 ///

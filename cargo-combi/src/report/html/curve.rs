@@ -1,5 +1,6 @@
 //! Coverage against rows.
 
+use combi_core::Row;
 use combi_formats::coverage::CoverageReport;
 use combi_formats::record::Outcome;
 use combi_formats::wording;
@@ -9,13 +10,13 @@ use maud::{Markup, html};
 const WIDTH: f64 = 340.0;
 const HEIGHT: f64 = 200.0;
 
-pub(super) fn figure(account: &CoverageReport) -> Markup {
-    let whole = account.scopes()[0].passed;
-    let rows = account.outcomes().len();
+pub(super) fn figure(coverage: &CoverageReport) -> Markup {
+    let whole = coverage.scopes()[0].passed;
+    let rows = coverage.outcomes().len();
     if rows == 0 {
         return html! {};
     }
-    let planned = account.space().curve(0, &account.plan().rows);
+    let planned = curve(coverage, |_| true);
     let x = |row: usize| WIDTH * row as f64 / rows as f64;
     let y = |share: f64| HEIGHT * (1.0 - share);
     let points = |curve: &[u64]| -> String {
@@ -49,24 +50,32 @@ pub(super) fn figure(account: &CoverageReport) -> Markup {
                 }
                 text.middle x=(WIDTH / 2.0) y=(HEIGHT + 27.0) { "rows" }
                 polyline.planned points=(points(&planned)) {}
-                polyline.passed points=(points(&passed_curve(account))) {}
+                polyline.passed points=(points(&curve(coverage, |it| it == Outcome::Passed))) {}
             }
             p.legend { span { i.passed {} "passed" } " " span { i.planned {} "planned" } }
         }
     }
 }
 
-/// The tuples passed after each row. It stays level across a row that did not pass.
-fn passed_curve(account: &CoverageReport) -> Vec<u64> {
-    let mut steps = account.space().curve(0, account.passed_rows()).into_iter();
-    let mut covered = 0;
-    let after = |&outcome: &Outcome| {
-        if outcome == Outcome::Passed {
-            covered = steps.next().unwrap_or(covered);
+/// The tuples earned after each row, by the rows whose outcome `counts`.
+fn curve(coverage: &CoverageReport, counts: impl Fn(Outcome) -> bool) -> Vec<u64> {
+    let (plan, set_apart) = (coverage.plan(), coverage.plan().set_apart());
+    let counted = coverage.rows_where(&counts).into_iter();
+    let ordinary: Vec<Row> = counted.filter(|row| !set_apart.holds(row)).collect();
+    let mut steps = coverage.space().curve(0, &ordinary).into_iter();
+    let (mut by_ordinary, mut by_marked, mut marked) = (0, 0, Vec::new());
+    let mut curve = Vec::new();
+    for (row, &outcome) in plan.rows.iter().zip(coverage.outcomes()) {
+        if counts(outcome) && set_apart.holds(row) {
+            // Such rows earn only tuples that no ordinary row can hold, so the two counts add up.
+            marked.push(row.clone());
+            by_marked = coverage.earned(0, &marked).covered;
+        } else if counts(outcome) {
+            by_ordinary = steps.next().unwrap_or(by_ordinary);
         }
-        covered
-    };
-    account.outcomes().iter().map(after).collect()
+        curve.push(by_ordinary + by_marked);
+    }
+    curve
 }
 
 /// A round number that gives an axis of this length at most seven ticks.

@@ -7,7 +7,8 @@ use combi_formats::Names;
 use combi_formats::coverage::CoverageReport;
 use maud::{Markup, html};
 
-use super::pairs::{self, Fate};
+use super::pairs::{self, PairState};
+use crate::report::function::label;
 
 /// Up to this many values, each has a line of its own.
 const MOST_VALUES: usize = 48;
@@ -35,46 +36,48 @@ struct Square {
     title: String,
 }
 
-pub(super) fn figure(account: &CoverageReport) -> Markup {
-    let (names, fates) = (&account.plan().names, pairs::fates(account));
-    if fates.is_empty() {
+pub(super) fn figure(coverage: &CoverageReport) -> Markup {
+    let (names, states) = (&coverage.plan().names, pairs::states(coverage));
+    if states.is_empty() {
         html! {}
     } else if names.levels().iter().sum::<usize>() <= MOST_VALUES {
-        by_value(names, &fates).draw()
+        by_value(names, &states).draw()
     } else {
-        by_factor(names, &fates).draw()
+        by_factor(names, &states).draw()
     }
 }
 
-fn by_value(names: &Names, fates: &[([Cell; 2], Fate)]) -> Map {
+fn by_value(names: &Names, states: &[([Cell; 2], PairState)]) -> Map {
     let (mut labels, mut starts) = (Vec::new(), Vec::new());
     for (factor, level) in names.levels().into_iter().enumerate() {
         starts.push(labels.len());
         labels.extend((0..level).map(|value| names.cell(Cell::new(factor, value))));
     }
-    let square = |&(pair, fate): &([Cell; 2], Fate)| {
+    let square = |&(pair, state): &([Cell; 2], PairState)| {
         let [column, line] = pair.map(|cell| starts[cell.factor] + cell.value);
-        let class = match fate {
-            Fate::Passed => "passed",
-            Fate::Failed => "failed",
-            Fate::Planned => "planned",
-            Fate::Missing => "missing",
+        let class = match state {
+            PairState::Passed => "passed",
+            PairState::Failed => "failed",
+            PairState::KnownToFail => "known_to_fail",
+            PairState::Planned => "planned",
+            PairState::Missing => "missing",
         };
         Square {
             column,
             line,
             class,
-            title: format!("{}: {class}", names.cells(&pair)),
+            title: format!("{}: {}", names.cells(&pair), label(class)),
         }
     };
     Map {
         caption: "Pairs of values",
         labels,
-        squares: fates.iter().map(square).collect(),
+        squares: states.iter().map(square).collect(),
         dividers: starts.split_off(1),
         legend: &[
             ("passed", "passed"),
             ("failed", "only in failed rows"),
+            ("known_to_fail", "known to fail"),
             ("planned", "planned, not run"),
             ("missing", "not planned"),
             ("impossible", "impossible"),
@@ -82,13 +85,13 @@ fn by_value(names: &Names, fates: &[([Cell; 2], Fate)]) -> Map {
     }
 }
 
-fn by_factor(names: &Names, fates: &[([Cell; 2], Fate)]) -> Map {
+fn by_factor(names: &Names, states: &[([Cell; 2], PairState)]) -> Map {
     let mut tallies: BTreeMap<[usize; 2], (usize, usize, bool)> = BTreeMap::new();
-    for (pair, fate) in fates {
+    for (pair, state) in states {
         let (passed, feasible, failed) = tallies.entry(pair.map(|cell| cell.factor)).or_default();
-        *passed += usize::from(*fate == Fate::Passed);
+        *passed += usize::from(*state == PairState::Passed);
         *feasible += 1;
-        *failed |= *fate == Fate::Failed;
+        *failed |= *state == PairState::Failed;
     }
     let square =
         |([column, line], (passed, feasible, failed)): ([usize; 2], (usize, usize, bool))| {
@@ -158,9 +161,14 @@ impl Map {
                         text.end transform={ (place) " rotate(-90)" } { (self.label(column)) }
                     }
                 }
-                p.legend { @for (class, meaning) in self.legend { span { i.(class) {} (meaning) } " " } }
+                p.legend { @for (class, meaning) in self.legend.iter().filter(|it| self.shows(it.0)) { span { i.(class) {} (meaning) } " " } }
             }
         }
+    }
+
+    /// Whether the legend needs this class. An impossible pair has no square.
+    fn shows(&self, class: &str) -> bool {
+        class == "impossible" || self.squares.iter().any(|square| square.class == class)
     }
 
     /// In a large map the complete squares are one shape, which keeps the page small.

@@ -1,20 +1,29 @@
-//! The report as one page, with no script and nothing to fetch.
+//! The report as one page, with nothing to fetch.
 
 mod curve;
 mod heat_map;
 mod pairs;
+mod section;
+mod slow;
 
-use combi_core::{Cell, Coverage};
-use combi_formats::wording;
+use std::collections::BTreeSet;
+
+use combi_formats::record::Outcome;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::function::{Function, Status};
+use super::function::{Function, Status, label};
 use super::model::Report;
+use slow::SlowValue;
 
-const TUPLES_SHOWN: usize = 12;
-const MISSING_LISTED: usize = 2_000;
+const ERRORS_SHOWN: usize = 4;
+const PROBLEMS_OPENED: usize = 3;
+const SLOW_VALUES_SHOWN: usize = 5;
+const VALUES_SUGGESTED: usize = 1_000;
 
 pub(super) fn render(report: &Report) -> String {
+    let mut functions = report.listed(true);
+    functions.sort_by_key(|function| function.rank());
+    let slow: Vec<Vec<SlowValue>> = functions.iter().map(|it| slow::of(it)).collect();
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -25,124 +34,106 @@ pub(super) fn render(report: &Report) -> String {
                 style { (PreEscaped(include_str!("page.css"))) }
             }
             body {
-                h1 { "Combinatorial coverage" }
-                p { (report.overview()) }
-                @for objection in report.objections() { p.banner.failed { (objection) } }
-                @for caveat in report.caveats() { p.banner.partial { (caveat) } }
-                @if let Some(assurance) = report.assurance() { p.banner.complete { (assurance) } }
-                @if !report.functions.is_empty() { (function_table(report)) }
-                @if !report.modules.is_empty() { (module_table(report)) }
-                @for (number, function) in report.functions.iter().enumerate() {
-                    (section(number, function))
+                (header(report))
+                @if !functions.is_empty() { (filters(&functions)) }
+                @for (number, function) in functions.iter().enumerate() {
+                    @let is_open = functions.len() == 1
+                        || (function.is_problem() && number < PROBLEMS_OPENED);
+                    (section::render(number, function, &slow[number], is_open))
                 }
+                (slowest_values(&functions, &slow))
+                @if !report.modules.is_empty() { (modules(report)) }
+                script { (PreEscaped(include_str!("page.js"))) }
             }
         }
     };
     page.into_string() + "\n"
 }
 
-fn function_table(report: &Report) -> Markup {
+fn header(report: &Report) -> Markup {
+    let errors = report.errors();
+    let (first, more) = errors.split_at(errors.len().min(ERRORS_SHOWN));
     html! {
-        div.scroll { table {
-            tr { th { "Function" } th { "Status" } th colspan="2" { "Passed" } th { "Planned" } th { "Rows" } }
-            @for (number, function) in report.functions.iter().enumerate() {
-                @for scope in function.account.scopes() {
-                    tr {
-                        td { a href={ "#f" (number) } { code { (scope.title(&function.name)) } } }
-                        td { @if scope.index == 0 { (badge(function.status())) } }
-                        td { (bar(scope.passed, scope.planned)) }
-                        td { (wording::coverage(scope.passed)) }
-                        td { (scope.planned.covered) }
-                        td { @if scope.index == 0 { (function.account.tally()) } }
-                    }
-                }
+        h1 { "Combinatorial coverage" }
+        p { (report.overview()) }
+        @for run in &report.runs { p.faint { "Run " (run) } }
+        @for error in first { p.banner.failed { (error) } }
+        @if !more.is_empty() {
+            details.banner.failed {
+                summary { "and " (more.len()) " more" }
+                @for error in more { p { (error) } }
             }
-        } }
+        }
+        @for note in report.notes() { p.banner.partial { (note) } }
+        @if let Some(success) = report.success() { p.banner.complete { (success) } }
     }
 }
 
-fn module_table(report: &Report) -> Markup {
+/// The form that `page.js` reads. It stays hidden where scripts do not run.
+fn filters(functions: &[&Function]) -> Markup {
+    let statuses: BTreeSet<Status> = functions.iter().map(|it| it.status()).collect();
+    let rows = functions.iter().flat_map(|it| it.coverage().outcomes());
+    let outcomes: BTreeSet<Outcome> = rows.copied().collect();
+    let values: BTreeSet<String> = functions.iter().flat_map(|it| it.values()).collect();
+    html! {
+        form hidden autocomplete="off" {
+            input type="search" name="function" aria-label="Function" placeholder="Function or file";
+            input type="search" name="values" aria-label="Values" placeholder="factor=value …" list="values";
+            datalist id="values" { @for value in values.iter().take(VALUES_SUGGESTED) { option value=(value) {} } }
+            select name="outcome" aria-label="Outcome" {
+                option value="" { "Any outcome" }
+                @for status in statuses {
+                    option value={ "function:" (status.name()) } { "Functions: " (label(status.name())) }
+                }
+                @for outcome in outcomes.iter().rev() {
+                    option value={ "row:" (outcome.name()) } { "Rows: " (label(outcome.name())) }
+                }
+            }
+            output.faint {}
+        }
+    }
+}
+
+/// The values that cost the whole run the most time.
+fn slowest_values(functions: &[&Function], slow: &[Vec<SlowValue>]) -> Markup {
+    let numbered = slow.iter().enumerate();
+    let mut values: Vec<(usize, &SlowValue)> = numbered
+        .flat_map(|(number, values)| values.iter().map(move |value| (number, value)))
+        .collect();
+    values.sort_by(|a, b| b.1.cost().total_cmp(&a.1.cost()));
+    html! {
+        @if !values.is_empty() {
+            aside id="slow" {
+                h2 { "Values that cost the most time" }
+                div.scroll { table {
+                    tr { th { "Function" } (section::slow_header()) }
+                    @for &(number, value) in values.iter().take(SLOW_VALUES_SHOWN) {
+                        tr {
+                            td { a href={ "#f" (number) } { code { (functions[number].name) } } }
+                            (section::slow_cells(functions[number], value))
+                        }
+                    }
+                } }
+            }
+        }
+    }
+}
+
+fn modules(report: &Report) -> Markup {
     let has_budgets = report.modules.iter().any(|module| module.budget.is_some());
     html! {
-        div.scroll { table {
-            tr { th { "Module" } th { "Passed" } @if has_budgets { th { "Budget" } } }
-            @for module in &report.modules {
-                tr {
-                    td { code { (module.name) } }
-                    td { (module.coverage().unwrap_or_default()) }
-                    @if has_budgets { td { (module.budget_use().unwrap_or_default()) } }
-                }
-            }
-        } }
-    }
-}
-
-fn section(number: usize, function: &Function) -> Markup {
-    let account = &function.account;
-    html! {
-        section id={ "f" (number) } {
-            h2 { code { (function.name) } " " (badge(function.status())) }
-            p { (account.headline(&account.scopes()[0])) }
-            ul {
-                @for note in function.notes(TUPLES_SHOWN) {
-                    li { (note.lead) @if let Some(names) = note.names { ": " code { (names) } } }
-                }
-            }
-            div.figures { (heat_map::figure(account)) (curve::figure(account)) }
-            (missing_lists(function))
-            (row_table(function))
-        }
-    }
-}
-
-fn missing_lists(function: &Function) -> Markup {
-    let account = &function.account;
-    html! {
-        @for scope in account.scopes().iter().filter(|scope| !scope.passed.is_complete()) {
-            @let (listed, total) = (account.missing(scope, MISSING_LISTED), scope.passed.missing());
-            details {
-                summary {
-                    (scope.title(&format!("Missing {}", wording::tuples(scope.passed.strength))))
-                    ": " (total)
-                    @if total > listed.len() as u64 { ", of which the first " (listed.len()) }
-                }
-                ul.columns { @for tuple in &listed { li { code { (account.plan().names.cells(tuple)) } } } }
-            }
-        }
-    }
-}
-
-fn row_table(function: &Function) -> Markup {
-    let names = &function.account.plan().names;
-    let has_messages = function.messages.iter().any(|message| !message.is_empty());
-    html! {
-        details open[function.account.failed()] {
-            summary { "Rows: " (function.messages.len()) }
-            div.scroll.tall { table.rows {
-                tr {
-                    th { "Row" } th { "Outcome" }
-                    // Before the values, which may be too many for the screen.
-                    @if has_messages { th { "Message" } }
-                    @for factor in names.factors() { th { (factor) } }
-                }
-                @for (number, row) in function.rows().enumerate() {
-                    tr title=(row.name) {
-                        td { (number + 1) }
-                        td { span.badge.(row.outcome.name()) { (row.outcome.name().replace('_', " ")) } }
-                        @if has_messages { td { div.message { (row.message) } } }
-                        @for cell in Cell::of_row(row.values) { td { (names.label(cell)) } }
+        aside {
+            h2 { "Modules" }
+            div.scroll.tall { table {
+                tr { th { "Module" } th { "Passed" } @if has_budgets { th { "Budget" } } }
+                @for module in &report.modules {
+                    tr {
+                        td { code { (module.name) } }
+                        td { (module.sum.describe().unwrap_or_default()) }
+                        @if has_budgets { td { (module.budget_use().unwrap_or_default()) } }
                     }
                 }
             } }
         }
     }
-}
-
-fn badge(status: Status) -> Markup {
-    html! { span.badge.(status.label().replace(' ', "_")) { (status.label()) } }
-}
-
-fn bar(passed: Coverage, planned: Coverage) -> Markup {
-    let width = |part: Coverage| format!("width:{}", wording::percent(part.covered, part.feasible));
-    html! { div.bar { div.planned style=(width(planned)) {} div.passed style=(width(passed)) {} } }
 }

@@ -1,5 +1,6 @@
 //! What became of each pair of values, whatever the function's own strength.
 
+use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
 use combi_core::{Cell, Limits, Row, Space};
@@ -7,21 +8,23 @@ use combi_formats::coverage::CoverageReport;
 use combi_formats::record::Outcome;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Fate {
+pub(super) enum PairState {
     Passed,
     /// Seen only in rows that failed.
     Failed,
+    /// Only an `xfail` row can hold it.
+    KnownToFail,
     /// In a row that was skipped or did not run.
     Planned,
     Missing,
 }
 
 /// Every feasible pair, the earlier factor first. There are none if there is one factor.
-pub(super) fn fates(account: &CoverageReport) -> Vec<([Cell; 2], Fate)> {
-    let model = account.space().model();
+pub(super) fn states(coverage: &CoverageReport) -> Vec<([Cell; 2], PairState)> {
+    let model = coverage.space().model();
     let pairwise;
     let space = if model.strength() == 2 {
-        account.space()
+        coverage.space()
     } else {
         pairwise = Space::new(model.clone().with_strength(2), Limits::MACRO);
         match &pairwise {
@@ -30,32 +33,52 @@ pub(super) fn fates(account: &CoverageReport) -> Vec<([Cell; 2], Fate)> {
         }
     };
 
-    let mut fates = Vec::new();
-    space.visit_tuples(0, &account.plan().rows, |pair, rows| {
-        let fate = if rows > 0 {
-            Fate::Planned
+    let mut states = Vec::new();
+    space.visit_tuples(0, &coverage.plan().rows, |pair, rows| {
+        let state = if rows > 0 {
+            PairState::Planned
         } else {
-            Fate::Missing
+            PairState::Missing
         };
-        fates.push(([pair[0].min(pair[1]), pair[0].max(pair[1])], fate));
+        states.push(([pair[0].min(pair[1]), pair[0].max(pair[1])], state));
         ControlFlow::Continue(())
     });
+    let failed = coverage.rows_where(Outcome::is_failure);
+    mark(&mut states, space, &failed, PairState::Failed);
     mark(
-        &mut fates,
+        &mut states,
         space,
-        &account.rows_where(Outcome::is_failure),
-        Fate::Failed,
+        coverage.passed_rows(),
+        PairState::Passed,
     );
-    mark(&mut fates, space, account.passed_rows(), Fate::Passed);
-    fates
+    if model.strength() == 2
+        && !(coverage.plan().xfail.is_empty() && coverage.plan().marks.is_empty())
+    {
+        mark_set_apart(&mut states, coverage);
+    }
+    states
 }
 
-fn mark(fates: &mut [([Cell; 2], Fate)], space: &Space, rows: &[Row], fate: Fate) {
-    let mut fates = fates.iter_mut();
+fn mark(states: &mut [([Cell; 2], PairState)], space: &Space, rows: &[Row], state: PairState) {
+    let mut states = states.iter_mut();
     space.visit_tuples(0, rows, |_, holders| {
-        if let Some((_, known)) = fates.next().filter(|_| holders > 0) {
-            *known = fate;
+        if let Some((_, known)) = states.next().filter(|_| holders > 0) {
+            *known = state;
         }
         ControlFlow::Continue(())
     });
+}
+
+/// Marks the pairs that only `xfail` rows can hold, and those that rows with a marked value earned.
+fn mark_set_apart(states: &mut [([Cell; 2], PairState)], coverage: &CoverageReport) {
+    let whole = &coverage.scopes()[0];
+    let missing = BTreeSet::from_iter(coverage.missing(whole, usize::MAX));
+    let known = BTreeSet::from_iter(coverage.known_to_fail(whole, usize::MAX));
+    for (pair, state) in states {
+        if known.contains(&pair[..]) {
+            *state = PairState::KnownToFail;
+        } else if !missing.contains(&pair[..]) {
+            *state = PairState::Passed;
+        }
+    }
 }

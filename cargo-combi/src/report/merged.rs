@@ -1,0 +1,145 @@
+//! One function while its plans and results are gathered from the records.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use combi_core::Row;
+use combi_formats::coverage::CoverageReport;
+use combi_formats::record::{Outcome, Overrides, PlanRecord, RowResult};
+
+use super::function::{Function, RowDetails, Subject};
+use super::gate::Gate;
+use crate::harness::Invocation;
+use crate::records::unreadable;
+
+/// A function with the rows of all its plans, which differ from round to round.
+pub(super) struct Merged<'a> {
+    pub(super) path: &'a str,
+    pub(super) plan: PlanRecord,
+    first_file: &'a Path,
+    plans: usize,
+    rounds: BTreeSet<u64>,
+    /// Each row's greatest outcome anywhere, so that neither a retry nor a shard hides a failure.
+    results: HashMap<Row, (Outcome, RowDetails)>,
+    first_failure: Option<Failure<'a>>,
+}
+
+/// A failing row, with what it takes to build its test again.
+struct Failure<'a> {
+    row: &'a Row,
+    overrides: Overrides,
+    arguments: Option<&'a [String]>,
+}
+
+impl<'a> Merged<'a> {
+    pub(super) fn new(path: &'a str, first: &PlanRecord, first_file: &'a Path) -> Self {
+        let mut plan = first.clone();
+        (plan.rows, plan.row_names) = (Vec::new(), Vec::new());
+        Self {
+            path,
+            plan,
+            first_file,
+            plans: 0,
+            rounds: BTreeSet::new(),
+            results: HashMap::new(),
+            first_failure: None,
+        }
+    }
+
+    /// Adds the rows of a plan, which was recorded in `file`.
+    pub(super) fn add(&mut self, plan: PlanRecord, file: &Path) -> Result<()> {
+        let ours = &self.plan;
+        ensure!(
+            (&plan.names, &plan.model) == (&ours.names, &ours.model)
+                && (plan.known_to_fail(), &plan.marks) == (ours.known_to_fail(), &ours.marks),
+            "`{}` has different models in {} and {}, so their coverage does not add up; \
+             merge only runs of the same source, features and strength",
+            self.path,
+            self.first_file.display(),
+            file.display(),
+        );
+        for (row, name) in plan.rows.into_iter().zip(plan.row_names) {
+            if self
+                .results
+                .insert(row.clone(), Default::default())
+                .is_none()
+            {
+                self.plan.rows.push(row);
+                self.plan.row_names.push(name);
+            }
+        }
+        self.plans += 1;
+        self.rounds.insert(plan.overrides.round.unwrap_or(0));
+        Ok(())
+    }
+
+    /// Takes in a result, unless no plan has its row.
+    pub(super) fn observe(
+        &mut self,
+        result: &'a RowResult,
+        overrides: Overrides,
+        arguments: Option<&'a [String]>,
+    ) -> Option<()> {
+        let row = &result.key.values;
+        let (outcome, details) = self.results.get_mut(row)?;
+        if result.outcome > *outcome {
+            *outcome = result.outcome;
+            details.message.clone_from(&result.note);
+        }
+        let seconds = result.duration.map(|time| time.as_secs_f64());
+        details.seconds = [details.seconds, seconds]
+            .into_iter()
+            .flatten()
+            .reduce(f64::max);
+        if result.outcome.is_failure() && self.plan.known_failure(row).is_none() {
+            self.first_failure.get_or_insert(Failure {
+                row,
+                overrides,
+                arguments,
+            });
+        }
+        Some(())
+    }
+
+    pub(super) fn finish(mut self, name: String, gate: Gate) -> Result<Function> {
+        let hint = self.first_failure.as_ref().map(|it| self.hint(&name, it));
+        if self.plans > 1 {
+            self.plan.forget_plan_facts();
+        }
+        let results = self
+            .plan
+            .rows
+            .iter()
+            .filter_map(|row| self.results.remove(row));
+        let (outcomes, details) = results.unzip();
+        let coverage = CoverageReport::new(self.plan, outcomes);
+        let coverage = coverage.with_context(|| unreadable(self.first_file))?;
+        Ok(Function {
+            misses: gate.misses(&name, &coverage)?,
+            name,
+            path: self.path.to_owned(),
+            subject: Subject::Test(coverage),
+            details,
+            plans: self.plans,
+            rounds: self.rounds.into_iter().collect(),
+            hint,
+        })
+    }
+
+    /// The command that looks into a failure. A `fixed` function can only be replayed.
+    fn hint(&self, name: &str, failure: &Failure<'_>) -> String {
+        let invocation = Invocation {
+            words: failure.arguments.unwrap_or_default().to_vec(),
+        };
+        let place = self.plan.rows.iter().position(|row| row == failure.row);
+        let words = match place.filter(|_| self.plan.fixed) {
+            Some(row) => [
+                "replay".into(),
+                format!("{name}::{}", self.plan.row_names[row]),
+            ],
+            None => ["isolate".into(), name.to_owned()],
+        };
+        invocation.hint(failure.overrides, &words)
+    }
+}
