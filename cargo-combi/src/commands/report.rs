@@ -16,7 +16,7 @@ Examples:
   cargo combi report --output coverage.html
   cargo combi report shard-1 shard-2 --min-coverage 100     Shards or rounds, merged
 
-It exits with 1 if a test failed, a minimum was missed, or there are no records.";
+It exits with 1 if a test failed, a minimum was missed, or records are lacking.";
 
 /// Report what the latest run covered, or merge shards and rounds
 #[derive(clap::Args)]
@@ -42,8 +42,12 @@ pub(crate) struct Args {
     gate: Gate,
 
     /// The workspace whose latest run to report, if not the one around this directory
-    #[arg(long, value_name = "PATH", conflicts_with = "directories")]
+    #[arg(short, long, value_name = "PATH", conflicts_with = "directories")]
     manifest_path: Option<PathBuf>,
+
+    /// The target directory that the tests were given, if any
+    #[arg(long, value_name = "DIR", conflicts_with = "directories")]
+    target_dir: Option<PathBuf>,
 }
 
 pub(crate) fn run(args: Args) -> Result<Verdict> {
@@ -60,7 +64,10 @@ pub(crate) fn run(args: Args) -> Result<Verdict> {
     }
     let mut found = Vec::new();
     if directories.is_empty() {
-        found.push(records::latest(args.manifest_path.as_deref())?);
+        found.push(records::latest(
+            args.manifest_path.as_deref(),
+            args.target_dir.as_deref(),
+        )?);
     }
     for directory in directories {
         let run = RunRecords::latest(&directory)?;

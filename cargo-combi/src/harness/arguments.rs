@@ -120,9 +120,13 @@ impl CargoArguments {
         Argument::join(positionals)
     }
 
-    /// The value of an option that names a path.
-    pub(crate) fn path(&self, option: &str) -> Option<PathBuf> {
-        self.clone().take_options(option).pop().map(PathBuf::from)
+    /// The path given to an option, which has these space-separated spellings.
+    pub(crate) fn path(&self, names: &str) -> Option<PathBuf> {
+        let mut arguments = Argument::of_runner(&self.cargo).into_iter();
+        match arguments.rfind(|argument| argument.is(names))? {
+            Argument::Option(_, path) => Some(path.into()),
+            _ => None,
+        }
     }
 
     /// Whether any of `flags` stands on either side of `--`.
@@ -182,6 +186,13 @@ mod tests {
         let mut arguments = parse("x --test a --tests --test=b --test-threads 1");
         assert_eq!(arguments.take_options("--test"), ["a", "b"]);
         assert_eq!(arguments.cargo.join(" "), "--tests --test-threads 1");
+    }
+
+    #[test]
+    fn a_path_is_found_under_any_spelling() {
+        for line in ["x -m a/b", "x -ma/b", "x --manifest-path=a/b --lib"] {
+            assert_eq!(parse(line).path("-m --manifest-path"), Some("a/b".into()));
+        }
     }
 
     #[test]

@@ -24,11 +24,8 @@ pub(crate) struct Build {
 impl Build {
     pub(crate) fn new(typed: CargoArguments) -> Self {
         let mut arguments = Argument::of_runner(&typed.cargo);
-        // Cargo takes neither of these twice, and a test filter has no part in a build.
-        arguments.retain(|argument| {
-            !argument.is("--no-run --message-format")
-                && !matches!(argument, Argument::Positional(_))
-        });
+        // We give these ourselves, and cargo takes none of them twice.
+        arguments.retain(|argument| !argument.is("--no-run --message-format --no-fail-fast"));
         Self {
             typed,
             arguments,
@@ -90,7 +87,10 @@ impl Build {
     /// since they decide which features are on.
     pub(super) fn cargo_test_of(&self, selector: &Argument) -> Command {
         let arguments = self.arguments.iter().filter(|it| !it.chooses_targets());
-        self.cargo_test(arguments.chain([selector]).cloned().collect())
+        let mut command = self.cargo_test(arguments.chain([selector]).cloned().collect());
+        // Another package's target of the same name may run first.
+        command.arg("--no-fail-fast");
+        command
     }
 
     fn cargo_test(&self, arguments: Vec<Argument>) -> Command {

@@ -1,5 +1,7 @@
 //! What the options of cargo, nextest and libtest mean, as far as combi needs to know.
 
+use std::ffi::OsString;
+
 use lexopt::{Arg, Parser, ValueExt};
 
 /// Cargo's flags that choose targets.
@@ -12,11 +14,11 @@ const BUILD_FLAGS: &str = "--workspace --all --all-features --no-default-feature
     --locked --offline --frozen --ignore-rust-version";
 /// The same, with a value.
 const BUILD_OPTIONS: &str = "-p --package --exclude -F --features --profile --target --target-dir \
-    --manifest-path --config -Z";
+    -m --manifest-path --config -Z";
 
-/// The other options of cargo and nextest whose value could be mistaken for a filter or a flag.
+/// The other options of cargo and nextest whose value we need, or could mistake for a flag.
 const OTHER_OPTIONS: &str = "-j --jobs --color --message-format --cargo-profile -P -R --rerun \
-    -E --filterset --filter-expr";
+    -E --filterset --filter-expr --workspace-remap";
 
 /// libtest's options that take a value.
 const LIBTEST_OPTIONS: &str = "--skip --test-threads --color --format --logfile --shuffle-seed -Z";
@@ -59,20 +61,21 @@ impl Argument {
                     continue;
                 }
             };
-            let value = if with_values.iter().any(|list| lists(list, &name)) {
-                parser.value().ok()
+            let text = |value: OsString| value.to_string_lossy().into_owned();
+            let argument = if with_values.iter().any(|list| lists(list, &name)) {
+                parser
+                    .value()
+                    .ok()
+                    .map(|it| Self::Option(name.clone(), text(it)))
             } else if name.starts_with("--") {
-                parser.optional_value()
+                // An option that we do not know stays one word, if it was typed as one.
+                parser
+                    .optional_value()
+                    .map(|it| Self::Flag(format!("{name}={}", text(it))))
             } else {
                 None
             };
-            arguments.push(match value.and_then(|value| value.into_string().ok()) {
-                Some(value) if with_values.iter().any(|list| lists(list, &name)) => {
-                    Self::Option(name, value)
-                }
-                Some(attached) => Self::Flag(format!("{name}={attached}")),
-                None => Self::Flag(name),
-            });
+            arguments.push(argument.unwrap_or(Self::Flag(name)));
         }
         arguments
     }

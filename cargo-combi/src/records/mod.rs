@@ -15,8 +15,11 @@ pub(crate) use location::destination;
 
 /// The directory of runs, and the latest run in it of the workspace of `manifest` or else of the
 /// current directory. Other workspaces may share the directory.
-pub(crate) fn latest(manifest: Option<&Path>) -> Result<(PathBuf, Option<RunRecords>)> {
-    let (directory, workspace) = location::locate(manifest, None)?;
+pub(crate) fn latest(
+    manifest: Option<&Path>,
+    target: Option<&Path>,
+) -> Result<(PathBuf, Option<RunRecords>)> {
+    let (directory, workspace) = location::locate(manifest, target)?;
     let is_foreign = |run: &Path| {
         workspace
             .as_ref()

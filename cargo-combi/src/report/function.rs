@@ -1,7 +1,6 @@
 //! One function's part of a report. A run-time matrix's total over its callers is shown as one too.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 
 use combi_core::{Cell, Row};
 use combi_formats::coverage::{CallerTotal, CoverageReport, Note, Scope};
@@ -73,24 +72,12 @@ pub(super) fn label(name: &str) -> String {
 }
 
 impl Function {
-    /// The total of a matrix, whose callers are among `functions`.
-    pub(super) fn total(total: CallerTotal, functions: &[Self]) -> Self {
-        let mut rows: BTreeMap<&Row, Vec<ReportedRow<'_>>> = BTreeMap::new();
-        for row in total.callers.iter().flat_map(|&it| functions[it].rows()) {
-            rows.entry(row.values).or_default().push(row);
-        }
-        // Callers do different work, so their times for one row are not comparable.
-        let details = |row| {
-            let worst = rows[row].iter().max_by_key(|it| it.outcome);
-            RowDetails {
-                message: worst.map_or("", |it| it.message).to_owned(),
-                seconds: None,
-            }
-        };
+    /// The total of a matrix. Messages and times stay with its callers, which do different work.
+    pub(super) fn total(total: CallerTotal) -> Self {
         Self {
             name: format!("matrix {}", total.name),
             path: String::new(),
-            details: total.report.plan().rows.iter().map(details).collect(),
+            details: vec![RowDetails::default(); total.report.plan().rows.len()],
             subject: Subject::Total(total),
             plans: 1,
             rounds: Vec::new(),
@@ -140,7 +127,13 @@ impl Function {
     pub(super) fn rank(&self) -> impl Ord + use<> {
         let is_notable = self.has_known_failures() || self.as_total().is_some();
         let (problem, failed) = (self.is_problem(), self.status() == Status::Failed);
-        (Reverse((problem, failed, is_notable)), self.status())
+        // Skipped and filtered rows are news, while a short budget was the user's choice.
+        let whole = &self.coverage().scopes()[0];
+        let is_below_plan = whole.passed.covered < whole.planned.covered;
+        (
+            Reverse((problem, failed, is_notable, is_below_plan)),
+            self.status(),
+        )
     }
 
     pub(super) fn rows(&self) -> impl Iterator<Item = ReportedRow<'_>> {

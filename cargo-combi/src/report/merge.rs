@@ -54,7 +54,7 @@ impl Report {
         let totals = CallerTotal::all(functions.iter().map(Function::coverage)).into_iter();
         Ok(Self {
             modules: Module::all_around(&functions, budgets),
-            totals: totals.map(|it| Function::total(it, &functions)).collect(),
+            totals: totals.map(Function::total).collect(),
             functions,
             runs: runs.iter().map(Run::of).collect(),
             whole: !runs.is_empty() && runs.iter().all(is_whole),

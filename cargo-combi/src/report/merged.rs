@@ -8,7 +8,7 @@ use combi_core::Row;
 use combi_formats::coverage::CoverageReport;
 use combi_formats::record::{Outcome, Overrides, PlanRecord, RowResult};
 
-use super::function::{Function, RowDetails, Subject};
+use super::function::{Function, RowDetails, Subject, package};
 use super::gate::Gate;
 use crate::harness::Invocation;
 use crate::records::unreadable;
@@ -129,8 +129,13 @@ impl<'a> Merged<'a> {
 
     /// The command that looks into a failure. A `fixed` function can only be replayed.
     fn hint(&self, name: &str, failure: &Failure<'_>) -> String {
+        // Of a run without the command, only the package is known.
+        let package = || match package(&self.plan) {
+            "" => Vec::new(),
+            name => vec!["-p".to_owned(), name.to_owned()],
+        };
         let invocation = Invocation {
-            words: failure.arguments.unwrap_or_default().to_vec(),
+            words: failure.arguments.map_or_else(package, <[String]>::to_vec),
         };
         let place = self.plan.rows.iter().position(|row| row == failure.row);
         let words = match place.filter(|_| self.plan.fixed) {

@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use crate::project::{Project, function, rows_that};
+use crate::run::Finished;
 
 const HELPER: &str = r#"
 fn configurations() -> impl Iterator<Item = [u8; 4]> {
@@ -99,4 +100,45 @@ fn a_matrix_is_isolated_replayed_and_frozen() {
     freeze("--all").exits(0);
     freeze("--check").exits(0);
     assert_eq!(freeze("closes").exits(0).stdout, project.read("kept.csv"));
+}
+
+#[test]
+fn a_matrix_is_found_on_another_thread_and_inside_another() {
+    let tests = r#"
+        fn check(name: &str, values: &[u8], fails: bool) {
+            let mut matrix = Matrix::new();
+            matrix.name(name);
+            let [a, b] = ["a", "b"].map(|name| matrix.factor(name, values.to_vec()));
+            matrix.run(|row| assert!(!(fails && *row.get(&a) == 2)));
+        }
+        #[test] fn narrow() { check("shared", &[2, 1], false) }
+        #[test] fn spawns() { std::thread::spawn(|| check("shared", &[0, 1, 2], true)).join().unwrap() }
+        #[test] fn nests() {
+            let mut matrix = Matrix::new();
+            let [x, _y] = ["x", "y"].map(|name| matrix.factor(name, [false, true]));
+            matrix.run(|row| check("inner", &[2], *row.get(&x)));
+        }"#;
+    let project = Project::new("matrices_places", tests);
+    let run = project.run("cargo combi test --full").exits(1);
+    let run = run.prints("matrix shared: ");
+    let hints = run
+        .stdout
+        .lines()
+        .filter_map(|line| line.split_once("cargo combi isolate "));
+    let mut causes = Vec::new();
+    for (_, name) in hints {
+        let mut isolate = project.command("cargo combi isolate");
+        let run = Finished::of(isolate.arg(name.trim_matches('\''))).exits(1);
+        causes.push(run.after("keep it: ").to_owned());
+    }
+    causes.sort();
+    causes.dedup();
+    assert_eq!(
+        causes,
+        [
+            r#"matrix.pin([("a", "2")]);"#,
+            r#"matrix.pin([("x", "true")]);"#
+        ]
+    );
+    project.run("cargo combi replay spawns a=2").exits(1);
 }

@@ -82,7 +82,7 @@ pub(crate) fn run(args: Args) -> Result<Verdict> {
     }
 
     // The run begins before the build, so that an earlier one is not the latest if that fails.
-    let mut run = Run::begin(records_directory(&arguments)?)?;
+    let mut run = Run::begin(destination(&arguments)?)?;
     let status = run_tests(&mut run, runner, &arguments, &conditions);
     let ended = run.end(status.as_ref().ok());
     status?;
@@ -140,9 +140,9 @@ fn build(runner: Runner, arguments: &CargoArguments) -> Result<Option<Vec<Arc<Bi
     are_known.then(|| Binary::build_all(&build)).transpose()
 }
 
-fn records_directory(arguments: &CargoArguments) -> Result<Destination> {
+fn destination(arguments: &CargoArguments) -> Result<Destination> {
     let remapped = || Some(arguments.path("--workspace-remap")?.join("Cargo.toml"));
-    let manifest = arguments.path("--manifest-path").or_else(remapped);
+    let manifest = arguments.path("-m --manifest-path").or_else(remapped);
     let target = arguments.path("--target-dir");
     records::destination(manifest.as_deref(), target.as_deref())
 }

@@ -35,13 +35,13 @@ pub(super) fn render(report: &Report) -> String {
             }
             body {
                 (header(report))
+                (slowest_values(&functions, &slow))
                 @if !functions.is_empty() { (filters(&functions)) }
                 @for (number, function) in functions.iter().enumerate() {
                     @let is_open = functions.len() == 1
                         || (function.is_problem() && number < PROBLEMS_OPENED);
                     (section::render(number, function, &slow[number], is_open))
                 }
-                (slowest_values(&functions, &slow))
                 @if !report.modules.is_empty() { (modules(report)) }
                 script { (PreEscaped(include_str!("page.js"))) }
             }
@@ -103,8 +103,8 @@ fn slowest_values(functions: &[&Function], slow: &[Vec<SlowValue>]) -> Markup {
     values.sort_by(|a, b| b.1.cost().total_cmp(&a.1.cost()));
     html! {
         @if !values.is_empty() {
-            aside id="slow" {
-                h2 { "Values that cost the most time" }
+            details.slow {
+                summary { "Slow values: the mean time of a row with and without them" }
                 div.scroll { table {
                     tr { th { "Function" } (section::slow_header()) }
                     @for &(number, value) in values.iter().take(SLOW_VALUES_SHOWN) {
