@@ -26,9 +26,10 @@
 //! | To | Use |
 //! |---|---|
 //! | turn a function into tests | [`macro@budgeted_combinations`] |
-//! | take all the variants of an enum | [`derive@Factor`] |
+//! | take all the variants of an enum, or all the fields of a struct | [`derive@Factor`] |
 //! | share a list of values | [`value_list!`] |
 //! | leave a row early, without coverage | [`skip!`] |
+//! | name a golden file after the running row | [`row_name`] |
 //! | combine values that are known only at run time | [`Matrix`] |
 //! | limit the tests in a module | [`macro@test_budget`], [`assert_test_budget!`] |
 
@@ -37,14 +38,14 @@
 pub mod __private;
 
 pub use combi_runtime::matrix::{self, Matrix};
-pub use combi_runtime::{Factor, skip};
+pub use combi_runtime::{Factor, row_name, skip};
 
 #[doc = include_str!("attribute.md")]
 pub use combi_macros::budgeted_combinations;
 
-/// Makes an enum a factor, so that a parameter of its type takes every variant.
+/// Lets a parameter take every variant of an enum, or makes each field of a struct a factor.
 ///
-/// A payload field gets its values as a parameter does: from `#[values]`, `#[range]` or
+/// A field gets its values as a parameter does: from `#[values]`, `#[range]`, `#[variants]` or
 /// `#[values_from]`, or from its type. A variant with several fields takes every combination.
 ///
 /// ```
@@ -64,16 +65,37 @@ pub use combi_macros::budgeted_combinations;
 /// assert_eq!(Codec::from_index(4), Codec::Zstd(19));
 /// ```
 ///
-/// The enum needs no other trait, and its crate may be `no_std`. Tests may reach it by any path or
-/// `use`, from any crate, but not through a `type` alias: the derive passes on the variants in a
-/// hidden macro that has the enum's name.
+/// A struct's fields are named `config.page` in constraints and reports. `#[factor(forbid(…))]`,
+/// `require(…)` and `avoid(…)` on the struct hold in every test that takes it, and a field with
+/// `#[factor(default)]` is no factor. Only an enum gets the trait [`Factor`](trait@Factor).
+///
+/// ```test_harness
+/// use budgeted_combinations::{Factor, budgeted_combinations};
+///
+/// #[derive(Factor)]
+/// #[factor(forbid(direct && page == 512))]
+/// struct Config {
+///     direct: bool,
+///     #[values(512, 4096)]
+///     page: usize,
+/// }
+///
+/// #[budgeted_combinations]
+/// fn aligns(config: Config) {
+///     assert!(!config.direct || config.page == 4096);
+/// }
+/// ```
+///
+/// The type needs no other trait, and its crate may be `no_std`. Tests may reach it by any path or
+/// `use`, from any crate, but not through a `type` alias: the derive passes on the values in a
+/// hidden macro that has the type's name.
 ///
 /// If the dependency is renamed, add `#[factor(crate = new_name)]`.
 pub use combi_macros::Factor;
 
 /// Declares lists of values that tests in any module or crate can take with `#[values_from]`.
 ///
-/// The entries are those of `#[values]`: expressions, each with an optional label and `#[cfg]`.
+/// The entries are those of `#[values]`: expressions, each with an optional label and attributes.
 /// They are evaluated in this scope, once for each row that takes them.
 ///
 /// ```test_harness
@@ -124,8 +146,8 @@ pub use combi_macros::value_list;
 /// ```
 ///
 /// If the module holds a macro whose tests cannot be counted while compiling, it gains a test,
-/// `test_budget_by_listing`, that does what [`assert_test_budget!`] does. `COMBI_BUDGET` lifts the
-/// limit. If the dependency is renamed, add `crate = new_name`.
+/// `test_budget_by_listing`, that does what [`assert_test_budget!`] does. `COMBI_BUDGET` and
+/// `COMBI_STRENGTH` lift the limit. If the dependency is renamed, add `crate = new_name`.
 pub use combi_macros::test_budget;
 
 /// Declares a test, `test_budget`, that fails if the test binary lists more than so many other
@@ -138,7 +160,7 @@ pub use combi_macros::test_budget;
 /// budgeted_combinations::assert_test_budget!(40);
 /// ```
 ///
-/// `COMBI_BUDGET` lifts the limit. If the dependency is renamed, add `crate = new_name`.
+/// `COMBI_BUDGET` and `COMBI_STRENGTH` lift the limit. If the dependency is renamed, add `crate = new_name`.
 pub use combi_macros::assert_test_budget;
 
 /// Runs the examples in the manual.

@@ -6,14 +6,39 @@ use std::pin::Pin;
 pub use std::process::{ExitCode, Termination};
 use std::str::FromStr;
 
-pub use combi_macros::{gather, oversee, resume};
+pub use combi_macros::{gather, resume, watch_outer_failure};
 pub use combi_runtime::generated::*;
+pub use combi_runtime::row_name;
 
 pub use crate::__combi_from_text as from_text;
 
+/// What `#[derive(Factor)]` implements for an enum or a struct.
+#[diagnostic::on_unimplemented(
+    message = "the values of `{Self}` are not known",
+    label = "this type is not a factor",
+    note = "add `#[derive(Factor)]` to the type, or list the values with `#[values(…)]` or `#[variants(…)]`",
+    note = "if another attribute fills this parameter, as rstest does a fixture, mark it `#[passthrough]`",
+    note = "a `#[cfg_attr(test, derive(Factor))]` is not seen from other crates, those in `tests/` included"
+)]
+pub trait DerivedFactor {
+    /// A hash of what the derive tells tests, which they compare with that of what they heard.
+    const FINGERPRINT: u32;
+
+    /// Builds the value from the first indices of `row`, one for each factor that the type has.
+    fn build(row: &[usize]) -> Self;
+}
+
+/// The fallback for a constant that a macro defines on a type once its questions are answered.
+pub trait Unanswered {
+    const ANSWERED: bool = false;
+}
+
+impl<T> Unanswered for T {}
+
 /// What `value_list!` declares.
 pub struct ValueList<T> {
-    pub labels: &'static [&'static str],
+    /// As that of a [`DerivedFactor`].
+    pub fingerprint: u32,
     pub build: fn(usize) -> T,
 }
 
@@ -27,26 +52,13 @@ pub trait IsValueList {}
 #[diagnostic::do_not_recommend]
 impl<T> IsValueList for ValueList<T> {}
 
+/// Fails to compile, with the advice above, unless it is given a list.
 pub const fn expect_list(_: &impl IsValueList) {}
 
-pub const fn same_labels(declared: &[&str], planned: &[&str]) -> bool {
-    let mut same = declared.len() == planned.len();
-    let mut index = 0;
-    while same && index < declared.len() {
-        same = same_bytes(declared[index].as_bytes(), planned[index].as_bytes());
-        index += 1;
-    }
-    same
-}
-
-const fn same_bytes(mut left: &[u8], mut right: &[u8]) -> bool {
-    while let ([a, left_rest @ ..], [b, right_rest @ ..]) = (left, right) {
-        if *a != *b {
-            return false;
-        }
-        (left, right) = (left_rest, right_rest);
-    }
-    left.is_empty() && right.is_empty()
+/// Passes on the body's last argument, and notes that all the values have been built.
+pub fn then_body<T>(last: T) -> T {
+    body_begins();
+    last
 }
 
 #[track_caller]

@@ -1,185 +1,312 @@
-//! `#[derive(Factor)]`: implements the trait, and publishes the variants under the enum's name.
+//! `#[derive(Factor)]`: implements the traits, and publishes the type's values under its name.
 
-use combi_core::lean::Gather;
-use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
-use quote::quote;
-use syn::Result;
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, quote};
+use syn::parse::Parser;
+use syn::{Attribute, Data, DataEnum, DeriveInput, Field, Fields, Member, Meta, Result, Variant};
 
-use crate::context::{self, Context, error_at};
-use crate::declaration::Declaration;
-use crate::domain::{self, Slot};
-use crate::relay::{self, Request};
-use crate::syntax::tokens::{self, is_word, refill, stream, trees};
-use crate::syntax::{Attribute, Parameter, operators, take_visibility};
-use crate::value::{self, MAX_VALUES, Value};
+use crate::callback::{Context, Job, Request, publish};
+use crate::emit::{build, choose};
+use crate::model::{self, Declaration, Domain, Factor, FactorSite, Rule};
+use crate::parse::attributes::is_about_values;
+use crate::parse::{Options, Setting, facade};
+use crate::tokens::{generated_at, local, protect, spacing};
+use crate::value::{self, MAX_VALUES, VARIANT, Value};
 
 const REMEDY: &str = "list its values with `#[values(…)]` or `value_list!`";
 
-pub(crate) fn start(item: TokenStream) -> Result<TokenStream> {
-    let item = tokens::flatten(item);
-    let mut rest = &item[..];
-    let mut facade = context::default_facade();
-    for Attribute { meta, .. } in Attribute::take_outer(&mut rest) {
-        if meta.is("factor") {
-            facade = context::parse_facade(&trees(meta.arguments()?))?;
-        }
-    }
-    Ok(Request::new("derive", facade, stream(rest)).run())
+pub(crate) fn request(item: TokenStream) -> Result<Request> {
+    let item = protect(item);
+    let input: DeriveInput = syn::parse2(item.clone())?;
+    let options = factor_lists(&input.attrs);
+    let facades = Options::facades(quote!(#(#options),*));
+    let (_, facade) = facades
+        .into_iter()
+        .next()
+        .expect("the default is among them");
+    Ok(Request::new(Job::Derive, facade, item))
 }
 
 /// After an error the type is still a factor, without values, so that its users stay quiet.
-pub(crate) fn expand(item: TokenStream, cx: &mut Context) -> TokenStream {
-    let item = trees(item);
-    let mut rest = &item[..];
-    let visibility = take_visibility(&mut rest);
-    let (name, refusal) = match rest {
-        [keyword, TokenTree::Ident(name), TokenTree::Group(variants)]
-            if is_word(keyword, &["enum"]) =>
-        {
-            return implement(visibility, name, &trees(variants.stream()), cx);
+pub(crate) fn expand(item: TokenStream, cx: &mut Context) -> Result<TokenStream> {
+    let input: DeriveInput = syn::parse2(item)?;
+    let (name, row) = (&input.ident, local("row"));
+    let rules = rules(&input, cx);
+    let (mut declaration, mut constructor) = match &input.data {
+        _ if !input.generics.params.is_empty() => {
+            cx.report(
+                name,
+                format!("a generic type cannot derive `Factor`; {REMEDY}"),
+            );
+            Default::default()
         }
-        [keyword, TokenTree::Ident(name), ..] if is_word(keyword, &["enum"]) => {
-            (name, "a generic enum cannot derive `Factor`")
+        Data::Enum(data) => of_enum(name, data, cx),
+        Data::Struct(data) => of_struct(name, &data.fields, rules, cx),
+        Data::Union(_) => {
+            cx.report(
+                name,
+                format!("only an enum or a struct can derive `Factor`; {REMEDY}"),
+            );
+            Default::default()
         }
-        [_, TokenTree::Ident(name), ..] => (name, "only an enum can derive `Factor`"),
-        // Only an editor passes on an item that has no name yet.
-        _ => return TokenStream::new(),
     };
-    cx.report(error_at(name, &format!("{refusal}; {REMEDY}")));
-    relay::publish(visibility, name, &TokenStream::new())
-}
-
-fn implement(
-    visibility: &[TokenTree],
-    name: &Ident,
-    variants: &[TokenTree],
-    cx: &mut Context,
-) -> TokenStream {
-    let mut values = Vec::new();
-    for variant in operators::split(variants, ",") {
-        if let Some(variant) = Variant::parse(variant, cx) {
-            values.append(&mut variant.values(cx));
-        }
-    }
     if !cx.facts.is_settled() {
-        return TokenStream::new();
+        return Ok(TokenStream::new());
     }
-    if variants.is_empty() {
-        cx.report(error_at(
-            name,
-            "this enum has no variants, so no test of it would run",
-        ));
-    } else if !cx.has_failed() {
-        cx.accept(value::validate(&values, name));
+    if cx.has_failed() || declaration.factors.iter().any(|it| it.values.is_empty()) {
+        (declaration, constructor) = (Declaration::default(), quote!(::core::unreachable!()));
     }
-    let values = if cx.has_failed() { &[] } else { &values[..] };
-    let Declaration {
-        labels,
-        constructor,
-        index,
-        answerer,
-    } = Declaration::new(visibility, name, values, &cx.private());
-    let facade = &cx.facade;
-    quote! {
+    let (answer, fingerprint) = declaration.answer();
+    let (answerer, facade) = (publish(&input.vis, name, &answer), &cx.facade);
+    let (generics, arguments, bounds) = input.generics.split_for_impl();
+    let labels = declaration
+        .factors
+        .iter()
+        .flat_map(|it| &it.values)
+        .map(|it| &it.label);
+    let public = matches!(input.data, Data::Enum(_)).then(|| {
+        quote! {
+            #[automatically_derived]
+            impl #generics #facade::Factor for #name #arguments #bounds {
+                const LABELS: &'static [&'static str] = &[#(#labels),*];
+                fn from_index(#row: usize) -> Self { <Self as #facade::__private::DerivedFactor>::build(&[#row]) }
+            }
+        }
+    });
+    Ok(quote! {
         #[automatically_derived]
-        impl #facade::Factor for #name {
-            const LABELS: &'static [&'static str] = #labels;
-            fn from_index(#index: usize) -> Self { #constructor }
+        impl #generics #facade::__private::DerivedFactor for #name #arguments #bounds {
+            const FINGERPRINT: u32 = #fingerprint;
+            fn build(#row: &[usize]) -> Self { #constructor }
         }
+        #public
         #answerer
-    }
+    })
 }
 
-struct Variant<'a> {
-    name: TokenTree,
-    brackets: Option<&'a proc_macro2::Group>,
+/// What stands in each `#[factor(…)]`.
+fn factor_lists(attributes: &[Attribute]) -> Vec<&TokenStream> {
+    let ours = attributes.iter().filter(|it| it.path().is_ident("factor"));
+    ours.filter_map(|it| Some(&it.meta.require_list().ok()?.tokens))
+        .collect()
 }
 
-impl<'a> Variant<'a> {
-    /// An editor also passes on a variant that has no name yet.
-    fn parse(mut tokens: &'a [TokenTree], cx: &mut Context) -> Option<Self> {
-        for attribute in Attribute::take_outer(&mut tokens) {
-            if domain::is_helper(&attribute.meta) {
-                cx.report(error_at(
-                    &attribute,
-                    "this belongs on a field, as in `Zstd(#[values(1, 19)] i32)`",
-                ));
-            }
-        }
-        let mut name = tokens.first()?.clone();
-        // A deprecated variant should warn where the user names it, not here.
-        name.set_span(context::generated_at(name.span()));
-        let brackets = match tokens.get(1) {
-            Some(TokenTree::Group(brackets)) => Some(brackets),
-            _ => None,
-        };
-        Some(Self { name, brackets })
+fn settings(attributes: &[Attribute], cx: &mut Context) -> Vec<Setting> {
+    for attribute in attributes.iter().filter(|it| it.path().is_ident("factor")) {
+        cx.accept(attribute.meta.require_list());
     }
+    let lists = factor_lists(attributes);
+    Setting::list(quote!(#(#lists),*), cx)
+}
 
-    /// A value for every combination of the values of the fields.
-    fn values(&self, cx: &mut Context) -> Vec<Value> {
-        let name = &self.name;
-        let Some(brackets) = self.brackets else {
-            return vec![Value::composed(quote!(#name), quote!(Self::#name))];
-        };
-        let mut payloads = vec![(TokenStream::new(), TokenStream::new())];
-        for field in Parameter::list(&trees(brackets.stream())) {
-            let member = (brackets.delimiter() == Delimiter::Brace)
-                .then(|| field.head.last())
-                .flatten();
-            let values = self.field_values(&field, member, cx).unwrap_or_default();
-            if payloads.len() * values.len() > MAX_VALUES {
-                cx.report(value::too_many(name));
-                return Vec::new();
+/// The constraints among the type's options.
+fn rules(input: &DeriveInput, cx: &mut Context) -> Vec<Rule> {
+    let mut rules = Vec::new();
+    for setting in settings(&input.attrs, cx) {
+        match setting.name.to_string().as_str() {
+            "crate" => drop(cx.accept(facade::parse.parse2(setting.to_token_stream()))),
+            "forbid" | "require" | "avoid" if matches!(input.data, Data::Struct(_)) => {
+                rules.push(Rule::new(setting))
             }
-            let member = member.map(|member| quote!(#member:));
-            for (shapes, builds) in std::mem::take(&mut payloads) {
-                for Value { shape, build, .. } in &values {
-                    payloads.push((
-                        quote!(#shapes #member #shape,),
-                        quote!(#builds #member #build,),
-                    ));
-                }
-            }
+            "forbid" | "require" | "avoid" => cx.report(
+                &setting,
+                "only a struct takes constraints; put this on the test",
+            ),
+            _ => drop(cx.accept::<()>(Err(
+                setting.unknown(["forbid", "require", "avoid", "crate"]),
+            ))),
         }
-        let whole = |(shapes, builds)| {
-            let (shapes, builds) = (refill(brackets, shapes), refill(brackets, builds));
-            Value::composed(quote!(#name #shapes), quote!(Self::#name #builds))
-        };
-        payloads.into_iter().map(whole).gather()
     }
+    rules
+}
 
-    fn field_values(
-        &self,
-        field: &Parameter,
-        member: Option<&TokenTree>,
-        cx: &mut Context,
-    ) -> Option<Vec<Value>> {
-        let name = member.unwrap_or(&self.name).to_string();
-        let ty = member.and(field.ty.as_ref()).unwrap_or(field.declaration());
-        let attributes = cx.facts.configure(&field.attributes)?;
-        let mut values = Slot {
+fn of_struct(
+    name: &Ident,
+    fields: &Fields,
+    rules: Vec<Rule>,
+    cx: &mut Context,
+) -> (Declaration, TokenStream) {
+    let (mut declaration, mut builds) = (Declaration::default(), Vec::new());
+    let (row, private) = (local("row"), cx.private());
+    for (member, field) in fields.members().zip(fields) {
+        let (name, first, ty) = (
+            spacing::of_expression(&member),
+            declaration.factors.len(),
+            &field.ty,
+        );
+        if is_default(field, cx) {
+            builds.push(default_of(field));
+            continue;
+        }
+        let attributes = cx.facts.configure(&field.attrs).unwrap_or_default();
+        let site = FactorSite {
             name: &name,
             attributes: &attributes,
             ty: Some(ty),
             place: field,
-        }
-        .values(cx)?;
-        for value in &mut values {
-            value.build = domain::convert_text(&value.build, ty, &cx.private());
-        }
-        Some(values)
+        };
+        builds.push(
+            match site.domain(cx).unwrap_or(Domain::Values(Vec::new())) {
+                Domain::Struct(mut inner, _) => {
+                    inner.nest_under(&name);
+                    declaration.factors.append(&mut inner.factors);
+                    declaration.rules.append(&mut inner.rules);
+                    quote!(<#ty as #private::DerivedFactor>::build(&#row[#first..]))
+                }
+                Domain::Values(values) => {
+                    let choices: Vec<_> = values
+                        .iter()
+                        .map(|it| build(&it.build, ty, &private))
+                        .collect();
+                    declaration
+                        .factors
+                        .push(Factor::new(name, Some(ty), values));
+                    choose(&quote!(#row[#first]), &choices, &private)
+                }
+            },
+        );
     }
+    if declaration.factors.is_empty() {
+        cx.report(
+            name,
+            "this struct has no field that is a factor, so there is nothing to combine",
+        );
+    }
+    declaration.rules.extend(rules);
+    if cx.facts.is_settled() {
+        model::check_rules(&declaration, cx);
+    }
+    let members = fields.members().map(quiet);
+    (declaration, quote!(Self { #(#members: #builds),* }))
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_half_typed_enum_keeps_its_whole_variants() {
-        let output = start(quote!(enum Codec { Raw,, Lz4, #[doc = ""] })).unwrap();
-        assert!(output.to_string().contains(r#"["Raw" , "Lz4" ,]"#));
-        assert!(start(quote!(enum {})).unwrap().is_empty());
+/// Whether the field has `#[factor(default)]`, and so is no factor.
+fn is_default(field: &Field, cx: &mut Context) -> bool {
+    let mut is_default = false;
+    for setting in settings(&field.attrs, cx) {
+        let flag = if setting.name == "default" {
+            setting.flag()
+        } else {
+            Err(setting.unknown(["default"]))
+        };
+        is_default |= cx.accept(flag).unwrap_or(true);
     }
+    if is_default && let Some(list) = field.attrs.iter().find(|it| is_about_values(&it.meta)) {
+        cx.report(
+            list,
+            "a `#[factor(default)]` field is no factor, so it takes no values",
+        );
+    }
+    is_default
+}
+
+fn default_of(field: &Field) -> TokenStream {
+    let ty = &field.ty;
+    quote!(<#ty as ::core::default::Default>::default())
+}
+
+fn of_enum(name: &Ident, data: &DataEnum, cx: &mut Context) -> (Declaration, TokenStream) {
+    let mut values = Vec::new();
+    for variant in &data.variants {
+        let own = variant_values(variant, cx);
+        values.extend(cx.accept(own).unwrap_or_default());
+    }
+    if data.variants.is_empty() {
+        cx.report(
+            name,
+            "this enum has no variants, so no test of it would run",
+        );
+    } else if cx.facts.is_settled() && !cx.has_failed() {
+        cx.accept(value::validate(&values, name));
+    }
+    let (row, builds): (_, Vec<_>) = (
+        local("row"),
+        values.iter().map(|it| it.build.clone()).collect(),
+    );
+    (
+        Declaration::of_values(values),
+        choose(&quote!(#row[0]), &builds, &cx.private()),
+    )
+}
+
+/// A value for every combination of the values of the variant's fields.
+fn variant_values(variant: &Variant, cx: &mut Context) -> Result<Vec<Value>> {
+    let is_ours = |meta: &Meta| is_about_values(meta) || meta.path().is_ident("factor");
+    for attribute in variant.attrs.iter().filter(|it| is_ours(&it.meta)) {
+        cx.report(
+            attribute,
+            "this belongs on a field, as in `Zstd(#[values(1, 19)] i32)`",
+        );
+    }
+    let (mut fields, mut combinations) = (Vec::new(), 1usize);
+    for field in &variant.fields {
+        fields.push(payload_values(field, &variant.ident, cx).unwrap_or_default());
+        combinations = combinations.saturating_mul(fields[fields.len() - 1].len());
+    }
+    if combinations > MAX_VALUES {
+        return Err(value::too_many(&variant.ident));
+    }
+    let mut payloads: Vec<Vec<&Value>> = vec![Vec::new(); combinations.min(1)];
+    for values in &fields {
+        payloads = payloads
+            .iter()
+            .flat_map(|start| values.iter().map(move |it| [start, &[it][..]].concat()))
+            .collect();
+    }
+    let (marker, name) = (
+        Ident::new(VARIANT, Span::call_site()),
+        quiet(variant.ident.clone().into()),
+    );
+    let members: Vec<_> = variant.fields.members().map(quiet).collect();
+    let whole = |payload: &Vec<&Value>| {
+        let (shapes, builds) = (
+            payload.iter().map(|it| &it.shape),
+            payload.iter().map(|it| &it.build),
+        );
+        let shapes = match variant.fields {
+            Fields::Unit => quote!(),
+            Fields::Unnamed(_) => quote!((#(#shapes),*)),
+            Fields::Named(_) => quote!({ #(#members: #shapes),* }),
+        };
+        Value::composed(
+            quote!(#marker::#name #shapes),
+            quote!(Self::#name { #(#members: #builds),* }),
+            payload,
+        )
+    };
+    payloads.iter().map(whole).collect()
+}
+
+fn payload_values(field: &Field, variant: &Ident, cx: &mut Context) -> Option<Vec<Value>> {
+    if is_default(field, cx) {
+        return cx
+            .accept(Value::composed(
+                quote!("default" = default()),
+                default_of(field),
+                &[],
+            ))
+            .map(|it| vec![it]);
+    }
+    let name = field.ident.as_ref().unwrap_or(variant).to_string();
+    let attributes = cx.facts.configure(&field.attrs)?;
+    let site = FactorSite {
+        name: &name,
+        attributes: &attributes,
+        ty: Some(&field.ty),
+        place: field,
+    };
+    let (values, private) = (site.values(cx)?, cx.private());
+    let converted = |value: Value| Value {
+        build: build(&value.build, &field.ty, &private),
+        ..value
+    };
+    Some(values.into_iter().map(converted).collect())
+}
+
+/// A deprecated variant or field should warn where the user names it, not where we do.
+fn quiet(mut member: Member) -> Member {
+    if let Member::Named(name) = &mut member {
+        name.set_span(generated_at(name));
+    }
+    member
 }

@@ -10,7 +10,12 @@ pub(crate) fn stable(text: &str) -> String {
     combi_formats::record::fingerprint(&[text]).split_off(8)
 }
 
-/// A name for a helper macro that no other in this crate, or in one that it imports, has.
+/// The same hash, as a number.
+pub(crate) fn number(text: &str) -> u32 {
+    u32::from_str_radix(&stable(text), 16).expect("it has eight hex digits")
+}
+
+/// A name for a hidden item that no other in this crate, or in one that it imports, has.
 ///
 /// Only a counter tells apart two expansions of one `macro_rules!` with equal input.
 pub(crate) fn unique_ident(about: &str) -> Ident {

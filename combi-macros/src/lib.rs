@@ -1,73 +1,86 @@
 //! The macros of `budgeted-combinations`, which re-exports and documents them.
 //!
-//! Each macro parses its input, asks for the facts that lie outside it (`facts`, `relay`),
-//! plans with `combi-core`, and emits code.
+//! A function goes through four stages, which `function` calls in turn:
+//!
+//! | Stage | Gives |
+//! |---|---|
+//! | `parse` | its options, its signature and the lists in its attributes |
+//! | `model` | factors and constraints, made of `value`s |
+//! | `plan` | rows, from `combi-core` |
+//! | `emit` | a test for each row |
+//!
+//! `callback` fetches what a macro cannot see in its own input.
 
-mod attribute;
-mod budget;
-mod context;
-mod declaration;
+mod callback;
 mod derive;
-mod domain;
-mod facts;
+mod emit;
+mod expand;
+mod function;
 mod hash;
-mod lookup;
-mod relay;
-mod syntax;
+mod model;
+mod module_budget;
+mod parse;
+mod plan;
+mod tokens;
 mod value;
 mod value_list;
 
 use proc_macro::TokenStream;
 
+use self::expand::guarded;
+
 // Rustdoc appends these lines to the documentation of the re-exports, so they have none.
 #[expect(missing_docs)]
 #[proc_macro_attribute]
 pub fn budgeted_combinations(options: TokenStream, item: TokenStream) -> TokenStream {
-    attribute::start(options.into(), item.into()).into()
+    let item = proc_macro2::TokenStream::from(item);
+    let salvage = || emit::salvage(item.clone());
+    expand::guarded_or(|| function::start(options.into(), item.clone()), salvage).into()
 }
 
 #[expect(missing_docs)]
-#[proc_macro_derive(Factor, attributes(factor, values, range, except, values_from))]
+#[proc_macro_derive(
+    Factor,
+    attributes(factor, values, range, except, values_from, variants, weights)
+)]
 pub fn factor(item: TokenStream) -> TokenStream {
-    finish(derive::start(item.into()))
+    guarded(|| derive::request(item.into()).map(expand::run)).into()
 }
 
 #[expect(missing_docs)]
 #[proc_macro]
 pub fn value_list(lists: TokenStream) -> TokenStream {
-    finish(value_list::start(lists.into()))
+    guarded(|| value_list::request(lists.into()).map(expand::run)).into()
 }
 
 #[expect(missing_docs)]
 #[proc_macro_attribute]
 pub fn test_budget(options: TokenStream, item: TokenStream) -> TokenStream {
-    budget::start(options.into(), item.into()).into()
+    let item = proc_macro2::TokenStream::from(item);
+    let expansion = || module_budget::start(options.into(), item.clone());
+    expand::guarded_or(expansion, || item.clone()).into()
 }
 
 #[expect(missing_docs)]
 #[proc_macro]
 pub fn assert_test_budget(options: TokenStream) -> TokenStream {
-    finish(budget::assert_listed(options.into()))
+    guarded(|| module_budget::assert_listed(options.into())).into()
 }
 
 #[doc(hidden)]
 #[proc_macro]
 pub fn resume(request: TokenStream) -> TokenStream {
-    relay::resume(request.into()).into()
+    guarded(|| syn::parse(request).map(expand::run)).into()
 }
 
 #[doc(hidden)]
 #[proc_macro]
 pub fn gather(answers: TokenStream) -> TokenStream {
-    relay::gather(answers.into()).into()
+    guarded(|| callback::gather(answers.into())).into()
 }
 
 #[doc(hidden)]
 #[proc_macro_attribute]
-pub fn oversee(values: TokenStream, test: TokenStream) -> TokenStream {
-    attribute::oversee(&values.into(), test.into()).into()
-}
-
-fn finish(output: syn::Result<proc_macro2::TokenStream>) -> TokenStream {
-    output.unwrap_or_else(syn::Error::into_compile_error).into()
+pub fn watch_outer_failure(values: TokenStream, test: TokenStream) -> TokenStream {
+    guarded(|| emit::watch_outer_failure(values.into(), test.into())).into()
 }

@@ -1,87 +1,109 @@
 //! `value_list!`: declares lists of values that any test can take with `#[values_from]`.
 
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use proc_macro2::{Ident, TokenStream};
 use quote::quote;
-use syn::Result;
+use syn::parse::{Parse, ParseStream, Parser};
+use syn::punctuated::Punctuated;
+use syn::{Attribute, Error, Result, Token, Type, Visibility, bracketed};
 
-use crate::context::{self, Context, error_at};
-use crate::declaration::Declaration;
-use crate::domain;
-use crate::relay::Request;
-use crate::syntax::tokens::{self, is_punct, is_word, stream, trees};
-use crate::syntax::{Attribute, take_visibility};
-use crate::value::{self, Entries};
+use crate::callback::{Context, Job, Request, publish};
+use crate::emit::{build, choose};
+use crate::model::{self, Declaration};
+use crate::parse::facade;
+use crate::tokens::{local, protect};
+use crate::value::{self, Value};
 
-pub(crate) fn start(input: TokenStream) -> Result<TokenStream> {
-    let tokens = trees(input.clone());
-    if !tokens
-        .first()
-        .is_some_and(|first| is_word(first, &["crate"]))
-    {
-        return Ok(Request::new("value_list", context::default_facade(), input).run());
-    }
-    let end = tokens::find_outside_angles(&tokens, &|token| {
-        is_punct(token, ';') || is_punct(token, ',')
-    });
-    let lists = stream(tokens.get(end + 1..).unwrap_or_default());
-    Ok(Request::new("value_list", context::parse_facade(&tokens[..end])?, lists).run())
-}
-
-pub(crate) fn expand(input: TokenStream, cx: &mut Context) -> TokenStream {
-    let mut output = TokenStream::new();
-    for list in tokens::flatten(input).split(|token| is_punct(token, ';')) {
-        if !list.is_empty() {
-            output.extend(declare(list, cx).unwrap_or_default());
+pub(crate) fn request(input: TokenStream) -> Result<Request> {
+    let parser = |input: ParseStream| {
+        let mut path = facade::default();
+        if input.peek(Token![crate]) {
+            path = facade::parse(input)?;
+            let _: (Option<Token![;]>, Option<Token![,]>) = (input.parse()?, input.parse()?);
         }
-    }
-    output
-}
-
-/// `#[attributes] pub NAME: Type = [values]`
-fn declare(mut list: &[TokenTree], cx: &mut Context) -> Option<TokenStream> {
-    let whole = stream(list);
-    let attributes = cx.facts.configure(&Attribute::take_outer(&mut list))?;
-    let visibility = take_visibility(&mut list);
-    let (name, ty, entries) = match list {
-        [
-            TokenTree::Ident(name),
-            colon,
-            ty @ ..,
-            equals,
-            TokenTree::Group(entries),
-        ] if is_punct(colon, ':')
-            && is_punct(equals, '=')
-            && entries.delimiter() == Delimiter::Bracket =>
-        {
-            (name, stream(ty), entries.stream())
-        }
-        _ => {
-            return cx.accept(Err(error_at(
-                &whole,
-                "expected a list such as `pub SIZES: usize = [1, large = 1 << 20];`",
-            )));
-        }
+        Ok(Request::new(Job::ValueList, path, input.parse()?))
     };
-    let values = Entries::Expressions
-        .values(entries, &mut cx.facts)
-        .and_then(|values| value::validate(&values, name).map(|()| values));
-    let (mut values, private) = (cx.accept(values).unwrap_or_default(), cx.private());
-    if !cx.facts.is_settled() {
-        return None;
-    }
-    for value in &mut values {
-        value.build = domain::convert_text(&value.build, &ty, &private);
-    }
-    let Declaration {
-        labels,
-        constructor,
-        index,
-        answerer,
-    } = Declaration::new(visibility, name, &values, &private);
-    Some(quote! {
-        #(#[#attributes])*
-        #(#visibility)* const #name: #private::ValueList<#ty> =
-            #private::ValueList { labels: #labels, build: |#index| #constructor };
-        #answerer
+    parser.parse2(protect(input))
+}
+
+pub(crate) fn expand(input: TokenStream, cx: &mut Context) -> Result<TokenStream> {
+    let lists = Punctuated::<List, Token![;]>::parse_terminated
+        .parse2(input)
+        .map_err(|error| {
+            Error::new(
+                error.span(),
+                "expected a list such as `pub SIZES: usize = [1, large = 1 << 20];`",
+            )
+        })?;
+    let declarations: TokenStream = lists
+        .into_iter()
+        .filter_map(|list| list.declare(cx))
+        .collect();
+    Ok(if cx.facts.is_settled() {
+        declarations
+    } else {
+        TokenStream::new()
     })
+}
+
+/// `#[attributes] pub NAME: Type = [entries]`
+struct List {
+    attributes: Vec<Attribute>,
+    visibility: Visibility,
+    name: Ident,
+    ty: Type,
+    entries: TokenStream,
+}
+
+impl Parse for List {
+    fn parse(input: ParseStream) -> Result<Self> {
+        let (attributes, visibility, name) = (
+            Attribute::parse_outer(input)?,
+            input.parse()?,
+            input.parse()?,
+        );
+        let (_, ty, _): (Token![:], _, Token![=]) =
+            (input.parse()?, input.parse()?, input.parse()?);
+        let entries;
+        bracketed!(entries in input);
+        Ok(Self {
+            attributes,
+            visibility,
+            name,
+            ty,
+            entries: entries.parse()?,
+        })
+    }
+}
+
+impl List {
+    fn declare(self, cx: &mut Context) -> Option<TokenStream> {
+        let Self {
+            attributes,
+            visibility,
+            name,
+            ty,
+            entries,
+        } = self;
+        let attributes = cx.facts.configure(&attributes)?;
+        let values = model::listed(entries, &mut cx.facts, Value::parse)
+            .and_then(|values| value::validate(&values, &name).map(|()| values));
+        let (values, private, index) = (
+            cx.accept(values).unwrap_or_default(),
+            cx.private(),
+            local("index"),
+        );
+        let builds: Vec<_> = values
+            .iter()
+            .map(|it| build(&it.build, &ty, &private))
+            .collect();
+        let constructor = choose(&quote!(#index), &builds, &private);
+        let (answer, fingerprint) = Declaration::of_values(values).answer();
+        let answerer = publish(&visibility, &name, &answer);
+        Some(quote! {
+            #(#[#attributes])*
+            #visibility const #name: #private::ValueList<#ty> =
+                #private::ValueList { fingerprint: #fingerprint, build: |#index| #constructor };
+            #answerer
+        })
+    }
 }

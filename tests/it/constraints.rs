@@ -125,3 +125,67 @@ fn a_keyword_can_be_a_factor_or_a_label() {
         ["2"]
     );
 }
+
+#[budgeted_combinations(budget = 9, forbid(read == write))]
+fn same_label(
+    #[values(small = 512, large = 4096)] read: usize,
+    #[values(small = 64, huge = usize::MAX)] write: usize,
+) {
+    assert_ne!(read, write);
+}
+
+struct Small;
+struct Big;
+
+impl Small {
+    const MAX: u8 = 15;
+}
+
+impl Big {
+    const MAX: u8 = 240;
+}
+
+#[budgeted_combinations(budget = 9, forbid(a == b))]
+fn same_constant_name(#[values(Small::MAX, 1)] a: u8, #[values(Big::MAX, 2)] b: u8) {
+    assert_ne!(a, b);
+}
+
+#[test]
+fn a_label_does_not_make_different_values_equal() {
+    assert_eq!(
+        rerun!("same_label")
+            .passes()
+            .says("write=huge")
+            .names()
+            .len(),
+        4
+    );
+    assert_eq!(
+        rerun!("same_constant_name")
+            .passes()
+            .says("a=MAX")
+            .names()
+            .len(),
+        4
+    );
+}
+
+#[budgeted_combinations(budget = 9, forbid(from == to))]
+fn unseen(
+    #[values(one = "1".len(), two = "22".len())] from: usize,
+    #[values(one = "a".len(), 3)] to: usize,
+) {
+    assert_ne!(from, to);
+}
+
+#[test]
+fn the_summary_names_the_values_that_were_taken_as_equal() {
+    assert_eq!(
+        rerun!("unseen")
+            .passes()
+            .says("from=one and to=one")
+            .names()
+            .len(),
+        3
+    );
+}

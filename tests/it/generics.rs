@@ -91,10 +91,11 @@ fn too_many_instances<#[range(0..9)] const M: usize, #[range(0..9)] const N: usi
 #[test]
 fn unplanned_instances_can_be_replayed_unless_there_are_many() {
     for row in [&[0, 0], &[0, 1], &[0, 2], &[0, 3], &[2, 0], &[2, 3]] {
-        __combi_spare_instances(row);
+        spare_instances::__Combi::dispatch(row);
     }
     let compiled = |n| {
-        std::panic::catch_unwind(|| __combi_too_many_instances(Vec::leak(vec![0, n, 0]))).is_ok()
+        std::panic::catch_unwind(|| too_many_instances::__Combi::dispatch(Vec::leak(vec![0, n, 0])))
+            .is_ok()
     };
     assert_eq!((0..9).filter(|&n| compiled(n)).count(), 1);
 }

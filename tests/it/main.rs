@@ -22,5 +22,6 @@ mod hygiene;
 mod module_budgets;
 mod planning;
 mod rstest;
+mod syntax;
 mod toolchain;
 mod values;

@@ -133,14 +133,3 @@ fn bare_rustc_expands_and_runs() {
         .passes()
         .says("4 of 4 pairs");
 }
-
-#[test]
-fn rows_that_the_harness_cannot_reach_fail_the_build() {
-    let library = "#[test] fn outer() {
-        mod inner { #[budgeted_combinations::budgeted_combinations] fn rows(_a: bool) {} }
-    }";
-    Package::new("unreachable", library)
-        .test(&[])
-        .fails()
-        .says("the rows of `rows` would never run");
-}

@@ -1,69 +1,115 @@
-//! The value of integer literals and of arithmetic on them.
+//! The value of integer literals, of limits such as `u8::MAX`, and of arithmetic on them.
 
-use syn::Lit;
+use syn::{BinOp, Expr, Lit, Path, UnOp};
 
-use crate::syntax::{Expr, Kind};
+/// A primitive integer type.
+#[derive(Clone, Copy)]
+pub(crate) struct Primitive {
+    signed: bool,
+    /// `None` for `usize` and `isize`, whose width depends on the target.
+    bits: Option<u32>,
+}
 
-/// The expression's value, if it follows from the tokens alone.
-pub(crate) fn of(expression: &Expr) -> Option<i128> {
-    match expression.kind() {
-        Kind::Literal(Lit::Int(literal)) if !literal.suffix().starts_with('f') => {
-            literal.base10_digits().parse().ok()
+impl Primitive {
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        let bits = match name.strip_prefix(['u', 'i'])? {
+            "size" => None,
+            bits @ ("8" | "16" | "32" | "64" | "128") => bits.parse().ok(),
+            _ => return None,
+        };
+        Some(Self {
+            signed: name.starts_with('i'),
+            bits,
+        })
+    }
+
+    /// What is left of a number in this type. `<<` drops bits without a word from the compiler.
+    pub(crate) fn wrap(self, number: i128) -> i128 {
+        let unused = 128 - self.bits.unwrap_or(64);
+        if self.signed {
+            (number << unused) >> unused
+        } else {
+            ((number << unused).cast_unsigned() >> unused).cast_signed()
         }
-        Kind::Unary('-', operand) => of(operand)?.checked_neg(),
-        Kind::Binary(left, operator, right) => apply(of(left)?, operator, of(right)?),
+    }
+
+    fn constant(self, name: &str) -> Option<i128> {
+        let largest =
+            || i128::try_from(u128::MAX >> (128 - self.bits? + u32::from(self.signed))).ok();
+        match name {
+            "MAX" => largest(),
+            "MIN" if self.signed => Some(-largest()? - 1),
+            "MIN" => Some(0),
+            "BITS" => self.bits.map(i128::from),
+            _ => None,
+        }
+    }
+}
+
+/// The expression's value, if it follows from the tokens alone and fits in `i128`.
+pub(crate) fn of(expression: &Expr) -> Option<i128> {
+    typed(expression).map(|(number, _)| number)
+}
+
+/// The value, with its type if a suffix or a path states one.
+fn typed(expression: &Expr) -> Option<(i128, Option<Primitive>)> {
+    match expression {
+        Expr::Group(group) => typed(&group.expr),
+        Expr::Paren(paren) => typed(&paren.expr),
+        Expr::Lit(it) => match &it.lit {
+            Lit::Int(it) if !it.suffix().starts_with('f') => {
+                Some((it.base10_parse().ok()?, Primitive::named(it.suffix())))
+            }
+            Lit::Byte(byte) => Some((byte.value().into(), Primitive::named("u8"))),
+            _ => None,
+        },
+        Expr::Path(it) if it.qself.is_none() => limit(&it.path),
+        Expr::Unary(it) if matches!(it.op, UnOp::Neg(_)) => {
+            let (number, ty) = typed(&it.expr)?;
+            Some((number.checked_neg()?, ty))
+        }
+        Expr::Binary(it) => {
+            let ((left, ty), (right, other_ty)) = (typed(&it.left)?, typed(&it.right)?);
+            let number = apply(left, it.op, right)?;
+            Some(match it.op {
+                BinOp::Shl(_) | BinOp::Shr(_) => (ty.map_or(number, |ty| ty.wrap(number)), ty),
+                _ => (number, ty.or(other_ty)),
+            })
+        }
         _ => None,
     }
 }
 
-fn apply(left: i128, operator: &str, right: i128) -> Option<i128> {
+fn limit(path: &Path) -> Option<(i128, Option<Primitive>)> {
+    let mut names = path.segments.iter().rev().map(|it| it.ident.to_string());
+    let (name, ty) = (names.next()?, Primitive::named(&names.next()?)?);
+    Some((ty.constant(&name)?, Some(ty)))
+}
+
+fn apply(left: i128, operator: BinOp, right: i128) -> Option<i128> {
     let shift = u32::try_from(right).ok();
     match operator {
-        "+" => left.checked_add(right),
-        "-" => left.checked_sub(right),
-        "*" => left.checked_mul(right),
-        "/" => left.checked_div(right),
-        "%" => left.checked_rem(right),
-        "<<" => left.checked_mul(2i128.checked_pow(shift?)?),
-        ">>" => left.checked_shr(shift?),
-        "&" => Some(left & right),
-        "|" => Some(left | right),
-        "^" => Some(left ^ right),
+        BinOp::Add(_) => left.checked_add(right),
+        BinOp::Sub(_) => left.checked_sub(right),
+        BinOp::Mul(_) => left.checked_mul(right),
+        BinOp::Div(_) => left.checked_div(right),
+        BinOp::Rem(_) => left.checked_rem(right),
+        BinOp::Shl(_) => left.checked_mul(2i128.checked_pow(shift?)?),
+        BinOp::Shr(_) => left.checked_shr(shift?),
+        BinOp::BitAnd(_) => Some(left & right),
+        BinOp::BitOr(_) => Some(left | right),
+        BinOp::BitXor(_) => Some(left ^ right),
         _ => None,
     }
-}
-
-/// The first and last integer of a range. An open end reaches as far as any value can.
-pub(crate) fn bounds(range: &Expr) -> Option<(i128, i128)> {
-    let Kind::Range {
-        start,
-        end,
-        inclusive,
-    } = range.kind()
-    else {
-        return None;
-    };
-    let first = start.as_ref().map_or(Some(i128::MIN), of)?;
-    let last = match end {
-        None => i128::MAX,
-        Some(end) => of(end)?.checked_sub(i128::from(!inclusive))?,
-    };
-    Some((first, last))
 }
 
 /// The type suffix of a literal, such as `u8`, or nothing.
 pub(crate) fn suffix(expression: &Expr) -> &str {
-    match expression.kind() {
-        Kind::Literal(literal) => literal.suffix(),
-        Kind::Unary(_, operand) => suffix(operand),
+    match expression {
+        Expr::Group(group) => suffix(&group.expr),
+        Expr::Paren(paren) => suffix(&paren.expr),
+        Expr::Unary(it) => suffix(&it.expr),
+        Expr::Lit(it) => it.lit.suffix(),
         _ => "",
-    }
-}
-
-/// A float literal, or an integer as one.
-pub(crate) fn or_float(expression: &Expr) -> Option<f64> {
-    match expression.kind() {
-        Kind::Literal(Lit::Float(number)) => number.base10_digits().parse().ok(),
-        _ => of(expression).map(|number| number as f64),
     }
 }

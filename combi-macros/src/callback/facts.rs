@@ -1,0 +1,129 @@
+//! The answers that a pass has, and the questions that it has yet to have answered.
+
+use std::collections::BTreeMap;
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::parse::ParseStream;
+use syn::punctuated::Punctuated;
+use syn::{Attribute, Meta, Token};
+
+use crate::tokens::spacing;
+
+/// Tokens, each under the text of the question that they belong to.
+pub(super) type Keyed = BTreeMap<String, TokenStream>;
+
+#[derive(Default)]
+pub(crate) struct Facts {
+    pub(super) known: Keyed,
+    /// The `cfg` predicates that have yet to be evaluated.
+    pub(super) open_cfgs: Keyed,
+    /// The paths of the macros that have yet to answer.
+    pub(super) open_macros: Keyed,
+    /// For the paths that users wrote: statements that compile only if they name what they should.
+    pub(super) probes: Keyed,
+}
+
+impl Facts {
+    pub(crate) fn is_settled(&self) -> bool {
+        self.open_cfgs.is_empty() && self.open_macros.is_empty()
+    }
+
+    /// What the answerer at `path` said, if it has been asked.
+    pub(crate) fn answer(&self, path: &impl ToTokens) -> Option<TokenStream> {
+        self.known.get(&spacing::of_expression(path)).cloned()
+    }
+
+    /// Like [`Self::answer`], and asks if it has not been asked.
+    pub(crate) fn ask(&mut self, path: &impl ToTokens) -> Option<TokenStream> {
+        let answer = self.answer(path);
+        if answer.is_none() {
+            let key = spacing::of_expression(path);
+            self.open_macros
+                .entry(key)
+                .or_insert_with(|| path.to_token_stream());
+        }
+        answer
+    }
+
+    /// Like [`Self::ask`], for a path that may name no answerer. Then `probe` should say why.
+    pub(crate) fn ask_users(
+        &mut self,
+        path: &impl ToTokens,
+        probe: TokenStream,
+    ) -> Option<TokenStream> {
+        let answer = self.ask(path);
+        if answer.is_none() {
+            self.probes
+                .entry(spacing::of_expression(path))
+                .or_insert(probe);
+        }
+        answer
+    }
+
+    /// Whether a `cfg` predicate holds. An unknown one does for now, so that the same pass also
+    /// meets the conditions inside it.
+    pub(crate) fn holds(&mut self, predicate: &TokenStream) -> bool {
+        let key = spacing::of_expression(&quote!(cfg(#predicate)));
+        if let Some(answer) = self.known.get(&key) {
+            return !answer.is_empty();
+        }
+        self.open_cfgs.insert(key, predicate.clone());
+        true
+    }
+
+    /// The attributes as the compiler would leave them, or `None` if `cfg` removes their item.
+    pub(crate) fn configure(&mut self, attributes: &[Attribute]) -> Option<Vec<Meta>> {
+        let mut active = Vec::new();
+        for Conditional { conditions, meta } in conditionals(attributes) {
+            match &meta {
+                _ if !conditions.iter().all(|condition| self.holds(condition)) => {}
+                Meta::List(cfg) if cfg.path.is_ident("cfg") => {
+                    self.holds(&cfg.tokens).then_some(())?
+                }
+                _ => active.push(meta),
+            }
+        }
+        Some(active)
+    }
+}
+
+/// An attribute, with the conditions of the `cfg_attr`s around it.
+pub(crate) struct Conditional {
+    pub(crate) conditions: Vec<TokenStream>,
+    pub(crate) meta: Meta,
+}
+
+/// The attributes, with every `cfg_attr` taken apart.
+pub(crate) fn conditionals(attributes: &[Attribute]) -> Vec<Conditional> {
+    let unfolded = attributes
+        .iter()
+        .map(|it| unfold(Vec::new(), it.meta.clone()));
+    unfolded.flatten().collect()
+}
+
+fn unfold(mut conditions: Vec<TokenStream>, meta: Meta) -> Vec<Conditional> {
+    let arguments = |input: ParseStream| {
+        let mut condition = TokenStream::new();
+        while input.parse::<Option<Token![,]>>()?.is_none() {
+            input
+                .parse::<proc_macro2::TokenTree>()?
+                .to_tokens(&mut condition);
+        }
+        Ok((
+            condition,
+            Punctuated::<Meta, Token![,]>::parse_terminated(input)?,
+        ))
+    };
+    if let Meta::List(list) = &meta
+        && list.path.is_ident("cfg_attr")
+        && let Ok((condition, inner)) = list.parse_args_with(arguments)
+    {
+        conditions.push(condition);
+        let inner = inner.into_iter();
+        return inner
+            .flat_map(|meta| unfold(conditions.clone(), meta))
+            .collect();
+    }
+    vec![Conditional { conditions, meta }]
+}

@@ -1,0 +1,194 @@
+//! The function that takes a row's indices, builds its values and calls the body.
+//!
+//! It stays beside the body, so that values resolve as they were written, and it serves any
+//! indices, so that `cargo combi isolate` can try rows that were never planned.
+
+use combi_core::{Cell, Row, Space};
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::{ReturnType, Type};
+
+use super::body::allowances;
+use super::instances::{Instances, is_nameable};
+use super::values::{build, choose, indices};
+use crate::model::{Argument, Signature, Source};
+use crate::parse::Function;
+use crate::tokens::{generated_at, local};
+
+pub(crate) struct Dispatcher<'a> {
+    function: &'a Function,
+    signature: &'a Signature,
+    instances: Instances<'a>,
+}
+
+impl<'a> Dispatcher<'a> {
+    pub(crate) fn new(
+        function: &'a Function,
+        signature: &'a Signature,
+        space: &Space,
+        rows: &[Row],
+    ) -> Self {
+        let instances = Instances::new(signature, &function.signature.generics, space, rows);
+        Self {
+            function,
+            signature,
+            instances,
+        }
+    }
+
+    /// The factors whose values can be combined only as the rows combine them.
+    pub(super) fn incomplete_factors(&self) -> Vec<usize> {
+        if self.instances.is_complete {
+            Vec::new()
+        } else {
+            self.instances.factors.clone()
+        }
+    }
+
+    /// Defines `dispatch` on a type in the rows' module. Unlike a path through `super`, that reaches
+    /// it even inside a function, where the only error should be that the rows would never run.
+    pub(super) fn emit(&self, module: &Ident, private: &TokenStream) -> TokenStream {
+        let (row, instances) = (local("row"), &self.instances);
+        let (mut parameters, mut shared) = (Vec::new(), Vec::new());
+        for (position, argument) in self.signature.arguments.iter().enumerate() {
+            if let Source::Passthrough { .. } = argument.source {
+                let (name, ty) = (local(position), instances.specialise(&argument.ty, &[]));
+                parameters.push(quote!(#name: #ty));
+            } else if !self.depends_on_generics(argument) {
+                shared.extend(self.binding(position, &[], private));
+            }
+        }
+        let calls = instances
+            .compiled
+            .iter()
+            .map(|instance| self.call(instance, private));
+        let body = if instances.factors.is_empty() {
+            quote!(#(#calls)*)
+        } else {
+            let factors = indices(instances.factors.clone());
+            let patterns = instances.compiled.iter().map(|instance| {
+                let values = indices(instance.iter().map(|cell| cell.value));
+                quote!([#(#values),*])
+            });
+            quote!(match [#(#row[#factors]),*] { #(#patterns => #calls,)* _ => #private::not_compiled() })
+        };
+        let output = match self.varying_output() {
+            Some(_) => quote!(-> #private::ExitCode),
+            None => instances.specialise(&self.function.signature.output, &[]),
+        };
+        let (allowances, asyncness) = (
+            allowances(self.function),
+            self.function.is_async().then(|| quote!(async)),
+        );
+        quote! {
+            #allowances
+            impl #module::__Combi {
+                #asyncness fn dispatch(#row: &'static [usize], #(#parameters),*) #output {
+                    #private::values_begin();
+                    #(#shared)*
+                    #body
+                }
+            }
+        }
+    }
+
+    /// The return type, if instances may differ in it. Otherwise the dispatcher has the same one,
+    /// so that values can use `?`.
+    fn varying_output(&self) -> Option<&Type> {
+        let ReturnType::Type(_, ty) = &self.function.signature.output else {
+            return None;
+        };
+        (self.instances.mention_generics(ty) || !is_nameable(ty, &self.signature.generics))
+            .then_some(ty)
+    }
+
+    /// Calls the body for one instance.
+    fn call(&self, instance: &[Cell], private: &TokenStream) -> TokenStream {
+        let (mut bindings, mut arguments) = (Vec::new(), Vec::new());
+        for (position, argument) in self.signature.arguments.iter().enumerate() {
+            if let Source::Factor { factor, builds } = &argument.source
+                && let Some(cell) = instance.iter().find(|cell| cell.factor == *factor)
+            {
+                arguments.push(self.instances.specialise(&builds[cell.value], instance));
+                continue;
+            }
+            if self.depends_on_generics(argument) {
+                bindings.extend(self.binding(position, instance, private));
+            }
+            arguments.push(local(position).into_token_stream());
+        }
+        // Values are built until the last argument has been evaluated.
+        match arguments.last_mut() {
+            Some(last) => *last = quote!(#private::then_body(#last)),
+            None => bindings.push(quote!(#private::then_body(());)),
+        }
+        let (constants, generics) = self.generic_arguments(instance);
+        let (body, wait) = (
+            &self.function.signature.ident,
+            self.function.is_async().then(|| quote!(.await)),
+        );
+        let mut call = quote!(#body::<#(#generics),*>(#(#arguments),*) #wait);
+        if let Some(ty) = self.varying_output() {
+            call = quote_spanned!(generated_at(ty)=> #private::Termination::report(#call));
+        }
+        let block = quote!({ #constants #(#bindings)* #call });
+        if wait.is_some() && self.instances.compiled.len() > 1 {
+            // Unoptimised, the futures of all the instances would lie side by side on the stack.
+            return quote!(#private::boxed(|| async #block).await);
+        }
+        block
+    }
+
+    /// The const parameters as items that values can name, and what goes in the turbofish.
+    fn generic_arguments(&self, instance: &[Cell]) -> (TokenStream, Vec<TokenStream>) {
+        let (mut constants, mut arguments) = (TokenStream::new(), Vec::new());
+        for generic in &self.signature.generics {
+            let mut name = generic.name.clone();
+            name.set_span(generated_at(&name));
+            arguments.push(
+                match (
+                    self.instances.choice(generic, instance),
+                    &generic.const_type,
+                ) {
+                    (None, _) => quote!(_),
+                    (Some(ty), None) => self.instances.specialise(ty, &[]),
+                    (Some(value), Some(ty)) => {
+                        constants.extend(quote!(const #name: #ty = #value;));
+                        quote!(#name)
+                    }
+                },
+            );
+        }
+        (constants, arguments)
+    }
+
+    /// `let argument: Type = match row[factor] { … };`, for an argument that is chosen at run time.
+    fn binding(
+        &self,
+        position: usize,
+        instance: &[Cell],
+        private: &TokenStream,
+    ) -> Option<TokenStream> {
+        let Argument { ty, source } = &self.signature.arguments[position];
+        let (name, row) = (local(position), local("row"));
+        let value = match source {
+            Source::Factor { factor, builds } if !self.instances.factors.contains(factor) => {
+                let builds = builds
+                    .iter()
+                    .map(|it| self.instances.specialise(&build(it, ty, private), instance));
+                let factor = Literal::usize_unsuffixed(*factor);
+                choose(&quote!(#row[#factor]), &builds.collect::<Vec<_>>(), private)
+            }
+            Source::Struct { first } => {
+                quote!(<#ty as #private::DerivedFactor>::build(&#row[#first..]))
+            }
+            _ => return None,
+        };
+        let ty = self.instances.specialise(ty, instance);
+        Some(quote!(let #name: #ty = #value;))
+    }
+
+    fn depends_on_generics(&self, Argument { ty, source }: &Argument) -> bool {
+        matches!(source, Source::Factor { builds, .. } if self.instances.mention_generics(&quote!(#ty #(#builds)*)))
+    }
+}

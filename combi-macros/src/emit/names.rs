@@ -1,0 +1,289 @@
+//! The names of the rows' tests. A row's name depends on its own values, not on the other rows,
+//! so that it survives a change of plan.
+
+use std::collections::HashMap;
+
+use combi_core::Row;
+use combi_formats::Names;
+use proc_macro2::{Ident, Span};
+
+use crate::hash;
+use crate::parse::Options;
+
+/// Test names become file names in some runners and snapshot tools.
+const LONGEST: usize = 100;
+
+/// Words for ASCII symbols, used where dropping them would lose a label's meaning.
+#[rustfmt::skip]
+const SYMBOLS: [(char, &str); 36] = [
+    (' ', "space"), ('\t', "tab"), ('\n', "lf"), ('\r', "cr"), ('!', "not"), ('"', "quote"),
+    ('#', "hash"), ('$', "dollar"), ('%', "percent"), ('&', "and"), ('\'', "apostrophe"),
+    ('(', "open"), (')', "close"), ('*', "star"), ('+', "plus"), (',', "comma"), ('-', "minus"),
+    ('.', "dot"), ('/', "slash"), (':', "colon"), (';', "semicolon"), ('<', "lt"), ('=', "eq"),
+    ('>', "gt"), ('?', "question"), ('@', "at"), ('[', "lbracket"), ('\\', "backslash"),
+    (']', "rbracket"), ('^', "caret"), ('_', "underscore"), ('`', "backtick"), ('{', "lbrace"),
+    ('|', "pipe"), ('}', "rbrace"), ('~', "tilde"),
+];
+
+/// Binary operators, as labels space them.
+const OPERATORS: [(&str, &str); 6] = [
+    (" << ", " shl "),
+    (" >> ", " shr "),
+    (" + ", " plus "),
+    (" - ", " minus "),
+    (" * ", " times "),
+    (" / ", " over "),
+];
+
+pub(crate) fn of_rows(names: &Names, rows: &[Row], options: &Options) -> Vec<String> {
+    let factors = 0..names.factors().len();
+    let words: Vec<_> = factors
+        .map(|it| of_factor(names, it, options.short_names))
+        .collect();
+    let join = |row: &Row| {
+        let cells: Vec<_> = row
+            .iter()
+            .zip(&words)
+            .map(|(&value, words)| words[value].as_str())
+            .collect();
+        cells.join("_")
+    };
+    let mut row_names: Vec<_> = rows.iter().map(join).collect();
+    let width = rows.len().to_string().len().max(2);
+    let clashes = clashes(&row_names);
+    for (index, name) in row_names.iter_mut().enumerate() {
+        if options.ordered {
+            *name = format!("r{:0width$}_{name}", index + 1);
+        } else if name.starts_with(char::is_numeric) {
+            name.insert(0, '_');
+        } else if !name.contains('_') && (name == "gen" || syn::parse_str::<Ident>(name).is_err()) {
+            // A lone value may be a keyword.
+            name.push('_');
+        }
+        if clashes[index] || name.len() > LONGEST {
+            *name = with_hash(name, &names.row(&rows[index]));
+        }
+    }
+    number_repeats(&mut row_names);
+    row_names
+}
+
+/// `factor_value` or, if `short`, `value` for each value, made distinct in the most readable way that works.
+fn of_factor(names: &Names, factor: usize, short: bool) -> Vec<String> {
+    let labels = names.labels(factor);
+    let texts: Vec<_> = labels.iter().map(|label| unquote(label)).collect();
+    let mut words: Vec<_> = texts.iter().map(|text| slug(text, false)).collect();
+    for (index, clash) in clashes(&words).into_iter().enumerate() {
+        if (clash || words[index].is_empty()) && words[index] != texts[index] {
+            words[index] = slug(texts[index], true);
+        }
+        if labels[index].is_empty() {
+            words[index] = "empty".to_owned();
+        }
+    }
+    for (index, clash) in clashes(&words).into_iter().enumerate() {
+        if clash && words[index] != texts[index] {
+            words[index] = with_hash(&words[index], &labels[index]);
+        }
+    }
+    if short
+        && !labels
+            .iter()
+            .all(|label| label == "true" || label == "false")
+    {
+        return words;
+    }
+    let name = Some(slug(names.factor(factor), false)).filter(|name| !name.is_empty());
+    let name = name.unwrap_or_else(|| "arg".to_owned());
+    words.iter().map(|word| format!("{name}_{word}")).collect()
+}
+
+/// A character or byte literal is named after its character, as a string is after its contents.
+fn unquote(label: &str) -> &str {
+    let quoted = label.strip_prefix('b').unwrap_or(label).strip_prefix('\'');
+    match quoted.and_then(|rest| rest.strip_suffix('\'')) {
+        Some(r"\t") => "\t",
+        Some(r"\n") => "\n",
+        Some(r"\r") => "\r",
+        Some(inner) if !inner.is_empty() => inner.strip_prefix('\\').unwrap_or(inner),
+        _ => label,
+    }
+}
+
+/// The label in snake case, with its symbols dropped or spelt out.
+fn slug(label: &str, spell: bool) -> String {
+    let mut label = label.to_owned();
+    for (operator, word) in OPERATORS.iter().filter(|_| !spell) {
+        label = label.replace(operator, word);
+    }
+    let letters: Vec<_> = label.chars().collect();
+    let mut text = String::new();
+    for (index, &letter) in letters.iter().enumerate() {
+        let before = if index == 0 { ' ' } else { letters[index - 1] };
+        let after = letters.get(index + 1).copied().unwrap_or(' ');
+        let in_exponent = matches!(letters[..index], [.., '0'..='9', 'e' | 'E']);
+        if letter == '-' && (in_exponent || !before.is_alphanumeric()) && after.is_alphanumeric() {
+            text += if after.is_numeric() { " neg" } else { " neg " };
+        } else if let Some(lower) = in_identifier(letter) {
+            let ends_acronym =
+                (before.is_uppercase() || before.is_numeric()) && after.is_lowercase();
+            if letter.is_uppercase() && (before.is_lowercase() || ends_acronym) {
+                text.push(' ');
+            }
+            text += &lower;
+        } else {
+            match SYMBOLS.iter().find(|(symbol, _)| *symbol == letter) {
+                Some((_, word)) if spell => text += &format!(" {word} "),
+                Some(_) => text.push(' '),
+                None => text += &format!(" u{:04x} ", u32::from(letter)),
+            }
+        }
+    }
+    text.split_whitespace().collect::<Vec<_>>().join("_")
+}
+
+/// The letter or digit in lower case, if an identifier can hold it unchanged.
+fn in_identifier(letter: char) -> Option<String> {
+    let lower = letter.to_lowercase().to_string();
+    if letter.is_ascii() {
+        return letter.is_ascii_alphanumeric().then_some(lower);
+    }
+    // Marks are left out, since the compiler would merge them into the letter before.
+    let is_letter = lower
+        .chars()
+        .all(|letter| letter.is_alphabetic() && unicode_ident::is_xid_start(letter));
+    (is_letter && Ident::new(&lower, Span::call_site()) == lower).then_some(lower)
+}
+
+/// For each name, whether another equals it.
+fn clashes(names: &[String]) -> Vec<bool> {
+    let mut counts = HashMap::new();
+    for name in names {
+        *counts.entry(name).or_insert(0) += 1;
+    }
+    names.iter().map(|name| counts[name] > 1).collect()
+}
+
+fn with_hash(name: &str, identity: &str) -> String {
+    let hash = hash::stable(identity);
+    let room = LONGEST - hash.len() - 1;
+    let end = (0..=room.min(name.len()))
+        .rfind(|&end| name.is_char_boundary(end))
+        .unwrap_or(0);
+    format!("{}_{hash}", name[..end].trim_end_matches('_'))
+}
+
+/// The last resort, for when even the hashes agree.
+fn number_repeats(names: &mut [String]) {
+    for (index, clash) in clashes(names).into_iter().enumerate() {
+        if clash {
+            names[index] += &format!("_{index}");
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn names_of(labels: &[&str]) -> Vec<String> {
+        let names = Names::new(vec![(
+            "x".to_owned(),
+            labels.iter().map(|&label| label.to_owned()).collect(),
+        )]);
+        of_rows(
+            &names,
+            &(0..labels.len())
+                .map(|value| vec![value])
+                .collect::<Vec<_>>(),
+            &Options::default(),
+        )
+    }
+
+    #[test]
+    fn signs_and_operators_stay_visible() {
+        assert_eq!(
+            names_of(&["-7", "7", "-0.5", "0.5", "5.0", "1 << 20", "Some(-1)"]),
+            [
+                "x_neg7",
+                "x_7",
+                "x_neg0_5",
+                "x_0_5",
+                "x_5_0",
+                "x_1_shl_20",
+                "x_some_neg1"
+            ],
+        );
+    }
+
+    #[test]
+    fn camel_case_becomes_snake_case() {
+        assert_eq!(
+            names_of(&["Lz4", "ReadOnly", "HTTPServer", "Utf8View", "u8::MAX"]),
+            [
+                "x_lz4",
+                "x_read_only",
+                "x_http_server",
+                "x_utf8_view",
+                "x_u8_max"
+            ],
+        );
+    }
+
+    #[test]
+    fn symbols_are_spelt_out_only_where_they_tell_values_apart() {
+        assert_eq!(
+            names_of(&["a b", "a-b", "A_B", "a_b", "", ";", "c-d"]),
+            [
+                "x_a_space_b",
+                "x_a_minus_b",
+                "x_a_underscore_b",
+                "x_a_b",
+                "x_empty",
+                "x_semicolon",
+                "x_c_d"
+            ],
+        );
+    }
+
+    #[test]
+    fn characters_and_exponents_read_as_they_are_meant() {
+        assert_eq!(
+            names_of(&["'a'", "b','", r"b'\t'", r"'\\'", "1e-3", "1e3"]),
+            [
+                "x_a",
+                "x_comma",
+                "x_tab",
+                "x_backslash",
+                "x_1e_neg3",
+                "x_1e3"
+            ]
+        );
+    }
+
+    #[test]
+    fn letters_of_any_script_are_kept() {
+        assert_eq!(
+            names_of(&["ß", "日本", "m²", "e\u{301}"]),
+            ["x_ß", "x_日本", "x_m_u00b2", "x_e_u0301"]
+        );
+    }
+
+    #[test]
+    fn hashes_are_the_same_in_every_release() {
+        assert_eq!(names_of(&["get", "GET"]), ["x_get", "x_get_53084b47"]);
+    }
+
+    #[test]
+    fn long_names_are_cut_between_characters_and_stay_distinct() {
+        let long = "日".repeat(60);
+        let names = names_of(&[&format!("{long}1"), &format!("{long}2")]);
+        assert_ne!(names[0], names[1]);
+        assert!(
+            names
+                .iter()
+                .all(|name| (90..=LONGEST).contains(&name.len())),
+            "{names:?}"
+        );
+    }
+}

@@ -1,0 +1,32 @@
+//! The code that builds values.
+
+use proc_macro2::{Literal, TokenStream};
+use quote::quote;
+use syn::{LitStr, Type};
+
+use crate::tokens::{flatten, is_punct, local};
+
+/// Has a string literal parsed into a type such as `PathBuf`. Other values stay as they are.
+pub(crate) fn build(value: &TokenStream, ty: &Type, private: &TokenStream) -> TokenStream {
+    let is_text =
+        value.clone().into_iter().count() == 1 && syn::parse2::<LitStr>(value.clone()).is_ok();
+    if is_text && !is_punct(&flatten(quote!(#ty))[0], '&') {
+        return quote!(#private::from_text!(#ty, #value));
+    }
+    value.clone()
+}
+
+/// A `match` that turns an index into one of the expressions, and evaluates only that one.
+pub(crate) fn choose(
+    index: &TokenStream,
+    values: &[TokenStream],
+    private: &TokenStream,
+) -> TokenStream {
+    let (arms, other) = (indices(0..values.len()), local("other"));
+    // Without parentheses, the arm `unsafe { N } + 1` would end at its brace.
+    quote!(match #index { #(#arms => (#values),)* #other => #private::no_such_value(#other) })
+}
+
+pub(super) fn indices(numbers: impl IntoIterator<Item = usize>) -> Vec<Literal> {
+    numbers.into_iter().map(Literal::usize_unsuffixed).collect()
+}

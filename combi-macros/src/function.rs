@@ -1,0 +1,117 @@
+//! `#[budgeted_combinations]`: takes a function through the four stages.
+
+use combi_formats::record::Overrides;
+use proc_macro2::{Span, TokenStream};
+use quote::quote;
+use syn::parse::{ParseStream, Parser};
+use syn::{Error, Result};
+
+use crate::callback::{Context, Job, Request, enclosed};
+use crate::emit::{self, Dispatcher, Tests};
+use crate::model::{Design, Signature};
+use crate::module_budget::{Membership, RowDemand};
+use crate::parse::{Function, Options, module_lock};
+use crate::plan::{Files, Outcome, Planner};
+use crate::tokens::{protect, words};
+
+/// Emits the user's function at once, so that it survives any mistake in the attribute, and leaves
+/// its tests to [`expand`].
+pub(crate) fn start(options: TokenStream, item: TokenStream) -> Result<TokenStream> {
+    let function = Function::read(item.clone()).map_err(|error| {
+        let is_function = words(&item).iter().any(|word| word == "fn");
+        let misplaced = Error::new(
+            Span::call_site(),
+            "`#[budgeted_combinations]` belongs on a function",
+        );
+        if is_function { error } else { misplaced }
+    })?;
+    let (options, outline) = (
+        protect(options),
+        Function {
+            body: quote!({}),
+            ..function.clone()
+        },
+    );
+    let mut output = emit::body(function);
+    for (condition, facade) in Options::facades(options.clone()) {
+        let call = Request::new(Job::Function, facade, quote!((#options) #outline)).run_in_tests();
+        output.extend(quote!(#[cfg(#condition)] #call));
+    }
+    Ok(output)
+}
+
+pub(crate) fn expand(input: TokenStream, cx: &mut Context) -> Result<TokenStream> {
+    let parser = |input: ParseStream| Ok((enclosed(input)?, input.parse::<Function>()?));
+    let (options, function) = parser.parse2(input)?;
+    let mut membership = Membership::find(&function.attributes)?;
+    let tests = tests(options, &function, membership.as_mut(), cx);
+    // The module waits to hear from every member, even one with an error.
+    if let Some(member) = membership.as_mut().filter(|_| cx.facts.is_settled()) {
+        member.tell(&RowDemand::exactly(0), cx);
+    }
+    Ok(tests.unwrap_or_default())
+}
+
+/// `None` after an error, or while a question is open.
+fn tests(
+    options: TokenStream,
+    function: &Function,
+    member: Option<&mut Membership>,
+    cx: &mut Context,
+) -> Option<TokenStream> {
+    let options = Options::read(options, cx);
+    let signature = Signature::read(function, cx);
+    let tests = Tests::new(function, &signature, &options, cx);
+    cx.accept(module_lock::refuse(function));
+    let overrides =
+        cx.accept(Overrides::from_env().map_err(|it| Error::new(Span::call_site(), it)))?;
+    if !cx.facts.is_settled() {
+        return None;
+    }
+
+    let design = Design::new(&signature, &options, cx)?;
+    let files = Files::read(&options, &design.names, cx);
+    if cx.has_failed() || !cx.facts.is_settled() {
+        return None;
+    }
+
+    let mut planner = cx.accept(Planner::new(&design, &options, &files, overrides))?;
+    let outcome = match member {
+        Some(member) => plan_in_module(&mut planner, &options, member, cx)?,
+        None => cx.accept(planner.plan())?,
+    };
+
+    let dispatcher = Dispatcher::new(function, &signature, planner.space(), outcome.rows());
+    let record = planner.record(&outcome);
+    Some(match &outcome {
+        Outcome::Planned(_) => tests.emit(&dispatcher, record),
+        Outcome::TooManyRows { message, .. } => tests.emit_failure(&dispatcher, record, message),
+    })
+}
+
+/// Plans under a `#[test_budget]`, which must hear how many rows the function has or could use.
+fn plan_in_module(
+    planner: &mut Planner,
+    options: &Options,
+    member: &mut Membership,
+    cx: &mut Context,
+) -> Option<Outcome> {
+    let limit = member.shared_limit().filter(|_| options.budget.is_none());
+    if let Some(limit) = limit.filter(|_| !planner.has_budget_from_environment()) {
+        let share = member.share(|| planner.demand(limit), cx)?;
+        planner.set_budget(share);
+        return cx.accept(planner.plan());
+    }
+    let outcome = cx.accept(planner.plan())?;
+    let tests = outcome.rows().len();
+    let mut demand = match limit {
+        Some(limit) => cx.accept(planner.demand(limit))?,
+        None if planner.is_resized() => {
+            RowDemand::exactly(planner.written_plan().map_or(tests, |it| it.rows.len()))
+        }
+        None => RowDemand::exactly(tests),
+    };
+    demand.overridden = planner.is_resized().then_some(tests);
+    member.tell(&demand, cx);
+    Some(outcome)
+}

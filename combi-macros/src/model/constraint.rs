@@ -1,0 +1,255 @@
+//! The constraint language: Rust expressions over factors, turned into the planner's trees.
+
+use combi_core::Constraint;
+use syn::parse::ParseStream;
+use syn::{BinOp, Block, Error, Expr, ExprBinary, ExprIf, Lit, Macro, Result, Stmt, Token, UnOp};
+
+use super::comparison::{self, Guesses};
+use super::scope::{Scope, Subject};
+use crate::callback::Facts;
+use crate::parse::list::{self, TOO_DEEP};
+use crate::parse::{Setting, attributes};
+use crate::value::{Kind, Literal, Value, peel, select};
+
+/// How often a condition may be copied. `if … else`, and `==` between conditions, each copy one.
+const MAX_DOUBLINGS: usize = 8;
+
+const EXPECTED: &str = "expected a condition: a comparison, a `bool` factor, `matches!(…)` or \
+                        `if a { b }`, joined by `&&`, `||` and `!`";
+
+pub(super) struct Translator<'a> {
+    scope: &'a Scope<'a>,
+    pub(super) guesses: Guesses,
+}
+
+/// How far inside a constraint an expression stands.
+#[derive(Clone, Copy, Default)]
+struct Nesting {
+    depth: usize,
+    doublings: usize,
+}
+
+impl Nesting {
+    fn doubled(self) -> Self {
+        Self {
+            doublings: self.doublings + 1,
+            ..self
+        }
+    }
+}
+
+impl<'a> Translator<'a> {
+    pub(super) fn new(scope: &'a Scope<'a>) -> Self {
+        Self {
+            scope,
+            guesses: Guesses::default(),
+        }
+    }
+
+    /// The one condition of a `forbid(…)` or the like. `None` if an earlier error leaves it unclear.
+    pub(super) fn setting(
+        &mut self,
+        setting: &Setting,
+        facts: &mut Facts,
+    ) -> Result<Option<Constraint>> {
+        let Some(arguments) = self.scope.prepare(setting.arguments()?) else {
+            return Ok(None);
+        };
+        match &list::plain(arguments, facts, |it| it.parse::<Expr>())?[..] {
+            [condition] => self.translate(condition).map(Some),
+            _ => {
+                let message =
+                    "expected one condition; join them with `&&` or `||`, or repeat the option";
+                Err(Error::new_spanned(setting, message))
+            }
+        }
+    }
+
+    pub(super) fn translate(&mut self, condition: &Expr) -> Result<Constraint> {
+        self.condition(condition, Nesting::default())
+    }
+
+    fn condition(&mut self, expression: &Expr, outer: Nesting) -> Result<Constraint> {
+        // One level here can become two in the tree.
+        if outer.depth >= Constraint::MAX_DEPTH / 2 || outer.doublings > MAX_DOUBLINGS {
+            return Err(Error::new_spanned(expression, TOO_DEEP));
+        }
+        let inner = Nesting {
+            depth: outer.depth + 1,
+            ..outer
+        };
+        match peel(expression) {
+            Expr::Binary(binary) => self.binary(binary, inner),
+            Expr::Unary(it) if matches!(it.op, UnOp::Not(_)) => {
+                Ok(!self.condition(&it.expr, inner)?)
+            }
+            Expr::If(branches) => self.branches(branches, inner),
+            Expr::Block(it) => self.block(&it.block, inner),
+            Expr::Macro(it) if attributes::name(&it.mac.path) == "matches" => {
+                self.matches(&it.mac, inner)
+            }
+            Expr::MethodCall(it) if it.method == "is_none" && it.args.is_empty() => {
+                self.is_none(&it.receiver)
+            }
+            Expr::MethodCall(it) if it.method == "is_some" && it.args.is_empty() => {
+                Ok(!self.is_none(&it.receiver)?)
+            }
+            Expr::Path(_) | Expr::Field(_) => self.flag(expression),
+            Expr::Lit(syn::ExprLit {
+                lit: Lit::Bool(truth),
+                ..
+            }) => Ok(if truth.value {
+                Constraint::all([])
+            } else {
+                Constraint::any([])
+            }),
+            Expr::Assign(_) => Err(Error::new_spanned(
+                expression,
+                "a comparison is written `==`",
+            )),
+            _ => Err(Error::new_spanned(expression, EXPECTED)),
+        }
+    }
+
+    fn binary(&mut self, binary: &ExprBinary, nesting: Nesting) -> Result<Constraint> {
+        let ExprBinary {
+            left, op, right, ..
+        } = binary;
+        match op {
+            BinOp::And(_) => self.chain(binary, nesting).map(Constraint::all),
+            BinOp::Or(_) => self.chain(binary, nesting).map(Constraint::any),
+            BinOp::Eq(_) | BinOp::Ne(_) if is_condition(left) || is_condition(right) => {
+                let left = self.condition(left, nesting.doubled())?;
+                let right = self.condition(right, nesting.doubled())?;
+                let equal = left.if_else(right.clone(), !right);
+                Ok(if matches!(op, BinOp::Eq(_)) {
+                    equal
+                } else {
+                    !equal
+                })
+            }
+            _ => match comparison::named(*op) {
+                Some(comparison) => {
+                    comparison::translate(self.scope, binary, comparison, &mut self.guesses)
+                }
+                None => Err(Error::new_spanned(binary, EXPECTED)),
+            },
+        }
+    }
+
+    /// The operands of `a && b && c`, which make one level of the tree however many they are.
+    fn chain(&mut self, mut binary: &ExprBinary, nesting: Nesting) -> Result<Vec<Constraint>> {
+        let mut operands = vec![&*binary.right];
+        while let Expr::Binary(earlier) = &*binary.left
+            && std::mem::discriminant(&earlier.op) == std::mem::discriminant(&binary.op)
+        {
+            binary = earlier;
+            operands.push(&binary.right);
+        }
+        operands.push(&binary.left);
+        operands
+            .iter()
+            .rev()
+            .map(|it| self.condition(it, nesting))
+            .collect()
+    }
+
+    fn branches(&mut self, branches: &ExprIf, nesting: Nesting) -> Result<Constraint> {
+        let Some((_, otherwise)) = &branches.else_branch else {
+            let condition = self.condition(&branches.cond, nesting)?;
+            return Ok(condition.implies(self.block(&branches.then_branch, nesting)?));
+        };
+        let condition = self.condition(&branches.cond, nesting.doubled())?;
+        let then = self.block(&branches.then_branch, nesting)?;
+        Ok(condition.if_else(then, self.condition(otherwise, nesting)?))
+    }
+
+    fn block(&mut self, block: &Block, nesting: Nesting) -> Result<Constraint> {
+        match &block.stmts[..] {
+            [Stmt::Expr(only, None)] => self.condition(only, nesting),
+            [Stmt::Macro(it)]
+                if it.semi_token.is_none() && attributes::name(&it.mac.path) == "matches" =>
+            {
+                self.matches(&it.mac, nesting)
+            }
+            _ => Err(Error::new_spanned(
+                block,
+                "expected one condition between the braces, without a `;`",
+            )),
+        }
+    }
+
+    /// `matches!(factor, pattern)`, perhaps with `if guard`.
+    fn matches(&mut self, call: &Macro, nesting: Nesting) -> Result<Constraint> {
+        let arguments = |input: ParseStream| {
+            let (name, _): (Expr, Token![,]) = (input.parse()?, input.parse()?);
+            let (pattern, None) = select::parse_pattern(input)? else {
+                return Err(input.error("no `=` belongs here"));
+            };
+            let guard = input
+                .parse::<Option<Token![if]>>()?
+                .map(|_| input.parse::<Expr>());
+            let guard = guard.transpose()?;
+            input
+                .parse::<Option<Token![,]>>()
+                .map(|_| (name, pattern, guard))
+        };
+        let message = "expected a factor and its values, as in `matches!(codec, Raw | Lz4)`";
+        let (name, pattern, guard) = call
+            .parse_body_with(arguments)
+            .map_err(|_| Error::new_spanned(call, message))?;
+        let named = self.guesses.select(&pattern, self.scope.require(&name)?)?;
+        Ok(match guard {
+            Some(guard) => Constraint::all([named, self.condition(&guard, nesting)?]),
+            None => named,
+        })
+    }
+
+    fn flag(&self, name: &Expr) -> Result<Constraint> {
+        let subject = self.scope.require(name)?;
+        let truth = |value: &Value| match value.shape.bare().kind {
+            Kind::Literal(Literal::Bool(truth)) => Some(truth),
+            _ => None,
+        };
+        those(subject, truth).ok_or_else(|| {
+            let (factor, example) = (subject.name, &subject.values[0].label);
+            let message = format!("`{factor}` is not a list of `true` and `false`; compare it, as in `{factor} == {example}`");
+            Error::new_spanned(name, message)
+        })
+    }
+
+    fn is_none(&self, name: &Expr) -> Result<Constraint> {
+        let subject = self.scope.require(name)?;
+        let is_none = |value: &Value| match value.shape.variant()? {
+            "None" => Some(true),
+            "Some" => Some(false),
+            _ => None,
+        };
+        let message = format!(
+            "not every value of `{}` is written as `None` or `Some(…)`",
+            subject.name
+        );
+        those(subject, is_none).ok_or_else(|| Error::new_spanned(name, message))
+    }
+}
+
+/// The values that pass a test, if it can judge them all.
+fn those(subject: Subject, test: impl Fn(&Value) -> Option<bool>) -> Option<Constraint> {
+    let passes: Vec<_> = subject.values.iter().map(test).collect::<Option<_>>()?;
+    Some(Constraint::one_of(
+        subject.factor,
+        (0..passes.len()).filter(|&it| passes[it]),
+    ))
+}
+
+fn is_condition(expression: &Expr) -> bool {
+    match peel(expression) {
+        Expr::Binary(it) => {
+            matches!(it.op, BinOp::And(_) | BinOp::Or(_)) || comparison::named(it.op).is_some()
+        }
+        Expr::Unary(it) => matches!(it.op, UnOp::Not(_)) && !matches!(peel(&it.expr), Expr::Lit(_)),
+        Expr::Macro(it) => attributes::name(&it.mac.path) == "matches",
+        Expr::MethodCall(it) => it.method == "is_some" || it.method == "is_none",
+        _ => false,
+    }
+}

@@ -1,0 +1,114 @@
+//! What `#[derive(Factor)]` and `value_list!` tell the tests that use them.
+//!
+//! Only the values' shapes travel. The declaration builds the values, in its own scope.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::parse::{ParseStream, Parser};
+use syn::{LitInt, LitStr, Meta, Result, Type, token};
+
+use super::factor::{Factor, Rule};
+use super::sources::marks;
+use crate::callback::{Facts, enclosed};
+use crate::hash;
+use crate::parse::list;
+use crate::tokens::spacing;
+use crate::value::{Shape, Value};
+
+/// It has no factors after an error, so that its users stay quiet.
+#[derive(Default)]
+pub(crate) struct Declaration {
+    /// The fields of a struct. An enum or a list has one factor, without a name.
+    pub(crate) factors: Vec<Factor>,
+    pub(crate) rules: Vec<Rule>,
+}
+
+impl Declaration {
+    pub(crate) fn of_values(values: Vec<Value>) -> Self {
+        let factor = (!values.is_empty()).then(|| Factor::new(String::new(), None, values));
+        Self {
+            factors: factor.into_iter().collect(),
+            rules: Vec::new(),
+        }
+    }
+
+    pub(crate) fn is_struct(&self) -> bool {
+        self.factors.iter().any(|factor| !factor.name.is_empty())
+    }
+
+    /// Puts the factors and rules of a struct under the name of its parameter or field.
+    pub(crate) fn nest_under(&mut self, name: &str) {
+        for factor in &mut self.factors {
+            factor.name = format!("{name}.{}", factor.name);
+        }
+        for rule in &mut self.rules {
+            rule.prefix = format!("{name}.{}", rule.prefix);
+        }
+    }
+
+    /// The answer to publish, and its fingerprint. The declared item holds that too, so that a test
+    /// can check that the answer is about the item that it will build.
+    pub(crate) fn answer(&self) -> (TokenStream, u32) {
+        let mut answer = TokenStream::new();
+        for Factor {
+            name, ty, values, ..
+        } in &self.factors
+        {
+            let values = values.iter().map(
+                |Value {
+                     shape,
+                     weight,
+                     marks,
+                     ..
+                 }| {
+                    let (weight, marks) = (weight.iter(), marks.iter().map(|(_, meta)| meta));
+                    quote!(#(#[weight = #weight])* #(#[#marks])* #shape)
+                },
+            );
+            answer.extend(quote!(#name [#ty] [#(#values),*]));
+        }
+        for Rule { setting, prefix } in &self.rules {
+            answer.extend(quote!(#prefix (#setting)));
+        }
+        let fingerprint = hash::number(&spacing::of_expression(&answer));
+        (quote!(#fingerprint #answer), fingerprint)
+    }
+
+    /// Reads what [`Self::answer`] wrote. The values' `build` is left for the caller to set.
+    pub(super) fn read(answer: TokenStream, facts: &mut Facts) -> Result<(Self, u32)> {
+        let parser = |input: ParseStream| {
+            let (mut declaration, fingerprint) =
+                (Self::default(), input.parse::<LitInt>()?.base10_parse()?);
+            while !input.is_empty() {
+                let name = input.parse::<LitStr>()?.value();
+                if input.peek(token::Paren) {
+                    let setting = syn::parse2(enclosed(input)?)?;
+                    declaration.rules.push(Rule {
+                        setting,
+                        prefix: name,
+                    });
+                    continue;
+                }
+                let ty = syn::parse2::<Type>(enclosed(input)?).ok();
+                let entries = list::with_attributes(enclosed(input)?, facts, Value::parse)?;
+                let values = entries.into_iter().map(read_value).collect::<Result<_>>()?;
+                declaration
+                    .factors
+                    .push(Factor::new(name, ty.as_ref(), values));
+            }
+            Ok((declaration, fingerprint))
+        };
+        parser.parse2(answer)
+    }
+}
+
+fn read_value((attributes, mut value): (Vec<Meta>, Value)) -> Result<Value> {
+    let (weights, others): (Vec<_>, _) = attributes
+        .into_iter()
+        .partition(|it| it.path().is_ident("weight"));
+    if let Some(Meta::NameValue(weight)) = weights.first() {
+        value.weight = Shape::of(&weight.value).number();
+    }
+    value.marks = marks(others)?;
+    Ok(value)
+}

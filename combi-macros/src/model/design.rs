@@ -1,0 +1,203 @@
+//! Factors and options become a model, which remembers where each part of it was written.
+
+use combi_core::{Cell, Model};
+use combi_formats::record::{KnownFailure, Mark};
+use combi_formats::{LabelledModel, Names, wording};
+use syn::{Error, Expr, Result};
+
+use super::comparison::Guesses;
+use super::constraint::Translator;
+use super::factor::Rule;
+use super::scope::{Scope, name_of};
+use super::signature::Signature;
+use crate::callback::Context;
+use crate::parse::{Options, Setting, list, number};
+use crate::value::{Shape, peel, select};
+
+/// All that a function asks of the planner, and all that its tests must know of its rows.
+pub(crate) struct Design {
+    pub(crate) names: Names,
+    pub(crate) model: LabelledModel<Setting>,
+    pub(crate) pins: Vec<(Vec<Cell>, Setting)>,
+    pub(crate) xfail: Vec<(KnownFailure, Setting)>,
+    pub(crate) marks: Vec<(Cell, Mark)>,
+    pub(crate) guesses: Guesses,
+}
+
+impl Design {
+    /// Reports the mistakes in the rules, and gives `None` unless every factor has its values.
+    pub(crate) fn new(signature: &Signature, options: &Options, cx: &mut Context) -> Option<Self> {
+        let mut design = Self::unconstrained(signature, options);
+        let own = options.rules.iter().cloned().map(Rule::new);
+        for rule in signature.rules.iter().cloned().chain(own) {
+            let added = design.add(
+                rule.setting,
+                &Scope::new(&signature.factors, &rule.prefix),
+                cx,
+            );
+            cx.accept(added);
+        }
+        signature
+            .factors
+            .iter()
+            .all(|it| !it.values.is_empty())
+            .then_some(design)
+    }
+
+    fn unconstrained(signature: &Signature, options: &Options) -> Self {
+        let factors = signature.factors.iter();
+        let labels = factors.clone().map(|it| {
+            (
+                it.name.clone(),
+                it.values.iter().map(|it| it.label.clone()).collect(),
+            )
+        });
+        let names = Names::new(labels.collect());
+        let mut model = Model::new(names.levels()).with_strength(options.strength.unwrap_or(2));
+        let mut marks = Vec::new();
+        for (factor, own) in factors.enumerate() {
+            for (index, value) in own.values.iter().enumerate() {
+                let cell = Cell::new(factor, index);
+                marks.extend(value.marks.iter().map(|(mark, _)| (cell, mark.clone())));
+                if let Some(weight) = value.weight {
+                    model = model.weight(cell, weight);
+                }
+            }
+        }
+        Self {
+            names,
+            model: LabelledModel::new(model, Vec::new()),
+            pins: Vec::new(),
+            xfail: Vec::new(),
+            marks,
+            guesses: Guesses::default(),
+        }
+    }
+
+    fn add(&mut self, rule: Setting, scope: &Scope, cx: &mut Context) -> Result<()> {
+        let Some(arguments) = scope.prepare(rule.arguments()?) else {
+            return Ok(());
+        };
+        let mut translator = Translator::new(scope);
+        let name = rule.name.to_string();
+        if let "forbid" | "require" | "avoid" = name.as_str() {
+            match (name.as_str(), translator.setting(&rule, &mut cx.facts)?) {
+                (_, None) => {}
+                ("forbid", Some(condition)) => self.model.forbid(condition, rule),
+                ("require", Some(condition)) => self.model.require(condition, rule),
+                (_, Some(condition)) => self.model.edit(|model| model.avoid(condition)),
+            }
+        } else {
+            let entries = list::plain(arguments, &mut cx.facts, |it| it.parse::<Expr>())?;
+            match name.as_str() {
+                "pin" => self.pins.push((pin(&entries, scope, &self.names)?, rule)),
+                "xfail" => self
+                    .xfail
+                    .push((known_failure(&rule, &entries, &mut translator)?, rule)),
+                _ => {
+                    let (strength, factors) = group(&rule, &entries, scope)?;
+                    self.model.edit(|model| model.group(strength, factors));
+                }
+            }
+        }
+        self.guesses.equated.extend(translator.guesses.equated);
+        self.guesses
+            .distinguished
+            .extend(translator.guesses.distinguished);
+        Ok(())
+    }
+}
+
+fn known_failure(
+    rule: &Setting,
+    entries: &[Expr],
+    translator: &mut Translator,
+) -> Result<KnownFailure> {
+    if let [condition, why] = entries
+        && let Some(why) = Shape::of(why).text()
+    {
+        return Ok(KnownFailure {
+            when: translator.translate(condition)?,
+            why: why.to_owned(),
+        });
+    }
+    let message =
+        "expected a condition and a reason, as in `xfail(page == 512, \"loses the last byte\")`";
+    Err(Error::new_spanned(rule, message))
+}
+
+/// Each factor of a pin must come down to one value, perhaps through several parts of a tuple.
+fn pin(entries: &[Expr], scope: &Scope, names: &Names) -> Result<Vec<Cell>> {
+    let mut choices: Vec<(usize, Vec<usize>, &Expr)> = Vec::new();
+    for entry in entries {
+        let Expr::Assign(assignment) = peel(entry) else {
+            return Err(Error::new_spanned(
+                entry,
+                "expected a factor and its value, as in `codec = Lz4`",
+            ));
+        };
+        let subject = scope.require(&assignment.left)?;
+        let values =
+            select::select(&Shape::of(&assignment.right), subject.values, subject.name)?.named;
+        match choices
+            .iter_mut()
+            .find(|(factor, ..)| *factor == subject.factor)
+        {
+            None => choices.push((subject.factor, values, entry)),
+            Some((_, earlier, place)) => {
+                earlier.retain(|value| values.contains(value));
+                *place = entry;
+            }
+        }
+    }
+    let cell = |(factor, values, place): (usize, Vec<usize>, &Expr)| match values[..] {
+        [value] => Ok(Cell::new(factor, value)),
+        [] => Err(Error::new_spanned(
+            place,
+            "this contradicts an earlier value in the pin; keep one",
+        )),
+        _ => {
+            let labels: Vec<_> = values
+                .iter()
+                .map(|&it| format!("`{}`", names.labels(factor)[it]))
+                .collect();
+            let message = format!(
+                "a pin takes one value, and this names several; pick one of {}",
+                wording::list(&labels, 4)
+            );
+            Err(Error::new_spanned(place, message))
+        }
+    };
+    choices.into_iter().map(cell).collect()
+}
+
+/// A struct in a group stands for all its fields.
+fn group(rule: &Setting, entries: &[Expr], scope: &Scope) -> Result<(usize, Vec<usize>)> {
+    let (mut strength, mut factors) = (None, Vec::new());
+    for entry in entries {
+        if let Expr::Assign(option) = peel(entry)
+            && name_of(&option.left).as_deref() == Some("strength")
+            && strength.is_none()
+        {
+            strength = Some(number::strength(&option.right)?);
+            continue;
+        }
+        let mut subjects = scope.fields_of(entry);
+        if subjects.is_empty() {
+            subjects.push(scope.require(entry)?);
+        }
+        if subjects.iter().any(|it| factors.contains(&it.factor)) {
+            return Err(Error::new_spanned(
+                entry,
+                "this factor is already in the group",
+            ));
+        }
+        factors.extend(subjects.iter().map(|it| it.factor));
+    }
+    let message = "expected a strength and factors, as in `group(strength = 3, a, b, c)`";
+    let strength = strength.filter(|_| !factors.is_empty());
+    Ok((
+        strength.ok_or_else(|| Error::new_spanned(rule, message))?,
+        factors,
+    ))
+}

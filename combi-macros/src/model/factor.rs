@@ -1,0 +1,49 @@
+//! A factor, and a constraint as it was written.
+
+use syn::Type;
+
+use crate::parse::Setting;
+use crate::value::Value;
+
+#[derive(Clone)]
+pub(crate) struct Factor {
+    /// A field of a struct is named `config.page`.
+    pub(crate) name: String,
+    /// `None` for a type parameter, or where the values come from several parameters.
+    pub(crate) ty: Option<Type>,
+    /// Empty after an error, which has then been reported.
+    pub(crate) values: Vec<Value>,
+    /// For a tuple pattern or cases: each name in it, with its part of every value.
+    pub(crate) parts: Vec<Factor>,
+}
+
+impl Factor {
+    pub(crate) fn new(name: String, ty: Option<&Type>, mut values: Vec<Value>) -> Self {
+        if let Some(ty) = ty {
+            values.iter_mut().for_each(|value| value.set_type(ty));
+        }
+        Self {
+            name,
+            ty: ty.cloned(),
+            values,
+            parts: Vec::new(),
+        }
+    }
+}
+
+/// An option that names factors, such as `forbid(…)`.
+#[derive(Clone)]
+pub(crate) struct Rule {
+    pub(crate) setting: Setting,
+    /// What its names leave out: `config.` if it was written on the struct of that parameter.
+    pub(crate) prefix: String,
+}
+
+impl Rule {
+    pub(crate) fn new(setting: Setting) -> Self {
+        Self {
+            setting,
+            prefix: String::new(),
+        }
+    }
+}

@@ -1,0 +1,23 @@
+//! The second stage: parameters become factors, and options become constraints over them.
+
+mod bindings;
+mod cases;
+mod comparison;
+mod constraint;
+mod declaration;
+mod design;
+mod factor;
+mod fetch;
+mod scope;
+mod signature;
+mod site;
+mod sources;
+mod structs;
+
+pub(crate) use self::declaration::Declaration;
+pub(crate) use self::design::Design;
+pub(crate) use self::factor::{Factor, Rule};
+pub(crate) use self::signature::{Argument, Generic, Signature, Source};
+pub(crate) use self::site::FactorSite;
+pub(crate) use self::sources::listed;
+pub(crate) use self::structs::{Domain, check_rules};

@@ -1,0 +1,133 @@
+//! The names that constraints, pins and groups may use.
+
+use proc_macro2::TokenStream;
+use syn::ext::IdentExt;
+use syn::{Error, Expr, Result};
+
+use super::factor::Factor;
+use crate::tokens::{spacing, words};
+use crate::value::{OddNames, Value, peel};
+
+/// A factor, or one name in its tuple pattern, with what it holds for each of the factor's values.
+#[derive(Clone, Copy)]
+pub(super) struct Subject<'a> {
+    /// As a constraint here spells it.
+    pub(super) name: &'a str,
+    /// As reports spell it.
+    pub(super) full_name: &'a str,
+    pub(super) factor: usize,
+    pub(super) values: &'a [Value],
+}
+
+pub(super) struct Scope<'a> {
+    /// The factors in their order, and then their parts.
+    subjects: Vec<Subject<'a>>,
+}
+
+impl<'a> Scope<'a> {
+    /// Sees the factors whose names begin with `prefix`, and calls them by the rest.
+    pub(super) fn new(factors: &'a [Factor], prefix: &str) -> Self {
+        let wholes = factors.iter().enumerate();
+        let parts = wholes
+            .clone()
+            .flat_map(|(index, whole)| whole.parts.iter().map(move |it| (index, it)));
+        let subject = |(factor, own): (usize, &'a Factor)| {
+            Some(Subject {
+                name: own.name.strip_prefix(prefix)?,
+                full_name: &own.name,
+                factor,
+                values: &own.values,
+            })
+        };
+        Self {
+            subjects: wholes.chain(parts).filter_map(subject).collect(),
+        }
+    }
+
+    /// The arguments of a rule as syn can read them, or `None` if they name a factor whose values
+    /// are unknown because of another error.
+    pub(super) fn prepare(&self, arguments: TokenStream) -> Option<TokenStream> {
+        let is_broken = |word: &syn::Ident| {
+            self.named(&word.unraw().to_string())
+                .is_some_and(|it| it.values.is_empty())
+        };
+        if words(&arguments).iter().any(is_broken) {
+            return None;
+        }
+        let mut odd = OddNames::default();
+        self.subjects
+            .iter()
+            .for_each(|it| odd.add(it.name, it.values));
+        Some(odd.escape(arguments))
+    }
+
+    /// The subject that an expression consists of. The `_` of an unused parameter is optional.
+    pub(super) fn find(&self, expression: &Expr) -> Option<Subject<'a>> {
+        self.named(&name_of(expression)?)
+    }
+
+    pub(super) fn require(&self, expression: &Expr) -> Result<Subject<'a>> {
+        self.find(expression)
+            .ok_or_else(|| self.unknown(expression))
+    }
+
+    /// The factors that are the fields of a struct, if the expression names one.
+    pub(super) fn fields_of(&self, expression: &Expr) -> Vec<Subject<'a>> {
+        let prefix = format!(
+            "{}.",
+            spacing::of_expression(expression).trim_start_matches('_')
+        );
+        let fields = self
+            .subjects
+            .iter()
+            .filter(|it| it.name.trim_start_matches('_').starts_with(&prefix));
+        fields.copied().collect()
+    }
+
+    pub(super) fn unknown(&self, expression: &Expr) -> Error {
+        let name = spacing::of_expression(expression);
+        let message = match self.fields_of(expression).first() {
+            Some(field) => format!(
+                "`{name}` is a struct; name one of its fields, such as `{}`",
+                field.name
+            ),
+            None => {
+                let hint = combi_formats::suggestion(&name, self.subjects.iter().map(|it| it.name));
+                format!("there is no factor `{name}`; {hint}")
+            }
+        };
+        Error::new_spanned(expression, message)
+    }
+
+    /// The error for a name that is nearer to a factor's than to any label.
+    pub(super) fn misspelt(&self, expression: &Expr) -> Option<Error> {
+        let labels = self
+            .subjects
+            .iter()
+            .flat_map(|it| it.values)
+            .map(|it| it.label.as_str());
+        let candidates: Vec<_> = labels
+            .chain(self.subjects.iter().map(|it| it.name))
+            .collect();
+        let nearest = combi_formats::nearest(&name_of(expression)?, &candidates)?;
+        self.named(nearest).map(|_| self.unknown(expression))
+    }
+
+    fn named(&self, name: &str) -> Option<Subject<'a>> {
+        let exactly = |name: &str| self.subjects.iter().find(|it| it.name == name).copied();
+        exactly(name).or_else(|| exactly(&format!("_{name}")))
+    }
+}
+
+/// `page` or `config.page`, if the expression is such a name.
+pub(super) fn name_of(expression: &Expr) -> Option<String> {
+    match peel(expression) {
+        Expr::Path(it) => Some(it.path.get_ident()?.unraw().to_string()),
+        Expr::Field(it) => Some(format!(
+            "{}.{}",
+            name_of(&it.base)?,
+            spacing::of_expression(&it.member)
+        )),
+        _ => None,
+    }
+}

@@ -1,0 +1,262 @@
+//! The factors in a function's signature, and how each parameter gets its value.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::format_ident;
+use syn::ext::IdentExt;
+use syn::{FnArg, GenericParam, Meta, Pat, PatType, Type};
+
+use super::factor::{Factor, Rule};
+use super::site::FactorSite;
+use super::structs::Domain;
+use super::{bindings, cases};
+use crate::callback::Context;
+use crate::parse::Function;
+use crate::parse::attributes::{self, SOURCES, is_about_code, is_about_values, is_any};
+use crate::tokens::flatten;
+
+#[derive(Default)]
+pub(crate) struct Signature {
+    pub(crate) factors: Vec<Factor>,
+    pub(crate) generics: Vec<Generic>,
+    pub(crate) arguments: Vec<Argument>,
+    /// The constraints that the parameters' structs bring with them.
+    pub(super) rules: Vec<Rule>,
+}
+
+/// A type or const parameter.
+pub(crate) struct Generic {
+    pub(crate) name: Ident,
+    pub(crate) const_type: Option<Type>,
+    /// `None` if the compiler infers the type from the arguments.
+    pub(crate) factor: Option<usize>,
+}
+
+pub(crate) struct Argument {
+    pub(crate) ty: Type,
+    pub(crate) source: Source,
+}
+
+pub(crate) enum Source {
+    /// The code that builds the argument for each value of the factor.
+    Factor {
+        factor: usize,
+        builds: Vec<TokenStream>,
+    },
+    /// A struct whose fields are the factors from `first` on.
+    Struct { first: usize },
+    /// A parameter of each row, which another attribute fills.
+    Passthrough { name: Ident, attributes: Vec<Meta> },
+}
+
+impl Signature {
+    pub(crate) fn read(function: &Function, cx: &mut Context) -> Self {
+        let mut signature = Self::default();
+        for parameter in &function.signature.generics.params {
+            signature.add_generic(parameter, cx);
+        }
+        let parameters = parameters(function, cx);
+        let columns = parameters.iter().filter(|it| it.has("case"));
+        let columns: Vec<_> = columns.map(|it| (it.name.clone(), it.written)).collect();
+        let mut cases = cases::factor(function, &columns, cx);
+        // All `#[case]` parameters share one factor, which stands where the first of them does.
+        let (mut case_factor, mut column) = (0, 0);
+        for parameter in &parameters {
+            let source = if parameter.has("case") {
+                parameter
+                    .refuse_values("a `#[case]` parameter takes its values from the cases", cx);
+                if let Some(mut factor) = cases.take() {
+                    factor.name = signature.unused_name(&factor.name);
+                    case_factor = signature.factors.len();
+                    signature.factors.push(factor);
+                }
+                column += 1;
+                Source::of(
+                    case_factor,
+                    &signature.factors[case_factor].parts[column - 1],
+                )
+            } else if parameter.has("passthrough") {
+                parameter.passthrough(cx)
+            } else {
+                signature.add_parameter(parameter, cx)
+            };
+            let ty = (*parameter.written.ty).clone();
+            signature.arguments.push(Argument { ty, source });
+        }
+        if signature.factors.is_empty() {
+            let message = "this function has no factors to combine. Give it parameters; if it has some, \
+                           an attribute above `#[budgeted_combinations]` removed them, so move that one below";
+            cx.report(&function.signature.ident, message);
+        }
+        signature
+    }
+
+    fn add_generic(&mut self, parameter: &GenericParam, cx: &mut Context) {
+        let (attributes, ident, ty) = match parameter {
+            GenericParam::Const(it) => (&it.attrs, &it.ident, Some(&it.ty)),
+            GenericParam::Type(it) => (&it.attrs, &it.ident, None),
+            GenericParam::Lifetime(_) => return,
+        };
+        let Some(attributes) = cx.facts.configure(attributes) else {
+            return;
+        };
+        refuse_unknown(&attributes, cx);
+        let is_factor = ty.is_some() || attributes.iter().any(is_about_values);
+        let factor = is_factor.then_some(self.factors.len());
+        if is_factor {
+            let name = self.unused_name(&ident.unraw().to_string());
+            let site = FactorSite {
+                name: &name,
+                attributes: &attributes,
+                ty,
+                place: ident,
+            };
+            let values = site.values(cx).unwrap_or_default();
+            self.factors.push(Factor::new(name, ty, values));
+        }
+        self.generics.push(Generic {
+            name: ident.clone(),
+            const_type: ty.cloned(),
+            factor,
+        });
+    }
+
+    fn add_parameter(&mut self, parameter: &Parameter, cx: &mut Context) -> Source {
+        let (PatType { pat, ty, .. }, attributes) = (parameter.written, &parameter.attributes);
+        let (name, first) = (self.unused_name(&parameter.name), self.factors.len());
+        let site = FactorSite {
+            name: &name,
+            attributes,
+            ty: Some(ty),
+            place: pat,
+        };
+        let is_understood = refuse_unknown(attributes, cx);
+        let domain = if attributes.iter().any(|meta| is_any(meta, &SOURCES)) {
+            site.domain(cx)
+        } else if is_understood && self.is_generic(ty) {
+            cx.accept(Err(site.needs_values(ty)))
+        } else {
+            is_understood.then(|| site.domain(cx)).flatten()
+        };
+        let values = match domain {
+            Some(Domain::Struct(mut fields, _)) => {
+                fields.nest_under(&name);
+                self.factors.append(&mut fields.factors);
+                self.rules.append(&mut fields.rules);
+                return Source::Struct { first };
+            }
+            Some(Domain::Values(values)) => values,
+            None => Vec::new(),
+        };
+        let parts = bindings::parts(pat, &values);
+        self.factors.push(Factor {
+            parts,
+            ..Factor::new(name, Some(ty), values)
+        });
+        Source::of(first, &self.factors[first])
+    }
+
+    fn is_generic(&self, ty: &Type) -> bool {
+        let first = flatten(quote::quote!(#ty))[0].to_string();
+        self.generics.iter().any(|generic| generic.name == first)
+    }
+
+    /// Hygiene lets two parameters share a name; reports cannot.
+    fn unused_name(&self, name: &str) -> String {
+        let is_used = |name: &str| {
+            self.factors
+                .iter()
+                .any(|it| it.name.split('.').next() == Some(name))
+        };
+        let numbered = (2..).map(|number| format!("{name}_{number}"));
+        let mut names = [name.to_owned()].into_iter().chain(numbered);
+        names
+            .find(|name| !is_used(name))
+            .expect("numbers do not run out")
+    }
+}
+
+impl Source {
+    fn of(index: usize, factor: &Factor) -> Self {
+        let builds = factor.values.iter().map(|value| value.build.clone());
+        Self::Factor {
+            factor: index,
+            builds: builds.collect(),
+        }
+    }
+}
+
+/// A parameter that `#[cfg]` leaves in.
+struct Parameter<'a> {
+    name: String,
+    written: &'a PatType,
+    attributes: Vec<Meta>,
+}
+
+fn parameters<'a>(function: &'a Function, cx: &mut Context) -> Vec<Parameter<'a>> {
+    let mut parameters = Vec::new();
+    for input in &function.signature.inputs {
+        let FnArg::Typed(written) = input else {
+            cx.report(
+                input,
+                "expected `name: Type`; a test is a free function, without `self`",
+            );
+            continue;
+        };
+        let name = match &bindings::names(&written.pat)[..] {
+            [] => format!("arg{}", parameters.len() + 1),
+            names => names.join("_"),
+        };
+        let attributes = cx.facts.configure(&written.attrs);
+        parameters.extend(attributes.map(|attributes| Parameter {
+            name,
+            written,
+            attributes,
+        }));
+    }
+    parameters
+}
+
+impl Parameter<'_> {
+    fn has(&self, attribute: &str) -> bool {
+        self.attributes
+            .iter()
+            .any(|meta| meta.path().is_ident(attribute))
+    }
+
+    fn refuse_values(&self, message: &str, cx: &mut Context) {
+        if let Some(list) = self.attributes.iter().find(|meta| is_about_values(meta)) {
+            cx.report(list, message);
+        }
+    }
+
+    fn passthrough(&self, cx: &mut Context) -> Source {
+        self.refuse_values(
+            "a `#[passthrough]` parameter is no factor, so it takes no values",
+            cx,
+        );
+        let mut attributes = self.attributes.clone();
+        attributes.retain(|meta| !meta.path().is_ident("passthrough") && !is_about_code(meta));
+        // Fixtures are found by their parameter's name.
+        let name = match &*self.written.pat {
+            Pat::Ident(it) => it.ident.clone(),
+            _ => format_ident!("{}", self.name),
+        };
+        Source::Passthrough { name, attributes }
+    }
+}
+
+/// Reports the attributes that mean nothing on a factor, and tells whether there were none.
+fn refuse_unknown(all: &[Meta], cx: &mut Context) -> bool {
+    let mut is_understood = true;
+    for meta in all {
+        if let Some(advice) = attributes::advice_on_parameter(meta) {
+            let name = attributes::name(meta.path());
+            cx.report(
+                meta.path(),
+                format!("`#[{name}]` has no meaning on a factor; {advice}"),
+            );
+            is_understood = false;
+        }
+    }
+    is_understood
+}

@@ -1,0 +1,265 @@
+//! The values of one parameter or field, from its type and its attributes.
+
+use quote::{ToTokens, quote};
+use syn::{Error, Expr, GenericArgument, Meta, MetaList, Path, PathArguments, Result, Type};
+
+use super::fetch::{of_derived, of_lists};
+use super::sources;
+use super::structs::Domain;
+use crate::callback::Context;
+use crate::parse::attributes::{self, ADJUSTMENTS, SOURCES, is_any};
+use crate::parse::list;
+use crate::value::integer::Primitive;
+use crate::value::{self, OddNames, Shape, Value, select};
+
+/// Types that certainly do not derive `Factor`, and so earn a better error than a missing macro.
+const UNLISTABLE: [&str; 8] = [
+    "f32", "f64", "char", "str", "String", "PathBuf", "OsString", "Self",
+];
+
+/// A parameter or field whose values are wanted.
+pub(crate) struct FactorSite<'a> {
+    pub(crate) name: &'a str,
+    pub(crate) attributes: &'a [Meta],
+    /// `None` for a type parameter.
+    pub(crate) ty: Option<&'a Type>,
+    pub(crate) place: &'a dyn ToTokens,
+}
+
+impl FactorSite<'_> {
+    /// `None` after an error, or while the values are still being fetched.
+    pub(crate) fn domain(&self, cx: &mut Context) -> Option<Domain> {
+        let domain = self.unadjusted(cx);
+        let mut values = match cx.accept(domain)?? {
+            Domain::Values(values) => values,
+            whole => {
+                if let Some(list) = self
+                    .attributes
+                    .iter()
+                    .find(|meta| is_any(meta, &ADJUSTMENTS))
+                {
+                    let message = "each field of this struct is a factor of its own; put this on a \
+                                   field, or use `forbid(…)`";
+                    cx.report(list, message);
+                }
+                return Some(whole);
+            }
+        };
+        for list in self
+            .attributes
+            .iter()
+            .filter(|meta| meta.path().is_ident("except"))
+        {
+            values = self.without(values, list, cx)?;
+        }
+        self.weigh(&mut values, cx);
+        Some(Domain::Values(values))
+    }
+
+    /// The same, where a struct cannot be taken apart.
+    pub(crate) fn values(&self, cx: &mut Context) -> Option<Vec<Value>> {
+        let values = self.domain(cx)?.into_values(cx);
+        cx.accept(values)
+    }
+
+    pub(super) fn needs_values(&self, ty: &Type) -> Error {
+        let message = format!(
+            "the values of `{}` are not known from its type; list them with `#[values(…)]` or \
+             `#[range(…)]`",
+            self.name,
+        );
+        Error::new_spanned(ty, message)
+    }
+
+    fn unadjusted(&self, cx: &mut Context) -> Result<Option<Domain>> {
+        let mut sources = self.attributes.iter().filter(|meta| is_any(meta, &SOURCES));
+        let Some(source) = sources.next() else {
+            let hint = "a type parameter needs `#[types(…)]`";
+            return self.of_type(
+                self.ty
+                    .ok_or_else(|| Error::new_spanned(self.place, hint))?,
+                None,
+                cx,
+            );
+        };
+        if let Some(second) = sources.next() {
+            let message = format!(
+                "`{}` already has its values; merge the two lists",
+                self.name
+            );
+            return Err(Error::new_spanned(second, message));
+        }
+        let (list, facts) = (source.require_list()?, &mut cx.facts);
+        let values = match (attributes::name(&list.path).as_str(), self.ty) {
+            ("types", None) => sources::listed(list.tokens.clone(), facts, Value::parse_type)?,
+            (_, None) => {
+                return Err(Error::new_spanned(
+                    &list.path,
+                    "a type parameter takes `#[types(…)]`",
+                ));
+            }
+            ("values", _) => sources::listed(list.tokens.clone(), facts, Value::parse)?,
+            ("range", _) => sources::range(list)?,
+            ("values_from", _) => return Ok(of_lists(list, cx)?.map(Domain::Values)),
+            ("variants", Some(ty)) => return self.of_type(ty, Some(list), cx),
+            _ => {
+                let message =
+                    "`#[types]` belongs on a type parameter, as in `fn f<#[types(u8, u16)] T>()`";
+                return Err(Error::new_spanned(&list.path, message));
+            }
+        };
+        value::validate(&values, source).map(|()| Some(Domain::Values(values)))
+    }
+
+    fn of_type(
+        &self,
+        ty: &Type,
+        variants: Option<&MetaList>,
+        cx: &mut Context,
+    ) -> Result<Option<Domain>> {
+        let path = match ty {
+            Type::Group(group) => return self.of_type(&group.elem, variants, cx),
+            Type::Path(ty) if ty.qself.is_none() => Some(&ty.path),
+            _ => None,
+        };
+        let is_unlistable =
+            |word: String| UNLISTABLE.contains(&word.as_str()) || Primitive::named(&word).is_some();
+        let values = match (path.and_then(inside_option), variants, path) {
+            (Some(inner), ..) => match self.of_type(inner, variants, cx)? {
+                Some(inner) => optional(&inner.into_values(cx)?)?,
+                None => return Ok(None),
+            },
+            (_, Some(list), _) => {
+                let values = sources::variants(list, ty, cx)?;
+                value::validate(&values, list).map(|()| values)?
+            }
+            (.., Some(path)) if attributes::name(path) == "bool" => {
+                let literal = |truth: bool| Value::composed(quote!(#truth), quote!(#truth), &[]);
+                vec![literal(false)?, literal(true)?]
+            }
+            (.., Some(path))
+                if path
+                    .segments
+                    .iter()
+                    .all(|segment| segment.arguments.is_none())
+                    && !path
+                        .get_ident()
+                        .is_some_and(|word| is_unlistable(word.to_string())) =>
+            {
+                return of_derived(path, cx);
+            }
+            _ => return Err(self.needs_values(ty)),
+        };
+        Ok(Some(Domain::Values(values)))
+    }
+
+    fn without(&self, values: Vec<Value>, list: &Meta, cx: &mut Context) -> Option<Vec<Value>> {
+        let mut is_kept = vec![true; values.len()];
+        for (pattern, weight) in self.patterns(list, &values, cx) {
+            if let Some(weight) = weight {
+                cx.report(&weight, "only `#[weights(…)]` takes a number here");
+            }
+            self.select(&pattern, &values, cx)
+                .into_iter()
+                .for_each(|it| is_kept[it] = false);
+        }
+        let kept: Vec<_> = values
+            .into_iter()
+            .zip(is_kept)
+            .filter_map(|(it, kept)| kept.then_some(it))
+            .collect();
+        if kept.is_empty() {
+            cx.report(
+                list,
+                format!("this leaves `{}` no value, so no test would run", self.name),
+            );
+        }
+        Some(kept).filter(|kept| !kept.is_empty())
+    }
+
+    fn weigh(&self, values: &mut [Value], cx: &mut Context) {
+        let mut is_weighed = vec![false; values.len()];
+        for list in self
+            .attributes
+            .iter()
+            .filter(|meta| meta.path().is_ident("weights"))
+        {
+            for (pattern, weight) in self.patterns(list, values, cx) {
+                let Some(weight) = cx.accept(weight_of(&pattern, weight)) else {
+                    continue;
+                };
+                for index in self.select(&pattern, values, cx) {
+                    if std::mem::replace(&mut is_weighed[index], true) {
+                        cx.report(&pattern, "this value already has a weight");
+                    }
+                    values[index].weight = Some(weight);
+                }
+            }
+        }
+    }
+
+    fn patterns(
+        &self,
+        list: &Meta,
+        values: &[Value],
+        cx: &mut Context,
+    ) -> Vec<(Shape, Option<Expr>)> {
+        let mut odd = OddNames::default();
+        odd.add(self.name, values);
+        let parse = |list: &MetaList| {
+            list::plain(
+                odd.escape(list.tokens.clone()),
+                &mut cx.facts,
+                select::parse_pattern,
+            )
+        };
+        let patterns = list.require_list().and_then(parse);
+        cx.accept(patterns).unwrap_or_default()
+    }
+
+    /// On an `Option`, a variant may be named without its `Some`.
+    fn select(&self, pattern: &Shape, values: &[Value], cx: &mut Context) -> Vec<usize> {
+        let selection = select::select(pattern, values, self.name).or_else(|error| {
+            select::select(&pattern.clone().in_some(), values, self.name).map_err(|_| error)
+        });
+        cx.accept(selection).unwrap_or_default().named
+    }
+}
+
+fn weight_of(pattern: &Shape, weight: Option<Expr>) -> Result<f64> {
+    let Some(weight) = weight else {
+        return Err(Error::new_spanned(
+            pattern,
+            "expected a value and its weight, as in `Lz4 = 3`",
+        ));
+    };
+    let message = "a weight is a positive number; to drop a value, use `#[except(…)]`";
+    let number = Shape::of(&weight)
+        .number()
+        .filter(|it| it.is_finite() && *it > 0.0);
+    number.ok_or_else(|| Error::new_spanned(weight, message))
+}
+
+/// The `T` of `Option<T>`.
+fn inside_option(path: &Path) -> Option<&Type> {
+    let last = path.segments.last().filter(|last| last.ident == "Option")?;
+    match &last.arguments {
+        PathArguments::AngleBracketed(it) => match it.args.first()? {
+            GenericArgument::Type(inner) => Some(inner),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+fn optional(values: &[Value]) -> Result<Vec<Value>> {
+    let none = Value::composed(quote!(None), quote!(::core::option::Option::None), &[]);
+    let some = values.iter().map(|value @ Value { shape, build, .. }| {
+        Value::composed(
+            quote!(Some(#shape)),
+            quote!(::core::option::Option::Some(#build)),
+            &[value],
+        )
+    });
+    [none].into_iter().chain(some).collect()
+}

@@ -1,0 +1,157 @@
+//! The attributes that spell out a factor's values: `#[values]`, `#[range]` and `#[variants]`.
+
+use combi_formats::record::Mark;
+use proc_macro2::{Group, Ident, TokenStream};
+use quote::{quote, quote_spanned};
+use syn::parse::ParseStream;
+use syn::spanned::Spanned;
+use syn::{Error, Expr, LitInt, LitStr, Meta, MetaList, PathArguments, Result, Token, Type};
+
+use crate::callback::{Context, Facts};
+use crate::parse::{attributes, list};
+use crate::tokens::generated_at;
+use crate::value::{self, Kind, MAX_VALUES, Shape, VARIANT, Value, integer, peel};
+
+/// The entries of a list, each with its `#[should_panic]` or `#[ignore]`.
+pub(crate) fn listed(
+    list: TokenStream,
+    facts: &mut Facts,
+    parse: impl Fn(ParseStream) -> Result<Value>,
+) -> Result<Vec<Value>> {
+    let entries = list::with_attributes(list, facts, parse)?.into_iter();
+    entries
+        .map(|(attributes, value)| {
+            Ok(Value {
+                marks: marks(attributes)?,
+                ..value
+            })
+        })
+        .collect()
+}
+
+/// Understands the attributes of one value, variant or case.
+pub(crate) fn marks(attributes: Vec<Meta>) -> Result<Vec<(Mark, Meta)>> {
+    let mark = |meta: &Meta| {
+        if meta.path().is_ident("ignore") {
+            return Ok(Mark::Ignore);
+        }
+        if !meta.path().is_ident("should_panic") {
+            let message =
+                "only `#[cfg(…)]`, `#[should_panic]` and `#[ignore]` may stand on a value";
+            return Err(Error::new_spanned(meta, message));
+        }
+        let expected = attributes::expected_panic(meta).ok();
+        let text = expected.and_then(|it| Shape::of(&it).text().map(str::to_owned));
+        let message = "expected `#[should_panic]` or `#[should_panic(expected = \"text\")]`";
+        text.map(Mark::ShouldPanic)
+            .ok_or_else(|| Error::new_spanned(meta, message))
+    };
+    attributes
+        .into_iter()
+        .map(|meta| Ok((mark(&meta)?, meta)))
+        .collect()
+}
+
+pub(super) fn range(attribute: &MetaList) -> Result<Vec<Value>> {
+    let expression: Expr = attribute.parse_args()?;
+    let ends = match peel(&expression) {
+        Expr::Range(range) => range.start.as_deref().zip(range.end.as_deref()),
+        _ => None,
+    };
+    let ends = ends.filter(|(start, _)| integer::of(start).is_some());
+    let (Some((start, end)), Kind::Range(Some((first, last)))) =
+        (ends, Shape::of(&expression).kind)
+    else {
+        let message = "expected a range between integer literals, such as `1..=4`: a macro cannot \
+                       see the value of a constant";
+        return Err(Error::new_spanned(attribute, message));
+    };
+    if last.saturating_sub(first) >= MAX_VALUES as i128 {
+        return Err(value::too_many(&expression));
+    }
+    // With the user's span, the compiler still refuses a number that the type cannot hold.
+    let (suffix, span) = (integer::suffix(start).max(integer::suffix(end)), end.span());
+    let value = |number: i128| {
+        let sign = (number < 0).then(|| Token![-](span));
+        let literal = |suffix| LitInt::new(&format!("{}{suffix}", number.unsigned_abs()), span);
+        let (bare, typed) = (literal(""), literal(suffix));
+        Value::new(
+            Shape::of_integer(number, quote!(#sign #bare)),
+            quote!(#sign #typed),
+        )
+    };
+    Ok((first..=last).map(value).collect())
+}
+
+/// One entry of `#[variants]`.
+enum Entry {
+    Variant(Option<LitStr>, Ident, Option<Group>),
+    /// `..`, which says that the list is partial.
+    Rest(Token![..]),
+}
+
+/// The variants of the enum `ty`. Unless the list ends in `..`, the compiler checks that it is whole.
+pub(super) fn variants(attribute: &MetaList, ty: &Type, cx: &mut Context) -> Result<Vec<Value>> {
+    let mut path = match ty {
+        Type::Path(ty) if ty.qself.is_none() => ty.path.clone(),
+        _ => {
+            return Err(Error::new_spanned(
+                ty,
+                "`#[variants]` needs the path of an enum, or an `Option` of one",
+            ));
+        }
+    };
+    path.segments
+        .iter_mut()
+        .for_each(|segment| segment.arguments = PathArguments::None);
+    let mut entries = list::with_attributes(attribute.tokens.clone(), &mut cx.facts, entry)?;
+    let is_partial = entries
+        .pop_if(|(_, last)| matches!(last, Entry::Rest(_)))
+        .is_some();
+
+    let (mut values, mut names) = (Vec::new(), Vec::new());
+    for (attributes, entry) in entries {
+        let (label, name, payload) = match entry {
+            Entry::Variant(label, name, payload) => (label, name, payload),
+            Entry::Rest(dots) => {
+                return Err(Error::new_spanned(
+                    dots,
+                    "`..` belongs at the end of the list",
+                ));
+            }
+        };
+        let marker = Ident::new(VARIANT, name.span());
+        let value = Value::composed(
+            quote!(#marker::#name #payload),
+            quote!(#path::#name #payload),
+            &[],
+        )?;
+        values.push(Value {
+            marks: marks(attributes)?,
+            ..value.with_label(label)
+        });
+        if !names.contains(&name) {
+            names.push(name);
+        }
+    }
+    if !is_partial && !names.is_empty() {
+        cx.check(quote_spanned! {generated_at(&attribute.path)=>
+            const _: fn(&#ty) = |variants| match *variants { #(#path::#names { .. } => {})* };
+        });
+    }
+    Ok(values)
+}
+
+fn entry(input: ParseStream) -> Result<Entry> {
+    if input.peek(Token![..]) {
+        return input.parse().map(Entry::Rest);
+    }
+    let (label, place) = (Value::parse_label(input)?, input.span());
+    match input.parse() {
+        Ok(name) if !input.peek(Token![::]) => Ok(Entry::Variant(label, name, input.parse()?)),
+        _ => Err(Error::new(
+            place,
+            "expected a variant by its bare name, as in `#[variants(Inner, Left(1))]`",
+        )),
+    }
+}

@@ -1,0 +1,138 @@
+//! What an item's tokens say about the tests that it makes.
+//!
+//! Any macro may make tests, and may have the name of one that makes none. So a name is trusted
+//! only where the module shows which crate it is from. Everything else is a doubt, and a module
+//! with a doubt is also counted by listing.
+
+use std::collections::HashMap;
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::punctuated::Punctuated;
+use syn::{Attribute, Item, Meta, Path, Token, UseTree};
+
+use crate::callback::{Conditional, conditionals};
+use crate::parse::attributes::{self, PRELUDE, Role, look_up};
+
+/// The names that a module imports one by one, each with its path's first and last segments.
+#[derive(Default)]
+pub(super) struct Imports(HashMap<String, Vec<(String, String)>>);
+
+impl Imports {
+    pub(super) fn of(items: &[Item]) -> Self {
+        let mut imports = Self::default();
+        for item in items {
+            if let Item::Use(import) = item {
+                imports.add(&import.tree, None);
+            }
+        }
+        imports
+    }
+
+    fn add(&mut self, tree: &UseTree, root: Option<&syn::Ident>) {
+        let (original, name) = match tree {
+            UseTree::Path(it) => return self.add(&it.tree, root.or(Some(&it.ident))),
+            UseTree::Group(it) => return it.items.iter().for_each(|it| self.add(it, root)),
+            UseTree::Glob(_) => return,
+            UseTree::Name(it) => (&it.ident, &it.ident),
+            UseTree::Rename(it) => (&it.ident, &it.rename),
+        };
+        let origin = (root.unwrap_or(original).to_string(), original.to_string());
+        self.0.entry(name.to_string()).or_default().push(origin);
+    }
+
+    /// Whether `path` certainly names the macro of that name in one of the crates `homes`.
+    ///
+    /// A glob cannot shadow the prelude's macros, but any `macro_rules!` can shadow a function-like one.
+    fn vouch_for(&self, path: &Path, homes: &[&str], is_call: bool) -> bool {
+        let (root, name) = (attributes::root(path), attributes::name(path));
+        match self.0.get(&name) {
+            _ if homes.is_empty() => true,
+            _ if path.segments.len() > 1 => homes.contains(&root.as_str()),
+            Some(origins) => origins
+                .iter()
+                .all(|(root, original)| homes.contains(&root.as_str()) && *original == name),
+            None => !is_call && homes.contains(&PRELUDE),
+        }
+    }
+}
+
+/// `cfg` predicates, any one of which brings about what its field says.
+#[derive(Default)]
+pub(super) struct TestCount {
+    /// All of these must hold for the item to exist.
+    pub(super) exists: Vec<TokenStream>,
+    pub(super) is_one_test: Vec<TokenStream>,
+    pub(super) is_ours: Vec<TokenStream>,
+    pub(super) is_doubtful: Vec<TokenStream>,
+    /// Another framework that makes tests here, and when it does.
+    pub(super) generator: Option<(Path, TokenStream)>,
+}
+
+impl TestCount {
+    pub(super) fn of(attributes: &[Attribute], imports: &Imports) -> Self {
+        let (mut count, mut derives) = (Self::default(), false);
+        for Conditional { conditions, meta } in conditionals(attributes) {
+            let when = quote!(all(#(#conditions),*));
+            match &meta {
+                Meta::List(cfg) if cfg.path.is_ident("cfg") => {
+                    let predicate = &cfg.tokens;
+                    count.exists.push(quote!(any(not(#when), #predicate)));
+                }
+                Meta::List(list) if list.path.is_ident("derive") => {
+                    derives = true;
+                    let paths =
+                        list.parse_args_with(Punctuated::<Path, Token![,]>::parse_terminated);
+                    paths
+                        .iter()
+                        .flatten()
+                        .for_each(|it| count.add(it, &when, imports, false));
+                }
+                _ if derives && attributes::is_any(&meta, &["serde", "error"]) => {}
+                _ => count.add(meta.path(), &when, imports, false),
+            }
+        }
+        count
+    }
+
+    /// Notes an attribute, a derive or, if `is_call`, a function-like macro.
+    pub(super) fn add(
+        &mut self,
+        path: &Path,
+        when: &TokenStream,
+        imports: &Imports,
+        is_call: bool,
+    ) {
+        let name = attributes::name(path);
+        let (role, homes) = look_up(path).unzip();
+        let is_trusted = match role {
+            _ if name == "budgeted_combinations" && !is_call => {
+                return self.is_ours.push(when.clone());
+            }
+            _ if name == "assert_test_budget" => return self.is_one_test.push(when.clone()),
+            _ if is_call && name == "macro_rules" => true,
+            Some(Role::Code | Role::Mark | Role::Inert) => !is_call,
+            // Our derive may come from a renamed dependency.
+            Some(Role::NoTests) if name == "Factor" => !is_call,
+            Some(Role::Runner | Role::Lock | Role::NoTests) => {
+                imports.vouch_for(path, homes.unwrap_or_default(), is_call)
+            }
+            _ => false,
+        };
+        if !is_trusted {
+            self.is_doubtful.push(when.clone());
+        }
+        match role {
+            Some(Role::Runner) if !is_call => {
+                // A second test attribute may register the function again.
+                self.is_doubtful
+                    .extend(self.is_one_test.iter().map(|it| quote!(all(#it, #when))));
+                self.is_one_test.push(when.clone());
+            }
+            Some(Role::Generator | Role::Multiplier) => {
+                self.generator.get_or_insert((path.clone(), when.clone()));
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! Test-count budgets for modules.
+//!
+//! A function's row count is known only once it has planned in its own scope, so `#[test_budget]`
+//! takes three steps:
+//!
+//! 1. [`start`] has `scan` list the module's tests, and mark each of our functions as a `member`.
+//! 2. Each member publishes a `demand`: its row count, or what each further row would gain.
+//! 3. [`settle`] fetches the demands, enforces the limits, and publishes the shares.
+
+mod count;
+mod demand;
+mod limit;
+mod member;
+mod scan;
+mod share;
+mod table;
+
+use proc_macro2::{Span, TokenStream};
+use quote::ToTokens;
+use syn::{Error, Item, Result};
+
+pub(crate) use self::demand::RowDemand;
+use self::limit::Limit;
+pub(crate) use self::member::Membership;
+pub(crate) use self::table::settle;
+use crate::tokens::protect;
+
+/// Expands `#[test_budget]`.
+pub(crate) fn start(options: TokenStream, item: TokenStream) -> Result<TokenStream> {
+    let message = match syn::parse2(protect(item))? {
+        Item::Mod(mut module) if module.content.is_some() => {
+            scan::rewrite(&mut module, Limit::read(options)?)?;
+            return Ok(module.into_token_stream());
+        }
+        Item::Mod(_) => {
+            "an attribute cannot see into a file; put `assert_test_budget!(…);` in that file instead"
+        }
+        _ => "`#[test_budget]` belongs on a module; to limit one function, use `budget = …`",
+    };
+    Err(Error::new(Span::call_site(), message))
+}
+
+/// Expands `assert_test_budget!`.
+pub(crate) fn assert_listed(options: TokenStream) -> Result<TokenStream> {
+    let limit = Limit::read(options)?;
+    if let Some(share) = &limit.share {
+        let message = "only `#[test_budget(…, share)]` on an inline module can share a budget";
+        return Err(Error::new_spanned(share, message));
+    }
+    Ok(limit.listing_test("test_budget"))
+}

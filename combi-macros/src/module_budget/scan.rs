@@ -1,0 +1,286 @@
+//! Walks a budgeted module, listing its tests and preparing it for their count.
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, quote};
+use syn::{Attribute, Error, Item, ItemFn, ItemMod, Result, parse_quote};
+
+use super::count::{Imports, TestCount};
+use super::limit::Limit;
+use super::member::Membership;
+use super::table::{BudgetTable, Entry, ModuleLimit};
+use crate::callback::{Job, Request, conditionals};
+use crate::hash::unique_ident;
+use crate::parse::attributes::{self, MEMBER};
+
+const LISTING_TEST: &str = "test_budget_by_listing";
+
+/// Rewrites the outermost budgeted module, which answers for the budgets inside it too.
+pub(super) fn rewrite(module: &mut ItemMod, limit: Limit) -> Result<()> {
+    let (facade, mut scan) = (limit.facade.clone(), Scan::default());
+    let count = TestCount::of(&module.attrs, &Imports::default());
+    scan.visit_module(module, &count, Some(limit), Place::default())?;
+    let request = Request::new(Job::ModuleBudget, facade, scan.table.into_token_stream());
+    items_of(module).push(Item::Verbatim(request.run_in_tests()));
+    Ok(())
+}
+
+fn items_of(module: &mut ItemMod) -> &mut Vec<Item> {
+    &mut module
+        .content
+        .as_mut()
+        .expect("only inline modules are visited")
+        .1
+}
+
+/// A module within the outermost one.
+#[derive(Clone, Default)]
+struct Place {
+    path: Vec<String>,
+    /// The `cfg` predicates on the way here.
+    conditions: Vec<TokenStream>,
+    /// The limits around it, innermost last.
+    limits: Vec<usize>,
+}
+
+impl Place {
+    /// The predicate that an item here exists and that one of `cases` holds.
+    fn when(&self, cases: &[TokenStream]) -> TokenStream {
+        let conditions = &self.conditions;
+        quote!(all(test, #(#conditions,)* any(#(#cases),*)))
+    }
+
+    /// The path from here to an item of the outermost module.
+    fn to_top(&self, item: &Ident) -> TokenStream {
+        let steps = self.path.iter().map(|_| quote!(super::));
+        quote!(self:: #(#steps)* #item)
+    }
+
+    fn entry(&self, name: &str, condition: TokenStream) -> Entry {
+        let name = [&self.path[..], &[name.to_owned()]].concat().join("::");
+        Entry {
+            name,
+            condition,
+            limits: self.limits.clone(),
+            member: None,
+        }
+    }
+}
+
+#[derive(Default)]
+struct Scan {
+    table: BudgetTable,
+    /// The conditions under which the module holds something that cannot be counted.
+    doubts: Vec<TokenStream>,
+}
+
+impl Scan {
+    fn visit_module(
+        &mut self,
+        module: &mut ItemMod,
+        own: &TestCount,
+        limit: Option<Limit>,
+        mut place: Place,
+    ) -> Result<()> {
+        let (index, earlier_doubts) = (self.table.limits.len(), self.doubts.len());
+        if let Some(limit) = &limit {
+            place.limits.push(index);
+            self.table
+                .limits
+                .push(ModuleLimit::new(&module.ident, limit));
+        }
+        // An attribute that has yet to expand may multiply the tests inside.
+        self.doubt(own, &place);
+        let items = items_of(module);
+        let (imports, mut additions) = (Imports::of(items), TokenStream::new());
+        for item in items.iter_mut() {
+            additions.extend(self.visit_item(item, &imports, &place)?);
+        }
+        if let Some(limit) = &limit {
+            let (used, doubts) = (
+                place.to_top(&self.table.limits[index].used),
+                &self.doubts[earlier_doubts..],
+            );
+            let (Limit { tests, facade, .. }, listing) = (limit, limit.listing_test(LISTING_TEST));
+            // The summary gives the module's use as counted here, or as listed if that is in doubt.
+            additions.extend(quote! {
+                #[cfg(all(test, not(any(#(#doubts),*))))]
+                #facade::__private::module_budget!(#tests, #used);
+                #[cfg(any(#(#doubts),*))]
+                #listing
+            });
+            // To the budgets around this one, its listing test is a test like any other.
+            place.limits.pop();
+            if !doubts.is_empty() && !place.limits.is_empty() {
+                self.table
+                    .entries
+                    .push(place.entry(LISTING_TEST, place.when(doubts)));
+            }
+        }
+        items.push(Item::Verbatim(additions));
+        Ok(())
+    }
+
+    /// Gives the items that must be added beside this one.
+    fn visit_item(
+        &mut self,
+        item: &mut Item,
+        imports: &Imports,
+        outer: &Place,
+    ) -> Result<TokenStream> {
+        let attributes = match &*item {
+            Item::Fn(ItemFn { attrs, .. }) | Item::Mod(ItemMod { attrs, .. }) => attrs.clone(),
+            // Any other item begins with its attributes.
+            other => leading_attributes(other.to_token_stream())?,
+        };
+        let (mut count, mut place, mut additions) = (
+            TestCount::of(&attributes, imports),
+            outer.clone(),
+            TokenStream::new(),
+        );
+        place.conditions.extend(count.exists.iter().cloned());
+        match item {
+            Item::Fn(function) => {
+                let name = function.sig.ident.to_string();
+                self.count_plain(&name, !function.sig.inputs.is_empty(), &count, &place);
+                self.enrol(function, &count, &place)?;
+            }
+            Item::Mod(module) if module.content.is_some() => {
+                additions = self.visit_child(module, &count, &place)?
+            }
+            Item::Macro(call) => {
+                count.add(&call.mac.path, &quote!(all()), imports, true);
+                self.count_plain(&attributes::name(&call.mac.path), false, &count, &place);
+            }
+            Item::Mod(_) | Item::Verbatim(_) => count.is_doubtful.push(quote!(all())),
+            _ => {}
+        }
+        self.doubt(&count, &place);
+        additions.extend(self.refuse_generator(&count, &place));
+        Ok(additions)
+    }
+
+    fn doubt(&mut self, count: &TestCount, place: &Place) {
+        if !count.is_doubtful.is_empty() {
+            self.doubts.push(place.when(&count.is_doubtful));
+        }
+    }
+
+    fn count_plain(&mut self, name: &str, has_parameters: bool, count: &TestCount, place: &Place) {
+        if count.is_one_test.is_empty() {
+            return;
+        }
+        let (test, ours) = (place.when(&count.is_one_test), &count.is_ours);
+        let plain = if ours.is_empty() {
+            test
+        } else {
+            quote!(all(#test, not(any(#(#ours),*))))
+        };
+        // Whatever fills a test's parameters may do so many times.
+        self.doubts.extend(has_parameters.then(|| plain.clone()));
+        self.table.entries.push(place.entry(name, plain));
+    }
+
+    /// If the function is one of ours, tells it of the budget.
+    fn enrol(&mut self, function: &mut ItemFn, count: &TestCount, place: &Place) -> Result<()> {
+        // A function answers to one scan, so the outermost must have seen every budget inside it.
+        if conditionals(&function.attrs)
+            .iter()
+            .any(|it| it.meta.path().is_ident(MEMBER))
+        {
+            let message = "a budget inside another must be written as a plain `#[test_budget(…)]`, on a module of its own";
+            return Err(Error::new(Span::call_site(), message));
+        }
+        let (name, ours) = (function.sig.ident.to_string(), &count.is_ours);
+        if let Some(&nearest) = place.limits.last().filter(|_| !ours.is_empty()) {
+            let (demand, share, nearest) = (
+                unique_ident(&name),
+                unique_ident(&name),
+                &self.table.limits[nearest],
+            );
+            let attribute = Membership::attribute(
+                &demand,
+                nearest
+                    .shares
+                    .then(|| (nearest.tests, place.to_top(&share))),
+            );
+            function
+                .attrs
+                .push(parse_quote!(#[cfg_attr(any(#(#ours),*), #attribute)]));
+            self.table.entries.push(Entry {
+                member: Some((demand, share)),
+                ..place.entry(&name, place.when(ours))
+            });
+        }
+        Ok(())
+    }
+
+    /// Gives the imports that bring the demands of the child's functions one module nearer the top.
+    fn visit_child(
+        &mut self,
+        child: &mut ItemMod,
+        count: &TestCount,
+        place: &Place,
+    ) -> Result<TokenStream> {
+        let own_budget = child
+            .attrs
+            .iter()
+            .position(|it| attributes::name(it.path()) == "test_budget");
+        let read = |position| {
+            Limit::read(
+                child
+                    .attrs
+                    .remove(position)
+                    .meta
+                    .require_list()?
+                    .tokens
+                    .clone(),
+            )
+        };
+        let limit = own_budget.map(read).transpose()?;
+        let (mut inside, earlier) = (place.clone(), self.table.entries.len());
+        inside.path.push(child.ident.to_string());
+        self.visit_module(child, count, limit, inside)?;
+
+        let name = &child.ident;
+        let import = |Entry {
+                          member, condition, ..
+                      }: &Entry| {
+            member
+                .as_ref()
+                .map(|(demand, _)| quote!(#[cfg(#condition)] pub(crate) use self::#name::#demand;))
+        };
+        Ok(self.table.entries[earlier..]
+            .iter()
+            .filter_map(import)
+            .collect())
+    }
+
+    /// Beside another framework's tests, shares would always overdraw the budget. On one of our
+    /// functions, though, such a framework only supplies fixtures.
+    fn refuse_generator(&self, count: &TestCount, place: &Place) -> Option<TokenStream> {
+        let shares = place.limits.iter().any(|&it| self.table.limits[it].shares);
+        let (generator, when) = count
+            .generator
+            .as_ref()
+            .filter(|_| shares && count.is_ours.is_empty())?;
+        let message = format!(
+            "the tests of `{}` cannot be counted while compiling, so what is left to share is unknown; \
+             move them out of this module, or drop `share` and use `assert_test_budget!`",
+            attributes::name(generator),
+        );
+        let error = Error::new_spanned(generator, message).into_compile_error();
+        let when = place.when(std::slice::from_ref(when));
+        Some(quote!(#[cfg(#when)] #error))
+    }
+}
+
+fn leading_attributes(item: TokenStream) -> Result<Vec<Attribute>> {
+    let parser = |input: syn::parse::ParseStream| {
+        Ok((
+            Attribute::parse_outer(input)?,
+            input.parse::<TokenStream>()?,
+        )
+            .0)
+    };
+    syn::parse::Parser::parse2(parser, item)
+}

@@ -1,0 +1,99 @@
+//! Divides rows among functions.
+//!
+//! Every possible row has a rank that depends on its own function alone, and the budget goes to the
+//! best. So one more test in the module takes exactly one row from one function, and moving
+//! functions about changes nothing.
+
+use std::cmp::Reverse;
+
+use super::demand::RowDemand;
+
+/// Why a function should get one more row. The stronger reason sorts first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Claim {
+    /// The function needs this many rows to run all its values. The cheapest come first, so that
+    /// a short budget runs all the values of as many functions as it can.
+    Value(usize),
+    /// The row adds this much coverage.
+    Coverage(Reverse<usize>),
+    /// The function is complete with this many rows.
+    Spare(usize),
+}
+
+/// Each function's rows: its least, and its part of `spare` more. Names break ties.
+pub(super) fn divide(functions: &[(&str, &RowDemand)], spare: usize) -> Vec<usize> {
+    let mut shares: Vec<_> = functions.iter().map(|(_, demand)| demand.least).collect();
+    for _ in 0..spare {
+        let claimants = (0..shares.len()).filter(|&index| shares[index] < functions[index].1.most);
+        let rank = |&index: &usize| {
+            (
+                claim(functions[index].1, shares[index]),
+                shares[index],
+                functions[index].0,
+            )
+        };
+        let Some(best) = claimants.min_by_key(rank) else {
+            break;
+        };
+        shares[best] += 1;
+    }
+    shares
+}
+
+fn claim(demand: &RowDemand, held: usize) -> Claim {
+    match demand.gains.get(held).copied().unwrap_or(0) {
+        _ if held < demand.every_value => Claim::Value(demand.every_value),
+        0 => Claim::Spare(held),
+        gain => Claim::Coverage(Reverse(gain)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn demand(every_value: usize, most: usize, gains: &[usize]) -> RowDemand {
+        RowDemand {
+            least: 1,
+            every_value,
+            most,
+            gains: gains.to_vec(),
+            overridden: None,
+        }
+    }
+
+    #[test]
+    fn values_come_before_coverage_and_coverage_before_spare_rows() {
+        let (small, wide) = (demand(2, 8, &[25; 4]), demand(5, 100, &[10; 10]));
+        let shares = |total: usize| divide(&[("small", &small), ("wide", &wide)], total - 2);
+        assert_eq!(shares(5), [2, 3]);
+        assert_eq!(shares(7), [2, 5]);
+        assert_eq!(shares(9), [4, 5]);
+        assert_eq!(shares(14), [4, 10]);
+        assert_eq!(shares(20), [8, 12]);
+        assert_eq!(shares(500), [8, 100]);
+    }
+
+    #[test]
+    fn one_row_fewer_changes_one_share_whatever_the_order() {
+        let demands = [
+            demand(2, 8, &[25; 4]),
+            demand(3, 27, &[20, 20, 20, 9, 9, 4]),
+            demand(2, 8, &[25; 4]),
+        ];
+        let forward = [("a", &demands[0]), ("b", &demands[1]), ("c", &demands[2])];
+        for spare in 1..=40 {
+            let (more, fewer) = (divide(&forward, spare), divide(&forward, spare - 1));
+            assert_eq!(
+                more.iter()
+                    .zip(&fewer)
+                    .map(|(a, b)| a.abs_diff(*b))
+                    .sum::<usize>(),
+                1
+            );
+            let mut backward = divide(&[forward[2], forward[1], forward[0]], spare);
+            backward.reverse();
+            assert_eq!(backward, more);
+        }
+    }
+}

@@ -1,0 +1,200 @@
+//! A module's limits and tests as data, and their settlement once the functions' demands are in.
+
+use std::cmp::Reverse;
+
+use combi_formats::record::Overrides;
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, quote};
+use syn::parse::{Parse, ParseStream};
+use syn::{Error, LitBool, LitStr, Result};
+
+use super::demand::RowDemand;
+use super::limit::Limit;
+use super::member::publish;
+use super::share;
+use crate::callback::{Context, enclosed, numbers};
+use crate::hash::unique_ident;
+
+#[derive(Default)]
+pub(super) struct BudgetTable {
+    /// Each comes before those inside it.
+    pub(super) limits: Vec<ModuleLimit>,
+    pub(super) entries: Vec<Entry>,
+}
+
+pub(super) struct ModuleLimit {
+    module: Ident,
+    pub(super) tests: usize,
+    written: TokenStream,
+    pub(super) shares: bool,
+    /// The constant that will hold the number of tests.
+    pub(super) used: Ident,
+}
+
+/// One plain test, or one of our functions.
+pub(super) struct Entry {
+    pub(super) name: String,
+    pub(super) condition: TokenStream,
+    /// The limits that it counts toward, innermost last.
+    pub(super) limits: Vec<usize>,
+    /// For one of ours: the names of the answerers that give its demand and its share.
+    pub(super) member: Option<(Ident, Ident)>,
+}
+
+/// An entry that `cfg` has left in, with the tests that it has been granted so far.
+struct Grant<'a> {
+    entry: &'a Entry,
+    demand: RowDemand,
+    tests: usize,
+}
+
+/// Enforces every limit, and publishes the shares and the totals.
+pub(crate) fn settle(input: TokenStream, cx: &mut Context) -> Result<TokenStream> {
+    let table: BudgetTable = syn::parse2(input)?;
+    let mut grants: Vec<_> = table
+        .entries
+        .iter()
+        .filter_map(|entry| grant(entry, cx))
+        .collect();
+    let mut output = TokenStream::new();
+    if !cx.facts.is_settled() {
+        return Ok(output);
+    }
+    let overrides = cx
+        .accept(Overrides::from_env().map_err(|it| Error::new(proc_macro2::Span::call_site(), it)));
+    let is_lifted = overrides.is_none_or(|it| it.budget.is_some() || it.strength.is_some());
+
+    // What an inner budget has shared out is fixed for the budgets around it.
+    for (index, limit) in table.limits.iter().enumerate().rev() {
+        let mut own: Vec<_> = grants
+            .iter_mut()
+            .filter(|it| it.entry.limits.contains(&index))
+            .collect();
+        let balance = limit.balance(index, &mut own);
+        if !is_lifted {
+            cx.accept(balance);
+        }
+        let (used, total) = (
+            &limit.used,
+            own.iter()
+                .map(|it| it.demand.overridden.unwrap_or(it.tests))
+                .sum::<usize>(),
+        );
+        output.extend(quote!(const #used: usize = #total;));
+    }
+    for Grant { entry, tests, .. } in grants.iter().filter(|it| it.demand.takes_share()) {
+        output.extend(entry.member.iter().map(|(_, share)| publish(share, tests)));
+    }
+    Ok(output)
+}
+
+fn grant<'a>(entry: &'a Entry, cx: &mut Context) -> Option<Grant<'a>> {
+    let demand = match &entry.member {
+        _ if !cx.facts.holds(&entry.condition) => return None,
+        Some((name, _)) => {
+            let answer = cx.facts.ask(&quote!(self::#name))?;
+            cx.accept(syn::parse2(answer))?
+        }
+        None => RowDemand::exactly(1),
+    };
+    Some(Grant {
+        entry,
+        tests: demand.least,
+        demand,
+    })
+}
+
+impl ModuleLimit {
+    pub(super) fn new(module: &Ident, limit: &Limit) -> Self {
+        Self {
+            module: module.clone(),
+            tests: limit.tests,
+            written: limit.written.to_token_stream(),
+            shares: limit.share.is_some(),
+            used: unique_ident(&module.to_string()),
+        }
+    }
+
+    /// Gives what is left of the budget to the functions that share it, or says that it is overdrawn.
+    fn balance(&self, index: usize, grants: &mut [&mut Grant]) -> Result<()> {
+        let is_open =
+            |grant: &Grant| grant.demand.takes_share() && grant.entry.limits.last() == Some(&index);
+        let (Self { module, tests, .. }, total) = (self, grants.iter().map(|it| it.tests).sum());
+        if let Some(spare) = tests.checked_sub(total) {
+            let open: Vec<_> = grants.iter_mut().filter(|it| is_open(it)).collect();
+            let demands: Vec<_> = open
+                .iter()
+                .map(|it| (it.entry.name.as_str(), &it.demand))
+                .collect();
+            let shares = share::divide(&demands, spare);
+            open.into_iter()
+                .zip(shares)
+                .for_each(|(grant, share)| grant.tests = share);
+            return Ok(());
+        }
+        let mut message = if grants.iter().any(|it| is_open(it)) {
+            format!(
+                "a budget of {tests} is too small to share in `{module}`; the least that would do is {total}:"
+            )
+        } else {
+            format!(
+                "`{module}` holds {total} tests, over its budget of {tests}; lower a function's budget, or raise this one:"
+            )
+        };
+        grants.sort_by_key(|it| Reverse(it.tests));
+        for grant in grants {
+            let note = if is_open(grant) { " (at least)" } else { "" };
+            message += &format!("\n{:>5}  {}{note}", grant.tests, grant.entry.name);
+        }
+        Err(Error::new_spanned(&self.written, message))
+    }
+}
+
+impl ToTokens for BudgetTable {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        for ModuleLimit {
+            module,
+            tests,
+            written,
+            shares,
+            used,
+        } in &self.limits
+        {
+            tokens.extend(quote!(#module [#tests] (#written) #shares #used));
+        }
+        for Entry {
+            name,
+            condition,
+            limits,
+            member,
+        } in &self.entries
+        {
+            let (demand, share) = member.clone().unzip();
+            tokens.extend(quote!(#name (#condition) [#(#limits)*] #demand #share));
+        }
+    }
+}
+
+impl Parse for BudgetTable {
+    fn parse(input: ParseStream) -> Result<Self> {
+        let mut table = Self::default();
+        while let Some(module) = input.parse()? {
+            table.limits.push(ModuleLimit {
+                module,
+                tests: numbers(input)?[0],
+                written: enclosed(input)?,
+                shares: input.parse::<LitBool>()?.value,
+                used: input.parse()?,
+            });
+        }
+        while let Some(name) = input.parse::<Option<LitStr>>()? {
+            table.entries.push(Entry {
+                name: name.value(),
+                condition: enclosed(input)?,
+                limits: numbers(input)?,
+                member: Option::zip(input.parse()?, input.parse()?),
+            });
+        }
+        Ok(table)
+    }
+}

@@ -1,0 +1,154 @@
+//! The one table of attributes and macros that we know by name, other crates' and our own.
+
+use syn::{Expr, Meta, MetaNameValue, Path, Result, parse_quote};
+
+/// The attributes that list a factor's values. A factor has at most one of them.
+pub(crate) const SOURCES: [&str; 5] = ["values", "range", "values_from", "variants", "types"];
+
+/// The attributes that adjust a factor's values.
+pub(crate) const ADJUSTMENTS: [&str; 2] = ["except", "weights"];
+
+/// The attribute through which `#[test_budget]` speaks to a function in its module.
+pub(crate) const MEMBER: &str = "__combi_member";
+
+/// What an attribute, derive or macro means for tests.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Role {
+    /// A lint level or the like, which says something about code and nothing about tests.
+    Code,
+    /// `#[ignore]` or `#[should_panic]`.
+    Mark,
+    /// Built in, or read by another attribute: it expands to nothing.
+    Inert,
+    /// Makes a function one test.
+    Runner,
+    /// Registers a function with another harness. Holds the parameter that it needs for that, if any.
+    Harness(Option<&'static str>),
+    /// Keeps tests from running side by side.
+    Lock,
+    /// A macro that makes no test.
+    NoTests,
+    /// Makes tests, in a number that only it knows.
+    Generator,
+    /// A generator that would turn each row into several tests.
+    Multiplier,
+    /// Stands on a parameter in rstest. Holds what to write instead, or nothing if it is harmless.
+    OnParameter(Option<&'static str>),
+}
+
+/// The home of names that are in scope without an import.
+pub(crate) const PRELUDE: &str = "std";
+
+const PASS_THROUGH: &str = "if another attribute fills this parameter, add `#[passthrough]`";
+
+/// A role, the crates that are home to some names, and those names.
+#[rustfmt::skip]
+const KNOWN: &[(Role, &[&str], &[&str])] = &[
+    (Role::Code, &[], &["allow", "expect", "warn", "deny", "forbid", "doc", "cfg", "inline", "cold"]),
+    (Role::Code, &[], &["track_caller", "must_use", "coverage", "rustfmt", "clippy"]),
+    (Role::Mark, &[], &["ignore", "should_panic"]),
+    (Role::Inert, &[], &["macro_use", "macro_export", "macro_rules", "repr", "non_exhaustive", "deprecated"]),
+    (Role::Inert, &[], &["case", "trace", "factor", "test_budget"]),
+    (Role::Runner, &[PRELUDE, "core", "tokio", "async_std", "actix_rt", "actix_web", "pollster", "sqlx", "test_log"], &["test"]),
+    (Role::Harness(Some("bencher: divan::Bencher")), &[], &["bench"]),
+    (Role::Lock, &["serial_test"], &["serial", "parallel", "file_serial", "file_parallel"]),
+    (Role::NoTests, &[PRELUDE, "core"], &["Clone", "Copy", "Debug", "Default", "Eq", "Hash", "Ord", "PartialEq", "PartialOrd"]),
+    (Role::NoTests, &[PRELUDE, "core"], &["thread_local", "compile_error"]),
+    (Role::NoTests, &["budgeted_combinations"], &["Factor", "value_list"]),
+    (Role::NoTests, &["serde"], &["Serialize", "Deserialize"]),
+    (Role::NoTests, &["thiserror"], &["Error"]),
+    (Role::NoTests, &["tracing", "tracing_test"], &["instrument", "traced_test"]),
+    (Role::NoTests, &["async_trait", "lazy_static", "bitflags"], &["async_trait", "lazy_static", "bitflags"]),
+    (Role::NoTests, &["rstest"], &["fixture"]),
+    (Role::Generator, &[], &["rstest", "apply", "proptest", "quickcheck", "parameterized"]),
+    (Role::Multiplier, &[], &["test_case", "test_matrix"]),
+    (Role::OnParameter(None), &[], &["notrace"]),
+    (Role::OnParameter(Some("await each value instead, as in `#[values(connect().await)]`")), &[], &["future"]),
+    (Role::OnParameter(Some("borrow each value instead, as in `#[values(&make())]`")), &[], &["by_ref"]),
+    (Role::OnParameter(Some(PASS_THROUGH)), &[], &["from", "with", "files", "context"]),
+];
+
+/// The role of what `path` seems to name, and the crates in which that is at home.
+pub(crate) fn look_up(path: &Path) -> Option<(Role, &'static [&'static str])> {
+    let (first, last) = (root(path), name(path));
+    let found = KNOWN.iter().find(|(role, _, names)| {
+        // `rustfmt::skip` is known by its tool, and `tokio::test` by its own name.
+        names.contains(&if *role == Role::Code { &first } else { &last }.as_str())
+    });
+    found.map(|&(role, homes, _)| (role, homes))
+}
+
+pub(crate) fn role(meta: &Meta) -> Option<Role> {
+    look_up(meta.path()).map(|(role, _)| role)
+}
+
+/// The path's last segment: `test` for `tokio::test`.
+pub(crate) fn name(path: &Path) -> String {
+    path.segments
+        .last()
+        .map(|it| it.ident.to_string())
+        .unwrap_or_default()
+}
+
+/// The path's first segment: `tokio` for `tokio::test`.
+pub(crate) fn root(path: &Path) -> String {
+    path.segments
+        .first()
+        .map(|it| it.ident.to_string())
+        .unwrap_or_default()
+}
+
+/// Whether the attribute's path is one word, and one of these.
+pub(crate) fn is_any(meta: &Meta, names: &[&str]) -> bool {
+    names.iter().any(|name| meta.path().is_ident(name))
+}
+
+pub(crate) fn is_about_code(meta: &Meta) -> bool {
+    role(meta) == Some(Role::Code)
+}
+
+/// Whether the attribute lists or adjusts values.
+pub(crate) fn is_about_values(meta: &Meta) -> bool {
+    is_any(meta, &SOURCES) || is_any(meta, &ADJUSTMENTS)
+}
+
+/// `#[case(…)]` or `#[case::name(…)]`.
+pub(crate) fn is_case(meta: &Meta) -> bool {
+    root(meta.path()) == "case"
+}
+
+/// What to write in place of an attribute that has no meaning on a factor, unless it is harmless.
+pub(crate) fn advice_on_parameter(meta: &Meta) -> Option<String> {
+    match role(meta) {
+        _ if is_about_values(meta) => None,
+        Some(Role::Code) => None,
+        Some(Role::OnParameter(advice)) => advice.map(str::to_owned),
+        Some(Role::Mark) => Some(format!(
+            "put it on one value, as in `#[values(1, #[{}] 2)]`; {PASS_THROUGH}",
+            name(meta.path())
+        )),
+        _ => {
+            let ours = SOURCES
+                .into_iter()
+                .chain(ADJUSTMENTS)
+                .chain(["passthrough"]);
+            Some(combi_formats::suggestion(&name(meta.path()), ours))
+        }
+    }
+}
+
+/// The text that a `#[should_panic]` expects, which is empty if any panic will do.
+pub(crate) fn expected_panic(should_panic: &Meta) -> Result<Expr> {
+    Ok(match should_panic {
+        Meta::Path(_) => parse_quote!(""),
+        Meta::NameValue(pair) => pair.value.clone(),
+        Meta::List(list) if list.tokens.is_empty() => parse_quote!(""),
+        Meta::List(list) => {
+            let pair: MetaNameValue = list.parse_args_with(|input: syn::parse::ParseStream| {
+                let pair = input.parse()?;
+                input.parse::<Option<syn::Token![,]>>().map(|_| pair)
+            })?;
+            pair.value
+        }
+    })
+}

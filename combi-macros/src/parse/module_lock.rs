@@ -1,0 +1,64 @@
+//! Refuses `#[serial]` on a module around the function, which would leave the rows parallel.
+//!
+//! That attribute expands first, skips every function without "test" in an attribute's name, and
+//! leaves no trace in our input. Only the source file shows that it was there.
+
+use std::fs;
+
+use proc_macro2::{Ident, Span};
+use syn::{Attribute, Error, Item, Result};
+
+use super::attributes::{self, Role};
+use super::function::Function;
+
+pub(crate) fn refuse(function: &Function) -> Result<()> {
+    let name = &function.signature.ident;
+    let lock = (Span::call_site().unwrap().local_file())
+        .filter(|path| path.extension().is_some_and(|it| it == "rs"))
+        .and_then(|path| fs::read_to_string(path).ok())
+        .filter(|source| may_lock_a_module(source) && lock_in(&function.attributes).is_none())
+        .and_then(|source| lock_around(name, &syn::parse_file(&source).ok()?.items, None));
+    let Some(lock) = lock else { return Ok(()) };
+    let message = format!(
+        "`#[{lock}]` on the module does not reach these rows; move it to the function, below \
+         `#[budgeted_combinations]`"
+    );
+    Err(Error::new_spanned(name, message))
+}
+
+/// A quick look at the text, which spares nearly every file from being parsed.
+fn may_lock_a_module(source: &str) -> bool {
+    if !source.contains("serial") {
+        return false;
+    }
+    let mut locked = false;
+    source.lines().map(str::trim).any(|line| {
+        let is_attribute = line.starts_with("#[");
+        locked |= is_attribute && (line.contains("serial") || line.contains("parallel"));
+        let found = locked && line.split(' ').any(|word| word == "mod");
+        locked &= is_attribute || line.starts_with("//");
+        found
+    })
+}
+
+fn lock_around(name: &Ident, items: &[Item], lock: Option<&str>) -> Option<String> {
+    let is_ours = |it: &Attribute| attributes::name(it.path()) == "budgeted_combinations";
+    items.iter().find_map(|item| match item {
+        Item::Mod(module) => lock_around(
+            name,
+            &module.content.as_ref()?.1,
+            lock_in(&module.attrs).as_deref(),
+        ),
+        Item::Fn(own) if own.sig.ident == *name && lock_in(&own.attrs).is_none() => lock
+            .filter(|_| own.attrs.iter().any(is_ours))
+            .map(str::to_owned),
+        _ => None,
+    })
+}
+
+fn lock_in(all: &[Attribute]) -> Option<String> {
+    let lock = all
+        .iter()
+        .find(|it| attributes::role(&it.meta) == Some(Role::Lock))?;
+    Some(attributes::name(lock.path()))
+}

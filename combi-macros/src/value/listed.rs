@@ -1,0 +1,152 @@
+//! One value of a factor.
+
+use std::collections::HashSet;
+
+use combi_formats::record::Mark;
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, quote};
+use syn::ext::IdentExt;
+use syn::parse::ParseStream;
+use syn::{Error, Expr, LitStr, Meta, Result, Token, Type};
+
+use super::integer::Primitive;
+use super::shape::{Kind, Literal, Shape};
+use crate::tokens::spacing;
+
+/// The most values that a factor may have. No plan in the attribute has more rows.
+pub(crate) const MAX_VALUES: usize = 10_000;
+
+#[derive(Clone)]
+pub(crate) struct Value {
+    /// What reports and kept plans call the value.
+    pub(crate) label: String,
+    /// What constraints match against.
+    pub(crate) shape: Shape,
+    /// The code that makes the value, or names the type, in the scope of the test.
+    pub(crate) build: TokenStream,
+    pub(crate) weight: Option<f64>,
+    /// Its `#[should_panic]` and `#[ignore]`, as understood and as written.
+    pub(crate) marks: Vec<(Mark, Meta)>,
+}
+
+impl Value {
+    pub(crate) fn new(shape: Shape, build: TokenStream) -> Self {
+        Self {
+            label: shape.name().to_owned(),
+            shape,
+            build,
+            weight: None,
+            marks: Vec::new(),
+        }
+    }
+
+    /// A value that is built by the very expression that describes it.
+    pub(crate) fn plain(shape: &Shape) -> Self {
+        Self::new(shape.clone(), shape.to_token_stream())
+    }
+
+    /// A value that a macro puts together. It inherits the weights and marks of its `parts`.
+    pub(crate) fn composed(
+        shape: TokenStream,
+        build: TokenStream,
+        parts: &[&Self],
+    ) -> Result<Self> {
+        Ok(Self {
+            weight: parts
+                .iter()
+                .filter_map(|part| part.weight)
+                .reduce(|a, b| a * b),
+            marks: parts.iter().flat_map(|part| part.marks.clone()).collect(),
+            ..Self::new(Shape::of(&syn::parse2(shape)?), build)
+        })
+    }
+
+    /// Reads `expression` or `label = expression`.
+    pub(crate) fn parse(input: ParseStream) -> Result<Self> {
+        let label = Self::parse_label(input)?;
+        Ok(Self::plain(&Shape::of(&input.parse::<Expr>()?)).with_label(label))
+    }
+
+    /// Reads `Type` or `label = Type`.
+    pub(crate) fn parse_type(input: ParseStream) -> Result<Self> {
+        let label = Self::parse_label(input)?;
+        Ok(Self::plain(&Shape::of_type(&input.parse()?)).with_label(label))
+    }
+
+    /// Reads `label =`, if that comes next. A label is a string or any word, even a keyword.
+    pub(crate) fn parse_label(input: ParseStream) -> Result<Option<LitStr>> {
+        let ahead = input.fork();
+        let word =
+            || Ident::parse_any(&ahead).map(|it| LitStr::new(&it.unraw().to_string(), it.span()));
+        let label = if ahead.peek(LitStr) {
+            ahead.parse()
+        } else {
+            word()
+        };
+        if label.is_err() || !ahead.peek(Token![=]) || ahead.peek(Token![==]) {
+            return Ok(None);
+        }
+        syn::parse::discouraged::Speculative::advance_to(input, &ahead);
+        input.parse::<Token![=]>().and(label).map(Some)
+    }
+
+    pub(crate) fn with_label(self, label: Option<LitStr>) -> Self {
+        let Some(label) = label else { return self };
+        let Self { shape, .. } = self;
+        let tokens = quote!(#label = #shape);
+        Self {
+            label: label.value(),
+            shape: shape.labelled(label.value(), tokens),
+            ..self
+        }
+    }
+
+    /// Applies what the parameter's type does to a literal: a shift wraps, and a string is parsed.
+    pub(crate) fn set_type(&mut self, ty: &Type) {
+        let name = spacing::of_type(ty);
+        let shape = match &mut self.shape.kind {
+            Kind::Labelled(inner) => inner,
+            _ => &mut self.shape,
+        };
+        let integer = |number| Kind::Literal(Literal::Integer(number));
+        shape.kind = match (&shape.kind, Primitive::named(&name)) {
+            (Kind::Literal(Literal::Integer(number)), Some(ty)) => integer(ty.wrap(*number)),
+            (Kind::Literal(Literal::Text(text)), Some(_)) => {
+                text.parse().map_or(Kind::Opaque, integer)
+            }
+            (Kind::Literal(Literal::Text(_)), None)
+                if !name.ends_with("str") && !name.ends_with("String") =>
+            {
+                Kind::Opaque
+            }
+            _ => return,
+        };
+    }
+}
+
+/// Refuses a list that cannot be a factor. `place` is blamed when no single value can be.
+pub(crate) fn validate(values: &[Value], place: &impl ToTokens) -> Result<()> {
+    if values.is_empty() {
+        let message = "there are no values here, so no test would run; list at least one";
+        return Err(Error::new_spanned(place, message));
+    }
+    if values.len() > MAX_VALUES {
+        return Err(too_many(place));
+    }
+    let mut labels = HashSet::new();
+    let Some(Value { label, shape, .. }) = values.iter().find(|value| !labels.insert(&value.label))
+    else {
+        return Ok(());
+    };
+    let message = format!(
+        "two values are labelled `{label}`; remove one, or give it a label of its own, as in `other = …`"
+    );
+    Err(Error::new_spanned(shape, message))
+}
+
+pub(crate) fn too_many(place: &impl ToTokens) -> Error {
+    let message = format!(
+        "a factor may have at most {MAX_VALUES} values; list those that matter with `#[values(…)]`"
+    );
+    Error::new_spanned(place, message)
+}

@@ -1,0 +1,150 @@
+//! Finds the values that a pattern names, in a constraint, `pin`, `except` or `weights`.
+
+use quote::ToTokens;
+use syn::parse::ParseStream;
+use syn::parse::discouraged::Speculative;
+use syn::{BinOp, Error, Expr, Pat, Result, Token};
+
+use super::compare::{self, Answer};
+use super::listed::Value;
+use super::lower::peel;
+use super::shape::{Kind, Shape};
+
+/// The values that a pattern names, by index.
+#[derive(Default)]
+pub(crate) struct Selection {
+    /// At least one.
+    pub(crate) named: Vec<usize>,
+    /// Those that are left out only because a macro cannot see what they are.
+    pub(crate) doubtful: Vec<usize>,
+}
+
+/// Each alternative of `pattern` must name something. `factor` is for messages.
+pub(crate) fn select(pattern: &Shape, values: &[Value], factor: &str) -> Result<Selection> {
+    let mut answers = vec![Answer::No; values.len()];
+    for alternative in alternatives(pattern) {
+        let own = answers_to(alternative, values, factor)?;
+        if own.iter().all(|&answer| answer <= Answer::ProbablyNo) {
+            return Err(no_such_value(alternative, values, factor));
+        }
+        answers
+            .iter_mut()
+            .zip(own)
+            .for_each(|(all, own)| *all = own.max(*all));
+    }
+    let mut selection = Selection::default();
+    for (index, answer) in answers.into_iter().enumerate() {
+        match answer {
+            Answer::No => {}
+            Answer::ProbablyNo => selection.doubtful.push(index),
+            Answer::UnknownValue => return Err(not_a_number(&values[index], factor, pattern)),
+            Answer::UnknownRange => {
+                let message = "the ends of a range must be literals: a macro cannot see the value of a constant";
+                return Err(Error::new_spanned(pattern, message));
+            }
+            Answer::ProbablyYes | Answer::Yes => selection.named.push(index),
+        }
+    }
+    Ok(selection)
+}
+
+fn alternatives(pattern: &Shape) -> Vec<&Shape> {
+    match &pattern.kind {
+        Kind::Alternatives(all) => all.iter().flat_map(alternatives).collect(),
+        _ => vec![pattern],
+    }
+}
+
+/// An explicit label outranks whatever else its word could name, and in quotes any label does.
+fn answers_to(pattern: &Shape, values: &[Value], factor: &str) -> Result<Vec<Answer>> {
+    let answers: Vec<_> = values
+        .iter()
+        .map(|value| compare::pattern(pattern, &value.shape))
+        .collect();
+    let is_label = |value: &Value| {
+        let word = pattern.word().filter(|_| value.shape.is_labelled());
+        pattern.text().or(word) == Some(&value.label)
+    };
+    let Some(labelled) = values.iter().position(is_label) else {
+        return Ok(answers);
+    };
+    let is_text = pattern.text().is_some();
+    match answers
+        .iter()
+        .position(|&answer| is_text && answer == Answer::Yes)
+    {
+        None => Ok((0..values.len())
+            .map(|it| {
+                if it == labelled {
+                    Answer::Yes
+                } else {
+                    Answer::No
+                }
+            })
+            .collect()),
+        Some(_) if answers[labelled] == Answer::Yes => Ok(answers),
+        Some(other) => {
+            let (text, other) = (&pattern.label, &values[other].label);
+            let message = format!(
+                "{text} is the label of one value of `{factor}` and the text of another, `{other}`; \
+                 write a label without quotation marks"
+            );
+            Err(Error::new_spanned(pattern, message))
+        }
+    }
+}
+
+fn no_such_value(pattern: &Shape, values: &[Value], factor: &str) -> Error {
+    let name = pattern.name();
+    let (mut labels, wrapped) = (
+        values.iter().map(|value| value.label.as_str()),
+        format!("Some({name})"),
+    );
+    let hint = if labels.clone().any(|label| label == wrapped) {
+        format!("did you mean `{wrapped}`?")
+    } else {
+        combi_formats::suggestion(name, &mut labels)
+    };
+    Error::new_spanned(pattern, format!("`{factor}` has no value `{name}`; {hint}"))
+}
+
+pub(crate) fn not_a_number(value: &Value, factor: &str, place: &impl ToTokens) -> Error {
+    let message = format!(
+        "`{factor}` cannot be ordered or computed with, because its value `{}` is not an integer \
+         literal and a macro sees only tokens; write the number, or name values with `matches!`",
+        value.label,
+    );
+    Error::new_spanned(place, message)
+}
+
+/// Reads a pattern, and the right side of an `=` after it, if there is one.
+///
+/// A value such as `1 << 20` is no pattern to Rust, yet may be named as it was written.
+pub(crate) fn parse_pattern(input: ParseStream) -> Result<(Shape, Option<Expr>)> {
+    let ahead = input.fork();
+    if let Ok(pattern) = Pat::parse_multi_with_leading_vert(&ahead)
+        && (ahead.is_empty()
+            || ahead.peek(Token![,])
+            || ahead.peek(Token![if])
+            || ahead.peek(Token![=]))
+    {
+        input.advance_to(&ahead);
+        let right = input.parse::<Option<Token![=]>>()?.map(|_| input.parse());
+        return Ok((Shape::of_pattern(&pattern), right.transpose()?));
+    }
+    input.parse::<Option<Token![|]>>()?;
+    Ok(match input.parse()? {
+        Expr::Assign(assign) => (as_pattern(&assign.left), Some(*assign.right)),
+        expression => (as_pattern(&expression), None),
+    })
+}
+
+fn as_pattern(expression: &Expr) -> Shape {
+    match peel(expression) {
+        Expr::Binary(it) if matches!(it.op, BinOp::BitOr(_)) => Shape::spelt(
+            expression,
+            Kind::Alternatives(vec![as_pattern(&it.left), as_pattern(&it.right)]),
+        ),
+        _ => Shape::of(expression),
+    }
+}
