@@ -6,7 +6,7 @@ use crate::logic::Rules;
 use crate::planned_row::{PlannedRow, grid_of};
 use crate::space::Bounds;
 use crate::tuples::{Bits, Grid, Scope};
-use crate::{Cell, Error, Model, Space};
+use crate::{Cell, Error, Space};
 
 /// The weight of an ordinary tuple. It is above 1 so that the search can add fractions of it.
 pub(crate) const UNIT: u16 = 8;
@@ -167,14 +167,8 @@ impl<'a> Goal<'a> {
     }
 
     /// A goal for the tuples of `bonus`, whose indices follow the space's, and for all that
-    /// `planned` hold now. One of those outweighs the whole bonus, so there is no such goal for a
-    /// large one.
-    pub(crate) fn holding_on_to(&self, planned: &[PlannedRow], bonus: &Scope) -> Option<Self> {
-        if bonus.indices.len() >= usize::from(u16::MAX / UNIT)
-            || bonus.strength > Model::MAX_STRENGTH
-        {
-            return None;
-        }
+    /// `planned` hold now. One of those outweighs thousands of the bonus.
+    pub(crate) fn holding_on_to(&self, planned: &[PlannedRow], bonus: &Scope) -> Self {
         let mut weights: Vec<_> = (self.weights().iter().map(|&it| it.min(1) * u16::MAX)).collect();
         self.visit_missing(&grid_of(&self.space.ids, planned), |_, index| {
             weights[index] = 0
@@ -182,12 +176,12 @@ impl<'a> Goal<'a> {
         weights.resize(bonus.indices.start, 0);
         weights.resize(bonus.indices.end, UNIT);
         let scopes = [&self.scopes[..], std::slice::from_ref(bonus)].concat();
-        Some(Self {
+        Self {
             weights: weights.into(),
             bounds: vec![self.space.unconstrained_bounds(bonus)],
             every_value: self.every_value,
             ..Self::even(self.space, self.rules, scopes)
-        })
+        }
     }
 
     /// The same tuples without their priorities, if they have any. A complete plan needs none.
@@ -226,6 +220,11 @@ impl<'a> Goal<'a> {
         }
         self.bounds.clear();
         self.wanted() < before
+    }
+
+    /// Whether some feasible tuples are not wanted.
+    pub(crate) fn is_partial(&self) -> bool {
+        self.bounds.is_empty()
     }
 
     /// The number of wanted tuples.

@@ -32,6 +32,7 @@ mod logic;
 mod methods;
 mod model;
 mod options;
+mod pairs;
 mod plan;
 mod planned_row;
 mod planner;

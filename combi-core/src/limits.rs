@@ -100,7 +100,14 @@ impl Limits {
 
 /// A row is either walked tuple by tuple, or is one bit in the mask of every tuple.
 fn work_per_row(model: &Model) -> u128 {
-    count_sets(model).max(count_tuples(model, |level| level) / 64)
+    // The pairwise search takes a row's pairs a word at a time.
+    let walked = count_sets(model)
+        / if model.is_constrained_pairwise() {
+            16
+        } else {
+            1
+        };
+    walked.max(count_tuples(model, |level| level) / 64).max(1)
 }
 
 /// The sets of factors to cover, which is the number of tuples in one row.

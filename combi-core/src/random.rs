@@ -20,6 +20,13 @@ impl Random {
         (((self.0.next_u64() >> 32) * end as u64) >> 32) as usize
     }
 
+    /// A number that passes x with a chance of about 2^-x. It is linear between the powers of two,
+    /// since `ln` may differ from one platform to another.
+    pub(crate) fn exponential(&mut self) -> f64 {
+        let bits = self.bits();
+        f64::from((bits as u32).trailing_zeros()) + (bits >> 32) as f64 / (1_u64 << 32) as f64
+    }
+
     /// The numbers `0..length` in a random order.
     pub(crate) fn permutation(&mut self, length: usize) -> Vec<usize> {
         let mut items: Vec<_> = (0..length).collect();

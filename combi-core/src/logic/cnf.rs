@@ -1,14 +1,15 @@
-//! The rules of one component as clauses for a SAT solver.
+//! Rules as clauses for the SAT solver.
 //!
-//! Each value has a variable. A subformula's variable only implies the subformula
-//! (Plaisted and Greenbaum), which is enough where negation is at the leaves.
+//! Each value has a literal. A subformula's variable only implies the subformula (Plaisted and
+//! Greenbaum), which is enough where negation is at the leaves. Once every factor has a value,
+//! propagation alone finds any broken rule, so the solver need not decide the other variables.
 
-use batsat::{Lit, Var};
+use std::collections::BTreeMap;
 
 use super::formula::{Arithmetic, Formula, Rule};
+use super::propagator::Lit;
 
-use crate::{Cell, Error, Term};
-use std::collections::BTreeMap;
+use crate::{Error, Term};
 
 /// The most pairs of operands that the arithmetic of one component may be spelt out for.
 const MAX_CASES: usize = 1 << 20;
@@ -18,10 +19,8 @@ const MAX_PAIRWISE_LEVEL: usize = 12;
 
 pub(super) struct Cnf {
     pub(super) variables: usize,
-    /// What each of the first variables stands for, ascending.
-    pub(super) cells: Vec<Cell>,
-    /// For each factor of the model that is in the component, its first value's variable.
-    first_variable: Vec<usize>,
+    /// By factor and value. A factor that is in no rule has none.
+    pub(super) literals: Vec<Vec<Lit>>,
     /// Clauses that only give variables their meaning.
     pub(super) definitions: Vec<Vec<Lit>>,
     /// One clause for each rule, with the number of its constraint.
@@ -33,40 +32,49 @@ pub(super) struct Cnf {
 type Outcomes = Vec<(Option<i128>, Lit)>;
 
 impl Cnf {
-    pub(super) fn new(levels: &[usize], factors: &[usize], rules: &[&Rule]) -> Result<Self, Error> {
-        let mut cnf = Self {
+    pub(super) fn new(factors: usize) -> Self {
+        Self {
             variables: 0,
-            cells: Vec::new(),
-            first_variable: vec![0; levels.len()],
+            literals: vec![Vec::new(); factors],
             definitions: Vec::new(),
             demands: Vec::new(),
             cases: 0,
-        };
-        for &factor in factors {
-            cnf.first_variable[factor] = cnf.cells.len();
-            let values = (0..levels[factor]).map(|value| Cell::new(factor, value));
-            cnf.cells.extend(values);
         }
-        cnf.variables = cnf.cells.len();
+    }
+
+    /// Adds factors, and the rules that tie them together.
+    pub(super) fn add_component<'r>(
+        &mut self,
+        levels: &[usize],
+        factors: &[usize],
+        rules: impl Iterator<Item = &'r Rule>,
+    ) -> Result<(), Error> {
+        self.cases = 0;
         for &factor in factors {
-            let values = (0..levels[factor]).map(|it| cnf.literal(factor, it));
-            cnf.exactly_one(values.collect());
+            self.literals[factor] = if levels[factor] == 2 {
+                let second = self.fresh();
+                vec![!second, second]
+            } else {
+                let values: Vec<_> = (0..levels[factor]).map(|_| self.fresh()).collect();
+                self.exactly_one(values.clone());
+                values
+            };
         }
         for rule in rules {
             let mut clause = Vec::new();
-            cnf.encode(&rule.formula, &mut clause)?;
-            cnf.demands.push((rule.constraint, clause));
+            self.encode(&rule.formula, &mut clause)?;
+            self.demands.push((rule.constraint, clause));
         }
-        Ok(cnf)
+        Ok(())
     }
 
-    pub(super) fn literal(&self, factor: usize, value: usize) -> Lit {
-        positive(self.first_variable[factor] + value)
+    fn literal(&self, factor: usize, value: usize) -> Lit {
+        self.literals[factor][value]
     }
 
     fn fresh(&mut self) -> Lit {
         self.variables += 1;
-        positive(self.variables - 1)
+        Lit::positive(self.variables - 1)
     }
 
     fn exactly_one(&mut self, values: Vec<Lit>) {
@@ -203,8 +211,4 @@ impl Cnf {
             }
         }
     }
-}
-
-pub(super) fn positive(variable: usize) -> Lit {
-    Lit::new(Var::unsafe_from_idx(variable as u32), true)
 }

@@ -1,9 +1,8 @@
 //! Explains why no valid row exists.
 
-use super::Rules;
-use super::cnf::positive;
-use super::rules::Component;
+use super::propagator::Lit;
 use super::sat::Sat;
+use super::{Rules, Solver};
 use crate::{Cell, Error};
 
 /// Constraints that together exclude every row with `fixed`, none of them needlessly.
@@ -13,47 +12,46 @@ pub(crate) fn smallest_conflict(rules: &Rules, fixed: &[Cell]) -> Result<Vec<usi
     if let Some(constraint) = rules.contradiction {
         return Ok(vec![constraint]);
     }
-    let mut patience = rules.conflict_limit;
-    for component in &rules.components {
-        let conflict = conflict_in(component, fixed, &mut patience)?;
-        if !conflict.is_empty() {
-            return Ok(conflict);
-        }
+    let any_row = vec![0; rules.levels.len()];
+    if Solver::new(rules, 0).nearest(fixed, &any_row)?.is_some() {
+        return Ok(Vec::new());
     }
-    Ok(Vec::new())
-}
-
-fn conflict_in(
-    component: &Component,
-    fixed: &[Cell],
-    patience: &mut u64,
-) -> Result<Vec<usize>, Error> {
-    let cnf = &component.cnf;
+    let cnf = rules.encode()?;
     let mut suspects: Vec<_> = cnf.demands.iter().map(|demand| demand.0).collect();
     suspects.sort_unstable();
     suspects.dedup();
 
-    // Each constraint holds only while its switch is assumed.
-    let switch = |constraint: usize| positive(cnf.variables + constraint);
-    let switches = suspects.last().map_or(0, |last| last + 1);
-    let mut sat = Sat::new(cnf.variables + switches, &cnf.definitions);
-    for (constraint, clause) in &cnf.demands {
-        sat.add([clause.as_slice(), &[!switch(*constraint)]].concat());
-    }
-    for cell in fixed
+    // Each constraint holds only while its switch is required.
+    let switch = |constraint: usize| Lit::positive(cnf.variables + constraint);
+    let mut sat = Sat::new(cnf.variables + suspects.last().map_or(0, |last| last + 1));
+    let switched = (cnf.demands.iter())
+        .map(|(constraint, clause)| [clause.as_slice(), &[!switch(*constraint)]].concat());
+    let pinned = (fixed.iter().filter(|cell| !rules.is_free(cell.factor)))
+        .map(|cell| vec![cnf.literals[cell.factor][cell.value]]);
+    for clause in cnf
+        .definitions
         .iter()
-        .filter(|it| component.factors.contains(&it.factor))
+        .cloned()
+        .chain(switched)
+        .chain(pinned)
     {
-        sat.add(vec![cnf.literal(cell.factor, cell.value)]);
+        sat.add(clause);
     }
+
+    let (values, mut patience) = (cnf.literals.concat(), rules.conflict_limit);
     let mut blamed_among = |constraints: &[usize]| {
-        let assumed: Vec<_> = constraints.iter().map(|&it| switch(it)).collect();
-        let solved = sat.solve(&assumed, patience)?;
-        let blamed = constraints.iter().filter(|&&it| sat.blames(switch(it)));
-        Ok::<_, Error>((!solved).then(|| blamed.copied().collect()))
+        let required: Vec<_> = constraints.iter().map(|&it| switch(it)).collect();
+        if sat.solve(&required, &values, &mut patience)? {
+            return Ok(None);
+        }
+        let mut blamed: Vec<_> = (sat.blamed().iter())
+            .map(|it| it.variable() - cnf.variables)
+            .collect();
+        blamed.sort_unstable();
+        Ok::<_, Error>(Some(blamed))
     };
 
-    let mut conflict: Vec<_> = blamed_among(&suspects)?.unwrap_or_default();
+    let mut conflict = blamed_among(&suspects)?.unwrap_or_default();
     let mut needed = 0;
     while needed < conflict.len() {
         let others = [&conflict[..needed], &conflict[needed + 1..]].concat();

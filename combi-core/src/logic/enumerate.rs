@@ -1,7 +1,12 @@
 //! Lists valid rows, at a cost that follows the number asked for and not the product.
 
+use std::collections::BTreeSet;
+
 use super::{Rules, Solver};
 use crate::{Cell, Error, Row};
+
+/// Among so few tied factors, a search lists settings faster than drawing them does.
+const FEW_FACTORS: usize = 50;
 
 /// Valid rows, as a product of independent parts that are each listed up to a cap.
 pub(crate) struct ValidRows {
@@ -49,7 +54,14 @@ impl ValidRows {
             };
             // One more than is needed tells a whole list from a cut one.
             let wanted = ((cap as u128).div_ceil(rows.count()) as usize).saturating_add(1);
-            part.list(&mut solver, &template, &mut locked, wanted)?;
+            if let Some(parts) = independent_parts(rules, &template, &part.factors, wanted) {
+                rows.parts.extend(parts);
+                rows.exact = false;
+                continue;
+            }
+            if !part.draw(&mut solver, &template, &locked, wanted)? {
+                part.list(&mut solver, &template, &mut locked, wanted)?;
+            }
             rows.exact &= part.settings.len() < wanted;
             rows.parts.push(part);
         }
@@ -81,7 +93,32 @@ impl ValidRows {
 }
 
 impl Part {
-    /// Searches depth first. A valid row goes down each branch, so none is a dead end.
+    /// Draws random settings of a large part, and says whether that gave as many as are wanted.
+    fn draw(
+        &mut self,
+        solver: &mut Solver<'_>,
+        valid: &[usize],
+        locked: &[bool],
+        wanted: usize,
+    ) -> Result<bool, Error> {
+        let (mut drawn, mut repeats) = (BTreeSet::new(), 0);
+        while self.factors.len() > FEW_FACTORS && drawn.len() < wanted && repeats < 10 {
+            let mut row = valid.to_vec();
+            for &factor in &self.factors {
+                row[factor] = solver.random.below(solver.rules.levels[factor]);
+            }
+            solver.mend(&mut row, locked)?;
+            let setting: Vec<_> = self.factors.iter().map(|&it| row[it]).collect();
+            repeats += usize::from(!drawn.insert(setting));
+        }
+        let is_enough = drawn.len() == wanted;
+        if is_enough {
+            self.settings = drawn.into_iter().collect();
+        }
+        Ok(is_enough)
+    }
+
+    /// Searches depth first. `row` stays valid, so no branch is a dead end.
     fn list(
         &mut self,
         solver: &mut Solver<'_>,
@@ -89,27 +126,61 @@ impl Part {
         locked: &mut [bool],
         wanted: usize,
     ) -> Result<(), Error> {
-        // For each factor decided so far, and the one after: a valid row, and the next value to try.
-        let mut branches = vec![(valid.to_vec(), 0)];
-        while self.settings.len() < wanted
-            && let Some((row, value)) = branches.pop()
-        {
-            let Some(&factor) = self.factors.get(branches.len()) else {
-                self.settings
-                    .push(self.factors.iter().map(|&it| row[it]).collect());
-                continue;
-            };
-            locked[factor] = false;
-            if value == solver.rules.levels[factor] {
-                continue;
-            }
-            let mut deeper = row.clone();
-            branches.push((row, value + 1));
-            if solver.place(&[Cell::new(factor, value)], &mut deeper, locked)? {
+        let mut row = valid.to_vec();
+        // For each factor decided so far, the values that it has yet to take.
+        let mut untried: Vec<Vec<usize>> = Vec::new();
+        'settings: while self.settings.len() < wanted {
+            for &factor in &self.factors[untried.len()..] {
+                let values = 0..solver.rules.levels[factor];
+                untried.push(values.filter(|&it| it != row[factor]).collect());
                 locked[factor] = true;
-                branches.push((deeper, 0));
             }
+            self.settings
+                .push(self.factors.iter().map(|&it| row[it]).collect());
+            while let Some(mut values) = untried.pop() {
+                let factor = self.factors[untried.len()];
+                locked[factor] = false;
+                while let Some(value) = values.pop() {
+                    if solver.place(&[Cell::new(factor, value)], &mut row, locked)? {
+                        locked[factor] = true;
+                        untried.push(values);
+                        continue 'settings;
+                    }
+                }
+            }
+            break;
         }
+        self.settings.sort_unstable();
         Ok(())
     }
+}
+
+/// Parts of one factor each, which can change in `valid` whatever the others do, if they give at
+/// least `wanted` rows. This spares a large model the search for them.
+fn independent_parts(
+    rules: &Rules,
+    valid: &[usize],
+    factors: &[usize],
+    wanted: usize,
+) -> Option<Vec<Part>> {
+    let (mut parts, mut rows) = (Vec::new(), 1_usize);
+    let (mut row, mut touched) = (valid.to_vec(), BTreeSet::new());
+    for &factor in factors {
+        let settings: Vec<_> = (0..rules.levels[factor])
+            .filter(|&value| rules.allows_change(&mut row, Cell::new(factor, value)))
+            .map(|value| vec![value])
+            .collect();
+        if settings.len() > 1 && !rules.mentioning(factor).any(|it| touched.contains(&it)) {
+            touched.extend(rules.mentioning(factor));
+            rows = rows.saturating_mul(settings.len());
+            parts.push(Part {
+                factors: vec![factor],
+                settings,
+            });
+            if rows >= wanted {
+                return Some(parts);
+            }
+        }
+    }
+    None
 }

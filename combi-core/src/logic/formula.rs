@@ -1,6 +1,6 @@
 //! Constraints with negation pushed to the leaves and constants folded, quick to evaluate.
 
-use crate::{Comparison, Constraint, Term};
+use crate::{Cell, Comparison, Constraint, Term};
 
 /// One conjunct of a constraint.
 pub(super) struct Rule {
@@ -152,8 +152,35 @@ impl Formula {
         !decisive
     }
 
+    /// The formula as clauses over cells, unless it has arithmetic or they would be very many.
+    pub(super) fn clauses(&self) -> Option<Vec<Vec<Cell>>> {
+        const MOST_CLAUSES: usize = 1024;
+        match self {
+            Self::In { factor, allowed } => {
+                let values = (0..allowed.len()).filter(|&value| allowed[value]);
+                Some(vec![
+                    values.map(|value| Cell::new(*factor, value)).collect(),
+                ])
+            }
+            Self::All(parts) => {
+                let parts: Option<Vec<_>> = parts.iter().map(Self::clauses).collect();
+                Some(parts?.concat())
+            }
+            Self::Any(parts) => parts.iter().try_fold(vec![Vec::new()], |starts, part| {
+                let ends = part
+                    .clauses()
+                    .filter(|it| it.len() * starts.len() <= MOST_CLAUSES)?;
+                let joined = starts
+                    .iter()
+                    .flat_map(|start| ends.iter().map(move |end| [&start[..], end].concat()));
+                Some(joined.collect())
+            }),
+            Self::Arithmetic(_) => None,
+        }
+    }
+
     /// Visits each mention of a factor, with the values that cannot make the formula false there.
-    pub(super) fn visit_factors(&self, visit: &mut dyn FnMut(usize, Option<&[bool]>)) {
+    pub(super) fn visit_factors(&self, visit: &mut impl FnMut(usize, Option<&[bool]>)) {
         match self {
             Self::In { factor, allowed } => visit(*factor, Some(allowed)),
             Self::All(parts) | Self::Any(parts) => {

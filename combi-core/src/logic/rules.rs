@@ -1,7 +1,11 @@
 //! A model's constraints, indexed for checking rows and split into independent parts.
 
+use std::collections::BTreeSet;
+
 use super::cnf::Cnf;
 use super::formula::{Formula, Rule};
+use super::propagator::Lit;
+use super::sat::Sat;
 use crate::{Cell, Constraint, Error};
 
 pub(crate) struct Rules {
@@ -14,15 +18,21 @@ pub(crate) struct Rules {
     rules: Vec<Rule>,
     /// For each factor and value, the rules that taking this value can break.
     threatened: Vec<Vec<Vec<usize>>>,
+    all_threats: usize,
     /// The most dead ends that one solver may meet.
     pub(super) conflict_limit: u64,
+    /// The rules as clauses. Each solver learns on a copy.
+    pub(super) sat: Sat,
+    /// By factor and value. A factor that is in no rule has none.
+    pub(super) literals: Vec<Vec<Lit>>,
+    /// By literal: the value that it stands for, if any.
+    pub(super) cells: Vec<Option<Cell>>,
 }
 
 /// Factors that rules tie to each other and to no others.
 pub(super) struct Component {
     pub(super) factors: Vec<usize>,
     rules: Vec<usize>,
-    pub(super) cnf: Cnf,
 }
 
 impl Rules {
@@ -37,8 +47,12 @@ impl Rules {
             component_of: vec![None; levels.len()],
             contradiction: None,
             rules: Vec::new(),
+            all_threats: 0,
             threatened: levels.iter().map(|&it| vec![Vec::new(); it]).collect(),
             conflict_limit,
+            sat: Sat::new(0),
+            literals: Vec::new(),
+            cells: Vec::new(),
         };
         for (constraint, tree) in constraints.iter().enumerate() {
             let conjuncts = match Formula::new(tree, true, levels) {
@@ -56,8 +70,51 @@ impl Rules {
                 });
             }
         }
-        this.split()?;
+        this.split();
+
+        let cnf = this.encode()?;
+        (this.sat, this.cells) = (Sat::new(cnf.variables), vec![None; 2 * cnf.variables]);
+        for clause in cnf
+            .definitions
+            .into_iter()
+            .chain(cnf.demands.into_iter().map(|it| it.1))
+        {
+            this.sat.add(clause);
+        }
+        for (factor, literals) in cnf.literals.iter().enumerate() {
+            for (value, lit) in literals.iter().enumerate() {
+                this.cells[lit.0 as usize] = Some(Cell::new(factor, value));
+            }
+        }
+        this.literals = cnf.literals;
         Ok(this)
+    }
+
+    pub(super) fn encode(&self) -> Result<Cnf, Error> {
+        let mut cnf = Cnf::new(self.levels.len());
+        for component in &self.components {
+            let rules = component.rules.iter().map(|&rule| &self.rules[rule]);
+            cnf.add_component(&self.levels, &component.factors, rules)?;
+        }
+        Ok(cnf)
+    }
+
+    /// Visits the rules over more than two factors as clauses, each a list of cells of which a valid row
+    /// holds one. Gives the numbers of the rules that would take too many.
+    pub(crate) fn visit_long_clauses(&self, mut visit: impl FnMut(&[Cell])) -> Vec<usize> {
+        let mut unwritten = Vec::new();
+        for (number, rule) in self.rules.iter().enumerate() {
+            let mut factors = BTreeSet::new();
+            rule.formula
+                .visit_factors(&mut |factor, _| _ = factors.insert(factor));
+            if factors.len() > 2 {
+                match rule.formula.clauses() {
+                    Some(clauses) => clauses.iter().for_each(|clause| visit(clause)),
+                    None => unwritten.push(number),
+                }
+            }
+        }
+        unwritten
     }
 
     fn add(&mut self, rule: Rule) {
@@ -66,6 +123,7 @@ impl Rules {
             for (value, threatened) in self.threatened[factor].iter_mut().enumerate() {
                 if harmless.is_none_or(|it| !it[value]) && threatened.last() != Some(&index) {
                     threatened.push(index);
+                    self.all_threats += 1;
                 }
             }
         });
@@ -73,7 +131,7 @@ impl Rules {
     }
 
     /// Finds the components by flooding from factor to rule to factor.
-    fn split(&mut self) -> Result<(), Error> {
+    fn split(&mut self) {
         let mut reached = vec![false; self.rules.len()];
         for first in 0..self.levels.len() {
             if self.component_of[first].is_some() {
@@ -99,16 +157,9 @@ impl Rules {
             if !rules.is_empty() {
                 factors.sort_unstable();
                 factors.dedup();
-                let members: Vec<_> = rules.iter().map(|&rule| &self.rules[rule]).collect();
-                let cnf = Cnf::new(&self.levels, &factors, &members)?;
-                self.components.push(Component {
-                    factors,
-                    rules,
-                    cnf,
-                });
+                self.components.push(Component { factors, rules });
             }
         }
-        Ok(())
     }
 
     /// The sets of factors that are constrained together.
@@ -138,9 +189,14 @@ impl Rules {
         self.threatened[cell.factor][cell.value].len()
     }
 
+    /// The numbers of the rules that mention a factor, some more than once.
+    pub(super) fn mentioning(&self, factor: usize) -> impl Iterator<Item = usize> {
+        self.threatened[factor].iter().flatten().copied()
+    }
+
     /// The sum of [`threats`](Self::threats) over all cells: a measure of how tangled the rules are.
     pub(crate) fn all_threats(&self) -> usize {
-        self.threatened.iter().flatten().map(Vec::len).sum()
+        self.all_threats
     }
 
     /// Whether the rules that `cell` can break hold in `row`.
@@ -152,7 +208,8 @@ impl Rules {
         self.all_hold(&self.components[component].rules, row)
     }
 
-    fn all_hold(&self, mut indices: &[usize], row: &[usize]) -> bool {
+    /// Whether the rules with these numbers hold in `row`.
+    pub(crate) fn all_hold(&self, mut indices: &[usize], row: &[usize]) -> bool {
         let rules = self.rules.as_slice();
         while let [index, rest @ ..] = indices {
             if !rules[*index].formula.holds(row) {

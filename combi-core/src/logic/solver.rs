@@ -1,8 +1,7 @@
 //! Turns a row into a valid one, changing little.
 
-use batsat::Lit;
-
 use super::Rules;
+use super::propagator::Lit;
 use super::sat::Sat;
 use crate::random::Random;
 use crate::{Cell, Error, Row};
@@ -12,37 +11,44 @@ const UNIFORM_DRAWS: usize = 8;
 
 const PATIENCE_FOR_A_TRY: u64 = 200;
 const TRIES_PER_CONFLICT: u64 = 2000;
-
-/// What the SAT solver's work costs, in the search's steps.
-const STEPS_PER_SOLVE: u64 = 300;
-const STEPS_PER_PROPAGATION: u64 = 40;
+const STEPS_PER_TRY: u64 = 40;
 
 /// What a solver learns shapes its later answers, so each job has its own to stay repeatable.
 pub(crate) struct Solver<'a> {
     pub(crate) rules: &'a Rules,
-    sats: Vec<Option<Sat>>,
-    random: Random,
+    /// A copy of the rules' clauses, made when first needed.
+    sat: Option<Sat>,
+    pub(super) random: Random,
     /// The conflicts, or the like in other work, after which it gives up.
     pub(crate) patience: u64,
     unpaid_tries: u64,
-    steps: u64,
+    pub(super) steps: u64,
+    /// The SAT solver's count of steps when they were last taken.
+    solving: u64,
 }
 
 impl<'a> Solver<'a> {
     pub(crate) fn new(rules: &'a Rules, seed: u64) -> Self {
         Self {
             rules,
-            sats: rules.components.iter().map(|_| None).collect(),
+            sat: None,
             random: Random::new(seed),
             patience: rules.conflict_limit,
             unpaid_tries: 0,
             steps: 0,
+            solving: rules.sat.state.steps,
         }
     }
 
     /// The work done since the last call.
     pub(crate) fn take_steps(&mut self) -> u64 {
-        std::mem::take(&mut self.steps)
+        let solving = self.sat.as_mut().map(|sat| sat.state.steps);
+        let since = solving.map_or(0, |now| now - std::mem::replace(&mut self.solving, now));
+        since + std::mem::take(&mut self.steps)
+    }
+
+    fn sat(&mut self) -> &mut Sat {
+        self.sat.get_or_insert_with(|| self.rules.sat.clone())
     }
 
     /// A valid row that holds `fixed` and is near `preferred`, if there is one.
@@ -63,7 +69,7 @@ impl<'a> Solver<'a> {
 
     /// Makes any row valid without changing its locked cells, or says that it cannot.
     pub(crate) fn mend(&mut self, row: &mut [usize], locked: &[bool]) -> Result<bool, Error> {
-        for component in 0..self.sats.len() {
+        for component in 0..self.rules.components.len() {
             if !self.rules.component_allows(component, row)
                 && !self.repair(component, row, |factor| locked[factor])?
             {
@@ -151,7 +157,7 @@ impl<'a> Solver<'a> {
         let first = self.random.below(level);
         for offset in 0..level {
             row[factor] = (first + offset) % level;
-            self.steps += STEPS_PER_PROPAGATION;
+            self.steps += STEPS_PER_TRY;
             if self.rules.component_allows(component, row) {
                 return Ok(true);
             }
@@ -160,60 +166,124 @@ impl<'a> Solver<'a> {
         Ok(false)
     }
 
-    /// Mends a broken component: assumes all its cells, and frees one of each conflict in turn.
+    /// Mends a broken component. Its free cells keep their values in turn, while they can.
     fn repair(
         &mut self,
         index: usize,
         row: &mut [usize],
         is_locked: impl Fn(usize) -> bool,
     ) -> Result<bool, Error> {
-        let component = &self.rules.components[index];
-        let cnf = &component.cnf;
-        let (mut assumed, mut loose): (Vec<Lit>, Vec<Lit>) = (Vec::new(), Vec::new());
-        for &factor in &component.factors {
-            let side = if is_locked(factor) {
-                &mut assumed
-            } else {
-                &mut loose
-            };
-            side.push(cnf.literal(factor, row[factor]));
+        let rules = self.rules;
+        let factors = &rules.components[index].factors;
+        let (locked, mut free): (Vec<_>, Vec<_>) = factors.iter().partition(|&&it| is_locked(it));
+        match free[..] {
+            [] => return Ok(false),
+            [factor] => return self.try_values(index, row, factor),
+            _ => {}
         }
-        if loose.is_empty() {
-            return Ok(false);
-        }
-        if let [_] = loose[..]
-            && let Some(&factor) = component.factors.iter().find(|&&it| !is_locked(it))
-        {
-            return self.try_values(index, row, factor);
-        }
-        let (fixed, first) = (assumed.len(), self.random.below(loose.len()));
-        assumed.extend_from_slice(&loose[first..]);
-        assumed.extend_from_slice(&loose[..first]);
+        let first = self.random.below(free.len());
+        free.rotate_left(first);
+        let literals = |factors: &[usize]| -> Vec<_> {
+            factors
+                .iter()
+                .map(|&it| rules.literals[it][row[it]])
+                .collect()
+        };
+        self.solve(&literals(&locked), literals(&free), &free, row)
+    }
 
-        let sat = self.sats[index].get_or_insert_with(|| {
-            let mut sat = Sat::new(cnf.variables, &cnf.definitions);
-            for (_, clause) in &cnf.demands {
-                sat.add(clause.clone());
-            }
-            sat
-        });
-        loop {
-            let before = sat.propagations();
-            let solved = sat.solve(&assumed, &mut self.patience)?;
-            self.steps += STEPS_PER_SOLVE + STEPS_PER_PROPAGATION * (sat.propagations() - before);
-            if solved {
-                break;
-            }
-            match assumed[fixed..].iter().rposition(|&it| sat.blames(it)) {
-                Some(blamed) => assumed.remove(fixed + blamed),
-                None => return Ok(false),
-            };
+    /// A valid row that holds `required`, and each of `preferred` that fits those before it.
+    pub(crate) fn complete(
+        &mut self,
+        required: &[Cell],
+        preferred: &[Cell],
+    ) -> Result<Option<Row>, Error> {
+        let rules = self.rules;
+        let mut row: Row = rules
+            .levels
+            .iter()
+            .map(|&it| self.random.below(it))
+            .collect();
+        for cell in preferred.iter().rev().chain(required) {
+            row[cell.factor] = cell.value;
         }
-        for (variable, cell) in cnf.cells.iter().enumerate() {
-            if sat.is_set(variable) {
-                row[cell.factor] = cell.value;
+        let literals = |cells: &[Cell]| -> Vec<_> {
+            let tied = cells
+                .iter()
+                .filter_map(|it| rules.literals[it.factor].get(it.value));
+            tied.copied().collect()
+        };
+        let tied: Vec<_> = rules.tied_factors().flatten().copied().collect();
+        let is_solved = self.solve(&literals(required), literals(preferred), &tied, &mut row)?;
+        Ok(is_solved.then_some(row))
+    }
+
+    /// Writes to `row` a solution's values of `factors`, which are random where none is preferred.
+    fn solve(
+        &mut self,
+        required: &[Lit],
+        mut preferred: Vec<Lit>,
+        factors: &[usize],
+        row: &mut [usize],
+    ) -> Result<bool, Error> {
+        let (rules, mut patience) = (self.rules, self.patience);
+        for &factor in factors {
+            let values = rules.literals[factor].as_slice();
+            let (low, high) = values.split_at(self.random.below(values.len()));
+            preferred.extend_from_slice(high);
+            preferred.extend_from_slice(low);
+        }
+        self.steps += 100 + 20 * factors.len() as u64;
+        let outcome = self.sat().solve(required, &preferred, &mut patience);
+        self.patience = patience;
+        if outcome == Ok(true) {
+            let state = &self.sat().state;
+            for &factor in factors {
+                let values = rules.literals[factor].as_slice();
+                if state.value(values[row[factor]]) != Some(true) {
+                    let value = values.iter().position(|&it| state.value(it) == Some(true));
+                    row[factor] = value.expect("a solution gives each factor a value");
+                }
             }
         }
-        Ok(true)
+        outcome
+    }
+}
+
+/// A partial row under propagation alone, which is quick and may overlook that no valid row holds
+/// it. Any other question to the solver ends it, so each one starts with `retract(0)`.
+impl Solver<'_> {
+    /// Adds a cell, unless propagation refutes it.
+    pub(crate) fn assume(&mut self, cell: Cell) -> bool {
+        let lit = self.rules.literals[cell.factor].get(cell.value);
+        lit.is_none_or(|&lit| self.sat().assume(lit))
+    }
+
+    /// A point to [`retract`](Self::retract) to.
+    pub(super) fn depth(&mut self) -> usize {
+        self.sat().state.level()
+    }
+
+    /// Takes back the cells assumed since `depth`.
+    pub(crate) fn retract(&mut self, depth: usize) {
+        self.sat().state.backtrack(depth);
+    }
+
+    /// How many facts are known about the row.
+    pub(super) fn derived(&mut self) -> usize {
+        self.sat().state.trail.len()
+    }
+
+    /// Visits the facts from the `first` on: a cell, and whether the row holds it or cannot.
+    pub(super) fn visit_derived(&mut self, first: usize, mut visit: impl FnMut(Cell, bool)) {
+        let cells = self.rules.cells.as_slice();
+        for lit in &self.sat().state.trail[first..] {
+            if let Some(cell) = cells[lit.0 as usize] {
+                visit(cell, true);
+            }
+            if let Some(cell) = cells[lit.0 as usize ^ 1] {
+                visit(cell, false);
+            }
+        }
     }
 }

@@ -175,6 +175,15 @@ impl Model {
         self.required.iter().position(|rule| !rule.holds(row))
     }
 
+    /// Whether it asks for pairs and nothing else, of rows that only constraints tell apart.
+    pub(crate) fn is_constrained_pairwise(&self) -> bool {
+        self.strength() == 2
+            && self.groups.iter().all(|group| group.strength <= 2)
+            && !self.required.is_empty()
+            && self.masks.is_empty()
+            && self.avoided.is_empty()
+    }
+
     pub(crate) fn fits(&self, row: &[usize]) -> bool {
         row.len() == self.levels.len() && row.iter().zip(&self.levels).all(|(v, level)| v < level)
     }

@@ -5,19 +5,27 @@ use crate::construct::Start;
 use crate::explicit::Shortlist;
 use crate::limits::count_sets;
 use crate::planned_row::{PlannedRow, push_chosen, rows_of};
-use crate::search::climb::climb;
 use crate::search::{Deficit, Search};
 use crate::worker::Worker;
-use crate::{Effort, Error, Row, construct};
+use crate::{Effort, Error, Row, construct, pairs};
 
-/// Extends `fixed` to `budget` rows, from Algorithm 1 and from each construction that fits.
+/// Extends `fixed` to `budget` rows, from a greedy start and from each construction that fits.
+///
+/// `complete` is a complete plan that holds `fixed` and has too many rows, if one is at hand.
 pub(super) fn plan(
     worker: &mut Worker<'_>,
     fixed: &[PlannedRow],
+    complete: Option<&[PlannedRow]>,
     budget: usize,
     steps: u64,
 ) -> Result<Vec<PlannedRow>, Error> {
-    let deadline = worker.deadline(steps);
+    let goal = worker.goal;
+    if pairs::suits(goal) {
+        // A complete plan that is not much too large is a better start than a greedy one.
+        let start = complete.filter(|it| it.len() <= 2 * budget && fixed.len() < budget);
+        return pairs::budgeted(worker, start.unwrap_or(fixed), budget, steps);
+    }
+    worker.deadline(steps);
     let pool = random_pool(worker, budget, steps)?;
     let mut starts = vec![filled(worker, fixed.to_vec(), &pool, budget)];
     if fixed.iter().all(|entry| entry.is_pinned) && fixed.len() < budget {
@@ -31,41 +39,46 @@ pub(super) fn plan(
             starts.push(planned);
         }
     }
-
-    if let Some(sample) = worker.goal.sample(budget) {
+    if let Some(sample) = goal.sample(budget) {
         starts.sort_by_cached_key(|start| sample.shortfall(start));
         starts.truncate(1);
     }
 
     // Each start gets a short trial, and the best goes on.
     let trial = steps / 5 / starts.len() as u64;
-    let mut tried: Vec<(Deficit, Vec<PlannedRow>)> = Vec::new();
+    let mut best: Option<(Deficit, Vec<PlannedRow>)> = None;
     for mut start in starts {
         run_every_value(worker, &mut start, trial);
         let mut search = match Search::new(worker, start) {
             Ok(search) => search,
-            Err(mut start) => {
-                climb(worker, &mut start, None, deadline);
-                return Ok(start);
-            }
+            Err(start) => return Ok(improved_by_sample(worker, start, steps)),
         };
         let deadline = search.worker.deadline(trial);
         search.tabu(deadline);
         let deficit = search.best_deficit();
-        if search.is_done() && tried.iter().all(|plan| deficit < plan.0) {
-            return Ok(search.finish());
+        if best.as_ref().is_none_or(|best| deficit < best.0) {
+            if search.is_done() {
+                return Ok(search.finish());
+            }
+            best = Some((deficit, search.finish()));
         }
-        tried.push((deficit, search.finish()));
     }
-    let best = tried.into_iter().min_by_key(|plan| plan.0);
     let (_, best) = best.expect("Algorithm 1 always gives a start");
-    Ok(improved(worker, best, steps * 4 / 5).1)
+    Ok(improved(worker, best, steps * 4 / 5))
 }
 
 /// Goes on from a plan in every lane, and takes the best.
 pub(super) fn race_on(worker: &mut Worker<'_>, planned: Vec<PlannedRow>) -> Vec<PlannedRow> {
-    let steps = Effort::Thorough.steps(worker.goal) / 2 / LANES as u64;
-    race(worker, |worker| improved(worker, planned.clone(), steps))
+    let (goal, budget) = (worker.goal, planned.len());
+    let steps = Effort::Thorough.steps(goal) / 2 / LANES as u64;
+    race(worker, |worker| {
+        let annealed =
+            pairs::suits(goal).then(|| pairs::budgeted(worker, &planned, budget, steps).ok());
+        let rows = annealed
+            .flatten()
+            .unwrap_or_else(|| improved(worker, planned.clone(), steps));
+        (Deficit::of(goal, &rows), rows)
+    })
 }
 
 /// `planned`, and the best of `pool` by Algorithm 1, up to `budget` rows.
@@ -100,34 +113,41 @@ fn random_pool(worker: &mut Worker<'_>, budget: usize, steps: u64) -> Result<Vec
 
 /// Changes `planned` to hold as many values as they can. The search then never gives one up.
 fn run_every_value(worker: &mut Worker<'_>, planned: &mut Vec<PlannedRow>, steps: u64) {
-    if !worker.goal.every_value {
-        return;
+    if worker.goal.every_value {
+        let values = worker.goal.values();
+        let steps = steps.max(2000 * values.tuples() as u64);
+        *planned = improved(
+            &mut worker.aimed_at(&values),
+            std::mem::take(planned),
+            steps,
+        );
     }
-    let values = worker.goal.values();
-    let mut worker = worker.aimed_at(&values);
-    let deadline = worker.deadline(steps.max(2000 * values.tuples() as u64));
-    *planned = match Search::new(&mut worker, std::mem::take(planned)) {
+}
+
+fn improved(worker: &mut Worker<'_>, planned: Vec<PlannedRow>, steps: u64) -> Vec<PlannedRow> {
+    match Search::new(worker, planned) {
         Ok(mut search) => {
+            let deadline = search.worker.deadline(steps);
             search.tabu(deadline);
             search.finish()
         }
-        Err(mut planned) => {
-            climb(&mut worker, &mut planned, None, deadline);
-            planned
-        }
-    };
+        Err(planned) => planned,
+    }
 }
 
-fn improved(
+/// Improves rows that miss too many tuples for the search to list, by a random share of them.
+fn improved_by_sample(
     worker: &mut Worker<'_>,
     planned: Vec<PlannedRow>,
     steps: u64,
-) -> (Option<Deficit>, Vec<PlannedRow>) {
-    let mut search = match Search::new(worker, planned) {
-        Ok(search) => search,
-        Err(planned) => return (None, planned),
-    };
-    let deadline = search.worker.deadline(steps);
-    search.tabu(deadline);
-    (Some(search.best_deficit()), search.finish())
+) -> Vec<PlannedRow> {
+    const MOST_LISTED: i64 = 1_500_000;
+    let mut thinned = worker.goal.clone();
+    let one_in = (thinned.shortfall(&planned) / thinned.unit / MOST_LISTED + 1) as usize;
+    for index in 0..thinned.tuples() {
+        if worker.random.below(one_in) > 0 {
+            thinned.strike(index);
+        }
+    }
+    improved(&mut worker.aimed_at(&thinned), planned, steps)
 }

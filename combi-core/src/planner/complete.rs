@@ -11,7 +11,7 @@ use crate::planned_row::PlannedRow;
 use crate::search::Search;
 use crate::search::pack::pack;
 use crate::worker::Worker;
-use crate::{Effort, Error, Model, Row, Space, construct};
+use crate::{Effort, Error, Model, Row, Space, construct, pairs};
 
 /// A start that misses more tuples is not worth searching from.
 const MOST_MISSING_AT_A_START: i64 = 50_000;
@@ -23,36 +23,35 @@ pub(super) struct Shrinker<'a> {
     fixed: Vec<PlannedRow>,
     /// The smallest complete plan so far.
     pub(super) best: Vec<PlannedRow>,
-    /// So few rows end the search.
-    enough: usize,
+    /// A plan that fits this ends the search.
+    budget: Option<usize>,
+    /// It is proven that no fewer rows are complete.
+    pub(super) fewest_rows: usize,
 }
 
 impl<'a> Shrinker<'a> {
-    /// Makes the quick plan, which may stop at `enough` rows.
+    /// Makes the quick plan, which may stop once it fits `budget`.
     pub(super) fn new(
         worker: Worker<'a>,
         fixed: &[PlannedRow],
-        enough: usize,
+        budget: Option<usize>,
         most_rows: usize,
     ) -> Result<Self, Error> {
-        let enough = enough.max(worker.goal.fewest_rows());
         let mut this = Self {
+            fewest_rows: worker.goal.fewest_rows(),
             worker,
             fixed: fixed.to_vec(),
             best: fixed.to_vec(),
-            enough,
+            budget,
         };
         this.start(most_rows)?;
-        this.stage(Effort::Quick.steps(this.worker.goal))?;
+        this.stage(Effort::Quick)?;
         Ok(this)
     }
 
     pub(super) fn continue_to(&mut self, effort: Effort) -> Result<(), Error> {
         if effort != Effort::Quick {
-            // Dropping a row of a very large model takes many moves, and those are dear.
-            let goal = self.worker.goal;
-            let for_large = 500 * goal.tuples().min(12_000_000) as u64;
-            self.stage(Effort::Normal.steps(goal).max(for_large))?;
+            self.stage(Effort::Normal)?;
         }
         if effort == Effort::Thorough {
             self.race()?;
@@ -60,13 +59,23 @@ impl<'a> Shrinker<'a> {
         Ok(())
     }
 
+    /// So few rows end the search.
+    fn enough(&self) -> usize {
+        self.fewest_rows.max(self.budget.unwrap_or(0))
+    }
+
     fn is_done(&self) -> bool {
-        self.best.len() <= self.enough || self.worker.monitor.cancelled()
+        self.best.len() <= self.enough() || self.worker.monitor.cancelled()
     }
 
     /// Algorithm 1 on a random pool while its rows add more than packed ones would; then packing.
     fn start(&mut self, most_rows: usize) -> Result<(), Error> {
         let (goal, model) = (self.worker.goal, self.worker.goal.space.model());
+        if pairs::suits(goal) {
+            self.best = pairs::complete(&mut self.worker, &self.fixed, most_rows.saturating_mul(2))
+                .map_err(|error| past(most_rows, error))?;
+            return Ok(());
+        }
         let pool = self
             .worker
             .random_rows((3 * goal.fewest_rows()).max(8).min(most_rows / 2))?;
@@ -87,25 +96,45 @@ impl<'a> Shrinker<'a> {
             &mut self.best,
             most_rows.saturating_mul(2),
         )
-        .map_err(|error| match error {
-            Error::TooManyRows { .. } => Error::TooManyRows {
-                rows: most_rows as u128 + 1,
-                exact: false,
-                limit: most_rows,
-            },
-            other => other,
-        })
+        .map_err(|error| past(most_rows, error))
     }
 
-    fn stage(&mut self, steps: u64) -> Result<(), Error> {
-        self.shrink(steps / 4);
-        if !self.is_done() {
-            let starts =
-                construct::direct(&mut self.worker, &self.fixed, self.best.len() - 1, None)?;
-            self.try_starts(starts, steps / 4)?;
+    fn stage(&mut self, effort: Effort) -> Result<(), Error> {
+        let goal = self.worker.goal;
+        let steps = effort.shrinking_steps(goal, self.best.len());
+        if pairs::suits(goal) {
+            self.shrink(steps);
+        } else {
+            self.shrink(steps / 4);
+            if !self.is_done() {
+                let starts =
+                    construct::direct(&mut self.worker, &self.fixed, self.best.len() - 1, None)?;
+                self.try_starts(starts, steps / 4)?;
+            }
+            self.shrink(steps / 2);
         }
-        self.shrink(steps / 2);
+        // Under a budget that is far too small, a bound would decide nothing.
+        if self
+            .budget
+            .is_none_or(|budget| self.best.len() <= 2 * budget)
+        {
+            self.prove(effort.steps(goal) / if pairs::suits(goal) { 4 } else { 16 });
+        }
         Ok(())
+    }
+
+    /// Raises the lower bound, from the best plan so far.
+    fn prove(&mut self, steps: u64) {
+        let goal = self.worker.goal;
+        if pairs::applies(goal)
+            && self.best.len() > self.fewest_rows
+            && !self.worker.monitor.cancelled()
+        {
+            // Its own worker leaves the search the same, whether or not this runs.
+            let mut prover = Worker::new(goal, self.best.len() as u64, self.worker.monitor);
+            let proven = pairs::fewest_rows(&mut prover, &self.best, steps);
+            self.fewest_rows = self.fewest_rows.max(proven);
+        }
     }
 
     /// Takes the first of `starts` that the search can complete in fewer rows than the best.
@@ -134,12 +163,8 @@ impl<'a> Shrinker<'a> {
 
     fn shrink(&mut self, steps: u64) {
         if !self.is_done() {
-            self.best = shrunk(
-                &mut self.worker,
-                std::mem::take(&mut self.best),
-                self.enough,
-                steps,
-            );
+            let (enough, best) = (self.enough(), std::mem::take(&mut self.best));
+            self.best = shrunk(&mut self.worker, best, enough, steps);
         }
     }
 
@@ -147,8 +172,10 @@ impl<'a> Shrinker<'a> {
     fn race(&mut self) -> Result<(), Error> {
         const HEATS: u64 = 2;
         let steps = Effort::Thorough.steps(self.worker.goal);
-        self.shrink(steps / 8);
-        if !self.is_done() && self.fixed.iter().all(|entry| entry.is_pinned) {
+        let by_pairs = pairs::suits(self.worker.goal);
+        self.shrink(if by_pairs { steps } else { steps / 8 });
+        self.prove(steps / 32);
+        if !by_pairs && !self.is_done() && self.fixed.iter().all(|entry| entry.is_pinned) {
             let starts = construct::searched(
                 &mut self.worker,
                 &self.fixed,
@@ -163,13 +190,26 @@ impl<'a> Shrinker<'a> {
             if self.is_done() {
                 break;
             }
-            let (best, enough, steps) = (&self.best, self.enough, steps / 2 / HEATS / LANES as u64);
+            let (best, enough, steps) =
+                (&self.best, self.enough(), steps / 2 / HEATS / LANES as u64);
             self.best = race(&mut self.worker, |worker| {
                 let planned = shrunk(worker, best.clone(), enough, steps);
                 (planned.len(), planned)
             });
         }
         Ok(())
+    }
+}
+
+/// The error of a start that was allowed more rows than `limit`, in terms of that limit.
+fn past(limit: usize, error: Error) -> Error {
+    match error {
+        Error::TooManyRows { .. } => Error::TooManyRows {
+            rows: limit as u128 + 1,
+            exact: false,
+            limit,
+        },
+        other => other,
     }
 }
 
@@ -212,7 +252,7 @@ fn subplan(
     let limits = worker.goal.space.limits;
     let space = Space::new(Model::new(levels.to_vec()).with_strength(strength), limits)?;
     let goal = Goal::new(&space)?;
-    let mut shrinker = Shrinker::new(worker.aimed_at(&goal), &[], 0, usize::MAX)?;
+    let mut shrinker = Shrinker::new(worker.aimed_at(&goal), &[], None, usize::MAX)?;
     shrinker.shrink(steps);
     Ok(crate::planned_row::rows_of(&shrinker.best))
 }
@@ -223,6 +263,9 @@ fn shrunk(
     enough: usize,
     steps: u64,
 ) -> Vec<PlannedRow> {
+    if pairs::suits(worker.goal) {
+        return pairs::shrunk(worker, complete, enough, steps);
+    }
     let Ok(mut search) = Search::new(worker, complete.clone()) else {
         return complete;
     };

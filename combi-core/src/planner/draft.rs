@@ -9,10 +9,10 @@ use crate::goal::Goal;
 use crate::logic::ValidRows;
 use crate::planned_row::{PlannedRow, push_chosen};
 use crate::worker::Worker;
-use crate::{Algorithm, Budget, Effort, Error, Monitor, Options, Row};
+use crate::{Algorithm, Budget, Effort, Error, Monitor, Options, Row, pairs};
 
-/// The most missing tuples that make a near miss.
-const NEAR_MISS: i64 = 4;
+/// The largest complete plan that is made beside a budgeted one.
+const MOST_ROWS_ASIDE: usize = 10_000;
 
 /// What to plan, and how hard to try.
 #[derive(Clone, Copy)]
@@ -58,7 +58,8 @@ impl Job<'_> {
         let rows = ValidRows::new(
             self.goal.rules,
             &[],
-            most.min(space.limits.rows).saturating_add(1),
+            most.min(space.limits.most_rows(space.model()))
+                .saturating_add(1),
         )?;
         if rows.count() > most as u128 && self.options.budget != Budget::All {
             return Ok(None);
@@ -78,16 +79,21 @@ impl Job<'_> {
             None => {
                 self.check_complete_is_possible()?;
                 let most_rows = goal.space.limits.most_rows(goal.space.model());
-                let mut shrinker = Shrinker::new(aside, fixed, 0, most_rows)?;
+                let mut shrinker = Shrinker::new(aside, fixed, None, most_rows)?;
                 shrinker.continue_to(options.effort)?;
-                PartialPlan::of(shrinker.best)
+                PartialPlan {
+                    fewest_rows: shrinker.fewest_rows,
+                    ..PartialPlan::of(shrinker.best)
+                }
             }
             Some(budget) => {
                 // Under a budget a complete plan is an extra, and not worth much solving.
-                aside.solver.patience /= 20;
+                if !pairs::suits(goal) {
+                    aside.solver.patience /= 20;
+                }
                 let shrinker = self
                     .can_afford_complete()
-                    .then(|| Shrinker::new(aside, fixed, budget, usize::MAX).ok());
+                    .then(|| Shrinker::new(aside, fixed, Some(budget), MOST_ROWS_ASIDE).ok());
                 self.spend(worker, fixed, budget, shrinker.flatten())?
             }
         };
@@ -115,21 +121,26 @@ impl Job<'_> {
         budget: usize,
         mut shrinker: Option<Shrinker<'_>>,
     ) -> Result<PartialPlan, Error> {
-        let Self { goal, options, .. } = self;
+        let options = self.options;
         let fitting = |shrinker: &Option<Shrinker<'_>>| {
             let complete = shrinker.as_ref().filter(|it| it.best.len() <= budget);
             complete.map(|it| it.best.clone())
         };
         let mut planned = match fitting(&shrinker) {
             Some(complete) => complete,
-            None => self.search_at(worker, fixed, budget)?,
+            None => self.search_at(
+                worker,
+                fixed,
+                shrinker.as_ref().map(|it| &it.best[..]),
+                budget,
+            )?,
         };
         let complete_budget = shrinker.as_ref().map(|it| it.best.len());
         // After a near miss, the plan that no budget would give may yet fit.
         if let Some(shrinker) = &mut shrinker
-            && (budget + 1..=budget + budget / 4 + 1).contains(&shrinker.best.len())
-            && goal.fewest_rows() <= budget
-            && (1..=NEAR_MISS * goal.unit).contains(&goal.shortfall(&planned))
+            && shrinker.best.len() > budget
+            && shrinker.fewest_rows <= budget
+            && self.is_near_miss(&planned, shrinker.best.len())
         {
             // If the solver gives up, the best so far stands.
             let _ = shrinker.continue_to(options.effort);
@@ -139,15 +150,27 @@ impl Job<'_> {
         }
         worker.pad(&mut planned, budget)?;
         Ok(PartialPlan {
+            planned,
             complete_budget,
-            ..PartialPlan::of(planned)
+            fewest_rows: shrinker.map_or(0, |it| it.fewest_rows),
         })
+    }
+
+    /// Whether the rows miss so little that a longer search might make as many complete.
+    fn is_near_miss(self, planned: &[PlannedRow], complete: usize) -> bool {
+        let goal = self.goal;
+        let (is_in_reach, most_missing) = match pairs::suits(goal) {
+            true => (true, 4 + goal.tuples() as i64 / 10_000),
+            false => (complete <= planned.len() + planned.len() / 4 + 1, 4),
+        };
+        is_in_reach && (1..=most_missing * goal.unit).contains(&goal.shortfall(planned))
     }
 
     fn search_at(
         self,
         worker: &mut Worker<'_>,
         fixed: &[PlannedRow],
+        complete: Option<&[PlannedRow]>,
         budget: usize,
     ) -> Result<Vec<PlannedRow>, Error> {
         let Self { goal, options, .. } = self;
@@ -157,8 +180,13 @@ impl Job<'_> {
             Effort::Normal
         };
         let steps = self.steps(first_effort.steps(goal));
-        let mut planned =
-            budgeted::plan(worker, &keep::trimmed(goal, fixed, budget), budget, steps)?;
+        let mut planned = budgeted::plan(
+            worker,
+            &keep::trimmed(goal, fixed, budget),
+            complete,
+            budget,
+            steps,
+        )?;
         if !options.kept.is_empty() {
             keep::repair(worker, &options.kept, &mut planned, steps);
         } else if options.effort == Effort::Thorough && self.one_of.is_none() {
@@ -181,9 +209,12 @@ impl Job<'_> {
     /// Whether a quick complete plan costs little enough to make beside a budgeted one.
     pub(super) fn can_afford_complete(self) -> bool {
         const MOST_TUPLES: usize = 300_000;
-        const MOST_ROWS: usize = 10_000;
+
         let (tuples, rows) = (self.goal.tuples(), self.goal.fewest_rows());
-        self.one_of.is_none() && tuples <= MOST_TUPLES && rows <= MOST_ROWS
+        self.one_of.is_none()
+            && rows <= MOST_ROWS_ASIDE
+            && (tuples <= MOST_TUPLES
+                || self.options.algorithm == Algorithm::Auto && pairs::suits(self.goal))
     }
 }
 

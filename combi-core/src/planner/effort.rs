@@ -1,7 +1,10 @@
 //! How many steps each effort buys. A million take about 2 ms optimised, and 7 ms unoptimised.
 
-use crate::Effort;
 use crate::goal::Goal;
+use crate::{Effort, pairs};
+
+/// Up to this many tuples, a model is one that a macro may plan in every build.
+const MODEST: u64 = 100_000;
 
 impl Effort {
     /// The steps for one search.
@@ -12,16 +15,44 @@ impl Effort {
         let quick = 200_000 + (100 * tuples).max(1500 * cells).min(100_000_000);
         // Constraints block most moves, and the ways around them take long to find.
         let detours = 200_000 * goal.rules.all_threats() as u64;
+        // A small model stays in the noise of a build, and a modest one within half a second.
+        let modest = (8 * tuples.pow(2) + detours.min(20_000_000)).min(30_000_000);
+        let for_large = match pairs::suits(goal) {
+            // A move costs in proportion to the values, and so does a sweep of moves.
+            true => {
+                let values = goal.space.reduced().weights.len() as u64;
+                (200_000 * values)
+                    .min(450_000_000)
+                    .max(100_000 * values)
+                    .min(300 * tuples)
+            }
+            false => 50 * tuples,
+        };
         match self {
             Self::Quick => quick,
-            // A small model stays in the noise of a build, and a large one within half a second.
-            Self::Normal => (8 * tuples.pow(2) + detours.min(20_000_000))
-                .min(30_000_000)
-                .max(quick)
-                .max(50 * tuples),
+            Self::Normal => modest.max(quick).max(for_large),
             Self::Thorough => (1_000_000 * tuples)
                 .min(4_000_000_000)
                 .max(2000 * tuples.min(20_000_000)),
+        }
+    }
+
+    /// The steps for shrinking a complete plan of `rows` rows.
+    pub(super) fn shrinking_steps(self, goal: &Goal<'_>, rows: usize) -> u64 {
+        let (tuples, steps) = (goal.tuples() as u64, self.steps(goal));
+        // Dropping a row of a very large model takes many moves, and those are dear.
+        let for_large = 500 * tuples.min(12_000_000);
+        match self {
+            Self::Normal if pairs::suits(goal) && tuples > MODEST => {
+                let values = goal.space.reduced().weights.len() as u64;
+                let by_values = (1_500_000 * values)
+                    .min(3_000_000_000)
+                    .max(600_000 * values);
+                let by_cells = (2000 * rows as u64 * values).min(1_000_000_000);
+                by_values.min(2 * for_large).max(by_cells)
+            }
+            Self::Normal => steps.max(for_large),
+            Self::Quick | Self::Thorough => steps,
         }
     }
 

@@ -66,6 +66,7 @@ pub(super) fn repair(
     let goal = worker.goal;
     if goal.fewest_rows() <= planned.len()
         && kept.len() <= planned.len()
+        && !goal.is_met_by(planned)
         && were_complete(goal, kept)
         && let Some(repaired) = loosened(worker, planned, steps).filter(|it| goal.is_met_by(it))
     {

@@ -1,10 +1,8 @@
-//! Local search: improving rows one cell at a time.
+//! The search at any strength: improving rows one cell at a time.
 //!
-//! A [`move_scores`] table prices every change of one cell. [`tabu`] chooses among the changes,
-//! and [`Search`] keeps them valid and remembers the best rows. [`climb`] needs no table, and
-//! serves where one would be too large.
+//! A [`move_scores`] table prices every change of one cell. [`tabu`] chooses among the changes, and
+//! [`Search`] keeps them valid and remembers the best rows. [`pack`] gives it a complete start.
 
-pub(crate) mod climb;
 mod move_scores;
 mod open;
 pub(crate) mod pack;
@@ -12,6 +10,7 @@ mod tabu;
 
 use move_scores::MoveScores;
 
+use crate::goal::Goal;
 use crate::planned_row::{PlannedRow, grid_of, rows_of};
 use crate::tuples::Holders;
 use crate::worker::Worker;
@@ -22,6 +21,18 @@ use crate::{Cell, Row};
 pub(crate) struct Deficit {
     unused_values: usize,
     pub(crate) weight: i64,
+}
+
+impl Deficit {
+    /// The deficit of any rows, counted afresh.
+    pub(crate) fn of(goal: &Goal<'_>, planned: &[PlannedRow]) -> Self {
+        let space = goal.space;
+        let unused = space.unused_values(&rows_of(planned)).len() + space.impossible_values().len();
+        Self {
+            unused_values: if goal.every_value { unused } else { 0 },
+            weight: goal.shortfall(planned),
+        }
+    }
 }
 
 pub(crate) struct Search<'w, 'a> {

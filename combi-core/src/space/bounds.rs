@@ -17,23 +17,22 @@ pub(crate) struct Bounds {
 }
 
 impl Space {
-    /// The bounds of a scope, given the indices of its impossible tuples of possible values.
-    pub(super) fn bounds_without(&self, scope: &Scope, impossible: Vec<usize>) -> Bounds {
+    /// The bounds of a scope, once the impossible tuples are known.
+    pub(super) fn bounds_of(&self, scope: &Scope) -> Bounds {
         let (ids, levels) = (&self.ids, self.possible_levels());
-        let mut bounds = self.bounds_at(scope, &levels);
-        // A set of factors is known by the index of its first tuple.
-        let set_of = |index| {
-            let (mut tuple, mut size) = (scope.tuple(index), 1);
-            for id in &mut tuple {
-                size *= levels[ids.factor_of[*id]] as u64;
-                *id = ids.of_factor(ids.factor_of[*id]).start;
+        let (mut bounds, mut sets) = (self.bounds_at(scope, &levels), Vec::new());
+        self.visit_clashes(scope, |tuple| {
+            // A set of factors is known by the index of its first tuple.
+            let (mut first, mut size) = (0, 1);
+            for (ranks, &id) in scope.ranks.iter().zip(tuple) {
+                first += ranks[ids.of_factor(ids.factor_of[id]).start];
+                size *= levels[ids.factor_of[id]];
             }
-            (scope.index(&tuple), size)
-        };
-        let mut sets: Vec<_> = impossible.into_iter().map(set_of).collect();
+            sets.push((first as u32, size as u32));
+        });
         sets.sort_unstable();
         for lost in sets.chunk_by(|a, b| a == b) {
-            let (_, size) = lost[0];
+            let size = u64::from(lost[0].1);
             *sets_of_size(&mut bounds.set_sizes, size) -= 1;
             *sets_of_size(&mut bounds.set_sizes, size - lost.len() as u64) += 1;
         }

@@ -6,11 +6,14 @@
 
 use std::ops::ControlFlow;
 
-use super::Space;
+use super::{Space, pair_proof};
 use crate::logic::{Rules, Solver};
 use crate::random::Random;
 use crate::tuples::{Bits, Grid, Ids, Scope};
 use crate::{Cell, Error, Row};
+
+/// From this many tied factors on, a row holds so many pairs that it pays to choose them well.
+const MANY_FACTORS: usize = 12;
 
 /// What no row within some rules holds.
 pub(crate) struct Impossible {
@@ -32,31 +35,46 @@ impl Space {
         for scope in &self.numbered {
             let feasible = scope.indices.len() - self.impossible.count(scope.indices.clone());
             self.feasible.push(feasible as u64);
-            let bounds = self.bounds_without(scope, self.clashes(scope));
+            let bounds = self.bounds_of(scope);
             self.bounds.push(bounds);
         }
         Ok(())
     }
 
-    /// The indices of the impossible tuples whose values are each possible.
-    pub(crate) fn clashes(&self, scope: &Scope) -> Vec<usize> {
-        let mut is_possible = vec![true; self.ids.count()];
-        for &cell in &self.impossible_values {
-            is_possible[self.ids.of(cell)] = false;
+    /// Visits the ids of each impossible tuple whose values are all possible, ascending.
+    pub(super) fn visit_clashes(&self, scope: &Scope, mut visit: impl FnMut(&[usize])) {
+        if self.impossible.count(scope.indices.clone()) == 0 {
+            return;
         }
-        let mut clashes = Vec::new();
-        if self.impossible.count(scope.indices.clone()) > 0 {
-            scope.walk(&Grid::new(&self.ids, []), &mut |run| {
-                if run.shared.iter().all(|&id| is_possible[id]) {
-                    self.impossible
-                        .visit(run.start..run.start + run.ids.len(), |index| {
-                            clashes
-                                .extend(is_possible[run.ids[index - run.start]].then_some(index));
-                        });
-                }
-            });
-        }
-        clashes
+        let dead: Bits = self
+            .impossible_values
+            .iter()
+            .map(|&it| self.ids.of(it))
+            .collect();
+        scope.walk(&Grid::new(&self.ids, []), &mut |run| {
+            if !run.shared.iter().any(|&id| dead.contains(id)) {
+                let mut tuple = run.tuple(0);
+                self.impossible
+                    .visit(run.start..run.start + run.ids.len(), |index| {
+                        tuple[0] = run.ids[index - run.start];
+                        if !dead.contains(tuple[0]) {
+                            visit(&tuple);
+                        }
+                    });
+            }
+        });
+    }
+
+    /// Inserts every tuple of `scope` that holds one of the `dead` values.
+    fn insert_holders(&self, scope: &Scope, dead: &Bits, tuples: &mut Bits) {
+        let all: Bits = (0..scope.ids.len()).collect();
+        let some: Bits = (0..scope.ids.len())
+            .filter(|&it| dead.contains(scope.ids[it]))
+            .collect();
+        scope.walk(&Grid::new(&self.ids, []), &mut |run| {
+            let is_dead = run.shared.iter().any(|&id| dead.contains(id));
+            tuples.insert_shifted(run.start, if is_dead { &all } else { &some }, run.ids.len());
+        });
     }
 
     /// Visits the index of every tuple that holds a masking value, some more than once.
@@ -86,6 +104,7 @@ impl Space {
         };
         let mut prover = Prover {
             ids: &self.ids,
+            levels: self.model.levels(),
             solver,
             random: Random::new(0),
             witness,
@@ -94,12 +113,13 @@ impl Space {
             for tied in rules.tied_factors() {
                 let mut factors = tied.to_vec();
                 factors.retain(|factor| scope.factors.binary_search(factor).is_ok());
-                for tuple in prover.minimal_impossible(&factors, scope.strength)? {
-                    scope.visit_supersets(&tuple, &mut |index| impossible.insert(index));
-                    if let [id] = tuple[..] {
-                        values.push(id);
-                    }
-                }
+                prover.visit_minimal(&factors, scope.strength, |tuple| match *tuple {
+                    [id] => values.push(id),
+                    _ => scope.visit_supersets(tuple, &mut |index| impossible.insert(index)),
+                })?;
+            }
+            if !values.is_empty() {
+                self.insert_holders(scope, &values.iter().copied().collect(), &mut impossible);
             }
         }
         values.sort_unstable();
@@ -113,6 +133,7 @@ impl Space {
 
 struct Prover<'a> {
     ids: &'a Ids,
+    levels: &'a [usize],
     solver: Solver<'a>,
     random: Random,
     /// A valid row, which wanders from tuple to tuple.
@@ -120,21 +141,34 @@ struct Prover<'a> {
 }
 
 impl Prover<'_> {
-    fn minimal_impossible(
+    /// Visits the impossible tuples of `factors` that hold no shorter impossible one.
+    fn visit_minimal(
         &mut self,
         factors: &[usize],
         strength: usize,
-    ) -> Result<Vec<Vec<usize>>, Error> {
-        let mut minimal: Vec<Vec<usize>> = Vec::new();
-        for length in 1..=strength.min(factors.len()) {
+        mut visit: impl FnMut(&[usize]),
+    ) -> Result<(), Error> {
+        // Only those that a longer tuple could hold are kept.
+        let (mut shorter, mut shortest): (Vec<Vec<usize>>, _) = (Vec::new(), 1);
+        if factors.len() >= MANY_FACTORS && strength > 1 {
+            pair_proof::visit_impossible(&mut self.solver, self.levels, factors, |cells| {
+                let tuple: Vec<_> = cells.iter().map(|&cell| self.ids.of(cell)).collect();
+                visit(&tuple);
+                shorter.extend((strength > 2).then_some(tuple));
+            })?;
+            shortest = 3;
+        }
+        for length in shortest..=strength.min(factors.len()) {
             let scope = Scope::new(self.ids, factors.to_vec(), length, 0);
             let mut decided = Bits::default();
-            for shorter in &minimal {
-                scope.visit_supersets(shorter, &mut |index| decided.insert(index));
+            for tuple in &shorter {
+                scope.visit_supersets(tuple, &mut |index| decided.insert(index));
             }
-            minimal.extend(self.decide(&scope, decided)?);
+            let found = self.decide(&scope, decided)?;
+            found.iter().for_each(|tuple| visit(tuple));
+            shorter.extend(found);
         }
-        Ok(minimal)
+        Ok(())
     }
 
     /// Gives the impossible ones of the tuples that are not `decided`.

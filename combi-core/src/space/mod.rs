@@ -3,11 +3,15 @@
 mod bounds;
 mod coverage;
 mod feasibility;
+mod pair_proof;
+mod reduced;
 
 use std::fmt::{self, Debug, Formatter};
+use std::sync::OnceLock;
 
 pub(crate) use bounds::{Bounds, most_independent_switches, set_sizes};
 pub use coverage::Coverage;
+pub(crate) use reduced::Reduced;
 
 use crate::logic::{Rules, Solver, ValidRows, smallest_conflict};
 use crate::tuples::{Bits, Ids, Scope};
@@ -45,6 +49,7 @@ pub struct Space {
     feasible: Vec<u64>,
     /// One for each of `groups`.
     pub(crate) bounds: Vec<Bounds>,
+    reduced: OnceLock<Reduced>,
 }
 
 impl Space {
@@ -89,6 +94,7 @@ impl Space {
             impossible_values: Vec::new(),
             feasible: Vec::new(),
             bounds: Vec::new(),
+            reduced: OnceLock::new(),
         };
         space.find_impossible()?;
         Ok(space)
@@ -170,6 +176,11 @@ impl Space {
         let mut scopes = self.numbered.iter().zip(&self.bounds);
         let whole = scopes.next().into_iter();
         whole.chain(scopes.filter(|(scope, _)| scope.strength > self.model.strength()))
+    }
+
+    /// The model as the pairwise search sees it. It must be pairwise, and have no masking value.
+    pub(crate) fn reduced(&self) -> &Reduced {
+        self.reduced.get_or_init(|| Reduced::new(self))
     }
 
     /// For each factor, the number of its values that some valid row holds.

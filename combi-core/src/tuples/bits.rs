@@ -6,6 +6,14 @@ use std::ops::Range;
 #[derive(Clone, Default)]
 pub(crate) struct Bits(Vec<u64>);
 
+impl FromIterator<usize> for Bits {
+    fn from_iter<I: IntoIterator<Item = usize>>(indices: I) -> Self {
+        let mut bits = Self::default();
+        indices.into_iter().for_each(|index| bits.insert(index));
+        bits
+    }
+}
+
 impl Bits {
     pub(crate) fn contains(&self, index: usize) -> bool {
         let words = self.0.as_slice();
@@ -17,6 +25,17 @@ impl Bits {
             self.0.resize(index / 64 + 1, 0);
         }
         self.0.as_mut_slice()[index / 64] |= 1 << (index % 64);
+    }
+
+    /// Inserts `start + n` for each member `n` of `offsets` that is below `length`.
+    pub(crate) fn insert_shifted(&mut self, start: usize, offsets: &Self, length: usize) {
+        self.0
+            .resize(self.0.len().max((start + length) / 64 + 2), 0);
+        for (offset, ones) in offsets.words(0..length) {
+            let (word, shifted) = ((start + offset) / 64, u128::from(ones) << (start % 64));
+            self.0[word] |= shifted as u64;
+            self.0[word + 1] |= (shifted >> 64) as u64;
+        }
     }
 
     pub(crate) fn remove(&mut self, index: usize) {

@@ -10,11 +10,14 @@
 mod bits;
 mod grid;
 mod ids;
+pub(crate) mod matrix;
+mod numbering;
 mod scope;
 mod walk;
 
 pub(crate) use bits::Bits;
 pub(crate) use grid::{Grid, Holders};
 pub(crate) use ids::Ids;
+pub(crate) use numbering::Numbering;
 pub(crate) use scope::Scope;
 pub(crate) use walk::{RowRun, Run};

@@ -1,0 +1,181 @@
+//! Puts values in a valid row, and changes whatever else it takes to keep the row valid.
+//!
+//! Each value that is chosen bans those that it excludes. A banned value in the row gives way to a
+//! sibling, and a clause that this breaks is mended by the value that changes the fewest cells.
+//! Nothing is ever unbanned, so a move ends, though it may fail where a solver would not.
+
+use crate::logic::Rules;
+use crate::random::Random;
+use crate::space::Reduced;
+use crate::tuples::matrix::{self, Matrix};
+
+/// The most values to compare, where any of many would do.
+const MOST_OPTIONS: usize = 8;
+
+/// A change to one row.
+#[derive(Clone)]
+pub(super) struct Move {
+    pub(super) row: usize,
+    /// The row as it would be.
+    pub(super) held: Box<[u64]>,
+    /// The values that go, each with the one that takes its place.
+    pub(super) changes: Vec<[usize; 2]>,
+}
+
+pub(super) struct Mover<'a> {
+    reduced: &'a Reduced,
+    rules: &'a Rules,
+
+    /// The move that was last worked out.
+    pub(super) proposal: Move,
+    /// The values that the row may not hold.
+    pub(super) banned: Box<[u64]>,
+    random: Random,
+    /// The work done since the search last took it.
+    pub(super) steps: u64,
+}
+
+impl<'a> Mover<'a> {
+    pub(super) fn new(reduced: &'a Reduced, rules: &'a Rules, seed: u64) -> Self {
+        let held = reduced.numbering.empty_set();
+        Self {
+            reduced,
+            rules,
+            banned: held.clone(),
+            proposal: Move {
+                row: 0,
+                held,
+                changes: Vec::new(),
+            },
+            random: Random::new(seed),
+            steps: 0,
+        }
+    }
+
+    /// Works out the proposal that puts `wanted` in a row that has `held`, and can never hold
+    /// `blocked`. Says whether there is one. Where there is a choice, it favours `open` pairs.
+    pub(super) fn propose(
+        &mut self,
+        held: &[u64],
+        blocked: &[u64],
+        wanted: &[usize],
+        open: &Matrix,
+    ) -> bool {
+        self.proposal.held.copy_from_slice(held);
+        self.proposal.changes.clear();
+        self.banned.copy_from_slice(blocked);
+        self.steps += 40 + held.len() as u64;
+        let mut wanted = wanted;
+        while let [id, rest @ ..] = wanted {
+            if matrix::has(&self.banned, *id) {
+                return false;
+            }
+            self.choose(*id);
+            wanted = rest;
+        }
+        if !self.replace_banned(open) {
+            return false;
+        }
+        let mut checked = 0;
+        while checked < self.proposal.changes.len() {
+            if !self.mend_clauses(self.proposal.changes.as_slice()[checked][0], open) {
+                return false;
+            }
+            checked += 1;
+        }
+        self.reduced.unwritten.is_empty() || {
+            let row = self.reduced.row_of(&self.proposal.held);
+            self.steps += 10 * row.len() as u64 + 50 * self.reduced.unwritten.len() as u64;
+            self.rules.all_hold(&self.reduced.unwritten, &row)
+        }
+    }
+
+    fn choose(&mut self, id: usize) {
+        matrix::unite(&mut self.banned, &self.reduced.excluded.lines[id]);
+        self.steps += 5 + self.banned.len() as u64 / 2;
+    }
+
+    fn replace_banned(&mut self, open: &Matrix) -> bool {
+        let mut word = 0;
+        self.steps += 5 + self.banned.len() as u64 / 2;
+        while word < self.banned.len() {
+            let clashing = self.proposal.held[word] & self.banned[word];
+            if clashing == 0 {
+                word += 1;
+                continue;
+            }
+            let old = word * 64 + clashing.trailing_zeros() as usize;
+            let siblings = self.reduced.numbering.siblings(old);
+            let new = if siblings.end - siblings.start == 2 {
+                // Whatever banned the old value implies the new one, and so has banned for it too.
+                2 * siblings.start + 1 - old
+            } else {
+                let Some(new) = self.cheapest(&self.reduced.all_ids[siblings], open) else {
+                    return false;
+                };
+                self.choose(new);
+                word = 0;
+                new
+            };
+            if matrix::has(&self.banned, new) {
+                return false;
+            }
+            matrix::remove(&mut self.proposal.held, old);
+            matrix::insert(&mut self.proposal.held, new);
+            self.proposal.changes.push([old, new]);
+            self.steps += 15;
+        }
+        true
+    }
+
+    /// Of a few `options` that are not banned, the one that changes the fewest cells, and then
+    /// covers the most.
+    fn cheapest(&mut self, options: &[u16], open: &Matrix) -> Option<usize> {
+        let (held, offset) = (&*self.proposal.held, self.random.below(options.len()));
+        let (mut best, mut fewest, mut most, mut turn, mut tried) = (None, usize::MAX, 0, 0, 0);
+        while turn < options.len() && tried < MOST_OPTIONS {
+            let id = options[(offset + turn) % options.len()] as usize;
+            turn += 1;
+            if self.banned[id / 64] >> (id % 64) & 1 == 0 {
+                tried += 1;
+                let changes = matrix::count_common(&self.reduced.excluded.lines[id], held);
+                if changes <= fewest {
+                    let gain = matrix::count_common(&open.lines[id], held);
+                    if changes < fewest || gain > most {
+                        (best, fewest, most) = (Some(id), changes, gain);
+                    }
+                }
+            }
+        }
+        self.steps += (10 + 3 * turn + tried * (6 + 2 * held.len())) as u64;
+        best
+    }
+
+    /// Mends each clause that the loss of the value `old` has broken.
+    fn mend_clauses(&mut self, old: usize, open: &Matrix) -> bool {
+        let reduced = self.reduced;
+        let mut numbers = reduced.clauses_with[old].as_slice();
+        self.steps += 5 * numbers.len() as u64;
+        while let [number, rest @ ..] = numbers {
+            numbers = rest;
+            let clause = &*reduced.clauses[*number as usize];
+            let (held, mut unheld) = (&*self.proposal.held, clause);
+            while let [id, rest @ ..] = unheld
+                && held[*id as usize / 64] >> (*id % 64) & 1 == 0
+            {
+                unheld = rest;
+            }
+            if unheld.is_empty() && !self.mend(clause, open) {
+                return false;
+            }
+        }
+        true
+    }
+
+    fn mend(&mut self, clause: &[u16], open: &Matrix) -> bool {
+        self.cheapest(clause, open).is_some_and(|id| {
+            self.choose(id);
+            self.replace_banned(open)
+        })
+    }
+}

@@ -1,0 +1,111 @@
+//! As few rows as cover every pair: drop a row, and cover again what only it held.
+//!
+//! A move is made only if it loses no weight. A pair for which there is no such move grows heavier,
+//! until covering it is worth what that breaks.
+
+use std::collections::VecDeque;
+
+use super::search::PairSearch;
+use crate::planned_row::PlannedRow;
+use crate::worker::Worker;
+
+/// After each move, so many random cells change if that loses nothing, to stir the spare ones.
+const FLIPS: usize = 2;
+
+/// A complete plan with as few rows as `steps` can make of `complete`. It stops at `enough`.
+pub(crate) fn shrunk(
+    worker: &mut Worker<'_>,
+    complete: Vec<PlannedRow>,
+    enough: usize,
+    steps: u64,
+) -> Vec<PlannedRow> {
+    let reduced = worker.goal.space.reduced();
+    let values = reduced.weights.len();
+    let mut planned = complete.clone();
+    let mut descent = Descent {
+        search: PairSearch::new(worker, complete, vec![1; values].into()),
+        recent: VecDeque::new(),
+        // A move breaks more in a large model, so it stands for longer and weights grow faster.
+        tenure: (3 + values / 128).min(8),
+        stress_share: if values > 256 { 2 } else { 4 },
+    };
+    let mut best = descent.search.tally.rows.clone();
+    let deadline = descent.search.deadline(steps);
+    // A long search ends early if one row has taken a good part of it.
+    let patience = (steps / 6).max(100_000_000);
+    while best.len() > enough.max(1)
+        && let Some(dropped) = descent.search.drop_row()
+        && descent.cover(deadline.min(descent.search.worker.steps + patience))
+    {
+        best.clone_from(&descent.search.tally.rows);
+        planned.swap_remove(dropped);
+    }
+    for (entry, held) in planned.iter_mut().zip(&best) {
+        entry.row = reduced.row_of(held);
+    }
+    planned
+}
+
+struct Descent<'w, 'a> {
+    search: PairSearch<'w, 'a>,
+    /// For each of the last `tenure` turns, any pair that it covered and its row. These must stay.
+    recent: VecDeque<Option<(usize, [usize; 2])>>,
+    tenure: usize,
+    /// A stuck pair's extra weight grows by one such part of itself.
+    stress_share: i64,
+}
+
+impl Descent<'_, '_> {
+    /// Whether every pair is covered again by the deadline.
+    fn cover(&mut self, deadline: u64) -> bool {
+        self.recent.clear();
+        while self.search.may_continue(deadline) {
+            if self.search.tally.missing == 0 {
+                return true;
+            }
+            let pair = self
+                .search
+                .tally
+                .random_open(&mut self.search.worker.random);
+            let is_covered = self.choose(pair);
+            if is_covered {
+                self.search.make();
+            } else {
+                self.search.tally.stress(pair, self.stress_share);
+            }
+            self.recent.truncate(self.tenure);
+            (self.recent).push_front(is_covered.then_some((self.search.chosen.row, pair)));
+            for _ in 0..FLIPS {
+                if self.search.propose_flip() && self.search.price(0) >= 0 {
+                    self.search.choose();
+                    self.search.make();
+                }
+            }
+        }
+        false
+    }
+
+    /// Chooses the best move that covers `pair` and loses nothing, if there is one.
+    fn choose(&mut self, pair: [usize; 2]) -> bool {
+        let (rows, recent) = (self.search.planned.len(), &*self.recent.make_contiguous());
+        let mut best = -1;
+        self.search
+            .propose_nearby(pair, (rows / 4).clamp(10, 64), |search| {
+                let proposal = &search.mover.proposal;
+                let undoes = |turn: &Option<(usize, [usize; 2])>| match turn {
+                    Some((row, pair)) if *row == proposal.row => {
+                        proposal.changes.iter().any(|[old, _]| pair.contains(old))
+                    }
+                    _ => false,
+                };
+                if !recent.iter().any(undoes) {
+                    let price = search.price(-best - 1);
+                    if price > best {
+                        best = price;
+                        search.choose();
+                    }
+                }
+            });
+        best >= 0
+    }
+}

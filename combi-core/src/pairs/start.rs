@@ -1,0 +1,102 @@
+//! Greedy first plans, built a row at a time.
+
+use std::cmp::Reverse;
+
+use super::tally;
+use crate::Error;
+use crate::logic::RowBuilder;
+use crate::planned_row::PlannedRow;
+use crate::tuples::matrix::{self, PairSet};
+use crate::worker::Worker;
+
+/// Filled rows are the better start where few rows suffice, so a long run of them is given up.
+const MOST_STEPS_TO_FILL: u64 = 100_000_000;
+
+/// How a row is built around the open pair that it starts from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Style {
+    /// Each factor in turn takes the value that completes the most pairs.
+    Filled,
+    /// Whole pairs go in first, those of the values that exclude the most before the others.
+    Packed,
+}
+
+/// `fixed`, and as few more rows as easily cover every pair, unless those pass `most_rows`.
+pub(crate) fn complete(
+    worker: &mut Worker<'_>,
+    fixed: &[PlannedRow],
+    most_rows: usize,
+) -> Result<Vec<PlannedRow>, Error> {
+    let too_many = most_rows.saturating_add(1);
+    let deadline = worker.steps + MOST_STEPS_TO_FILL;
+    let (filled, is_complete) = greedy(worker, fixed, Style::Filled, too_many, deadline)?;
+    let to_beat = if is_complete { filled.len() } else { too_many };
+    let (packed, _) = greedy(worker, fixed, Style::Packed, to_beat, u64::MAX)?;
+    let fewest = if is_complete && filled.len() <= packed.len() {
+        filled
+    } else {
+        packed
+    };
+    if fewest.len() > most_rows {
+        let (rows, limit) = (most_rows as u128 + 1, most_rows);
+        return Err(Error::TooManyRows {
+            rows,
+            exact: false,
+            limit,
+        });
+    }
+    Ok(fewest)
+}
+
+/// Adds rows to `fixed` until there are `most_rows`, the deadline passes, or they are complete,
+/// and says whether they are.
+pub(super) fn greedy(
+    worker: &mut Worker<'_>,
+    fixed: &[PlannedRow],
+    style: Style,
+    most_rows: usize,
+    deadline: u64,
+) -> Result<(Vec<PlannedRow>, bool), Error> {
+    let reduced = worker.goal.space.reduced();
+    let numbering = &reduced.numbering;
+    let mut open = PairSet::new(tally::wanted(worker.goal));
+    for entry in fixed {
+        open.remove_all(&numbering.set_of(&entry.row));
+    }
+    let mut order = worker.random.permutation(numbering.cells.len());
+    let excluded = &reduced.excluded.lines;
+    order.sort_by_cached_key(|&id| Reverse(matrix::count_common(&excluded[id], &excluded[id])));
+
+    let mut planned = fixed.to_vec();
+    while planned.len() < most_rows {
+        let has_pairs = |id: &usize| open.counts[*id] > 0;
+        let Some(first) = (match style {
+            Style::Filled => open.busiest(),
+            Style::Packed => order.iter().copied().find(has_pairs),
+        }) else {
+            break;
+        };
+        let partners = &open.partners.lines[first];
+        let second = match style {
+            Style::Filled => matrix::members(partners).max_by_key(|&id| open.counts[id]),
+            Style::Packed => order.iter().copied().find(|&id| matrix::has(partners, id)),
+        };
+        let seed = [first, second.expect("a value with pairs has a partner")];
+        let mut row = RowBuilder::new(&mut worker.solver, numbering);
+        row.take(&seed);
+        if style == Style::Packed {
+            row.pack(&open, &order);
+        }
+        row.fill(&open);
+        let row = row.finish(&seed)?.expect("a wanted pair is feasible");
+        open.remove_all(&numbering.set_of(&row));
+        planned.push(PlannedRow::free(row));
+
+        worker.steps += worker.solver.take_steps() + (numbering.cells.len().pow(2) / 128) as u64;
+        let missing = open.counts.iter().sum::<usize>() / 2;
+        if !worker.may_continue(deadline, planned.len(), missing) {
+            break;
+        }
+    }
+    Ok((planned, open.busiest().is_none()))
+}
