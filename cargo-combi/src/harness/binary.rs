@@ -79,7 +79,7 @@ impl Binary {
     }
 
     /// A command that starts it as `cargo test` does. Further arguments go to the binary.
-    pub(super) fn command(&self) -> Command {
+    pub(crate) fn command(&self) -> Command {
         let cargo_test = || self.build.cargo_test_of(&self.selector);
         let ask = || Environment::ask(cargo_test(), &self.executable);
         match self.environment.get_or_init(ask) {

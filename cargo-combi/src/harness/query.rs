@@ -35,9 +35,9 @@ impl Query {
         let wanted = wanted.trim().trim_end_matches(" - should panic");
         let split = match wanted.strip_prefix('[') {
             Some(rest) => rest.split_once("] "),
-            None => wanted
-                .split_once(' ')
-                .filter(|(id, test)| !id.contains('=') && test.contains("::")),
+            None => wanted.split_once(' ').filter(|(id, test)| {
+                !id.contains('=') && (test.contains("::") || test.contains('='))
+            }),
         };
         let (place, path) = split.map_or((None, wanted), |(place, path)| (Some(place), path));
         // A matrix inside another's row is called `outer[row]`, and runs only as part of that row.

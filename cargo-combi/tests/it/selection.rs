@@ -50,6 +50,13 @@ pub(crate) fn check<'a>(project: &'a Project, runner: &'a str) -> impl Fn(&str) 
 #[test]
 fn only_the_rows_that_hold_the_values_run() {
     let project = Project::new("selection", TESTS);
+    // A custom harness need not understand the names of rows.
+    let manifest = project.read("Cargo.toml") + "[[test]]\nname = 'own'\nharness = false\n";
+    project.write("Cargo.toml", &manifest);
+    project.write(
+        "tests/own.rs",
+        "fn main() { assert!(std::env::args().len() < 3) }",
+    );
     let run = check(&project, "");
     run("--where codec=Lz4 -- --skip page_10").exits(0);
     assert_eq!(passed(&project).len(), 1 + 2);

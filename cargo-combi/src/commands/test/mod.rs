@@ -5,7 +5,7 @@ mod run;
 mod runner;
 mod selection;
 
-use std::process::ExitStatus;
+use std::process::{Command, ExitStatus};
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
@@ -105,11 +105,8 @@ fn run_tests(
     for binary in binaries.iter().flatten() {
         run.declare(&binary.manifest)?;
     }
-    let mut command = match conditions {
-        [] => runner::command(runner, arguments),
-        _ => selection::command(runner, arguments, conditions, binaries)?,
-    };
-    let status = run.record(&mut command)?;
+    let commands = commands(runner, arguments, conditions, || Ok(binaries))?;
+    let status = run_all(commands, |command| run.record(command))?;
     runner::check_started(runner, status)?;
     Ok(status)
 }
@@ -120,14 +117,36 @@ fn without_tests(
     arguments: &CargoArguments,
     conditions: &[Condition],
 ) -> Result<Verdict> {
-    let mut command = match conditions {
-        [] => runner::command(runner, arguments),
-        _ => selection::command(runner, arguments, conditions, build(runner, arguments)?)?,
-    };
-    match cargo::run(&mut command)? {
+    let commands = commands(runner, arguments, conditions, || build(runner, arguments))?;
+    match run_all(commands, cargo::run)? {
         status if status.success() => Ok(Verdict::Passed),
         status => bail!("cargo failed ({status})"),
     }
+}
+
+fn commands(
+    runner: Runner,
+    arguments: &CargoArguments,
+    conditions: &[Condition],
+    binaries: impl FnOnce() -> Result<Option<Vec<Arc<Binary>>>>,
+) -> Result<Vec<Command>> {
+    match conditions {
+        [] => Ok(vec![runner::command(runner, arguments)]),
+        _ => selection::commands(runner, arguments, conditions, binaries()?),
+    }
+}
+
+/// Runs every command, and gives the status of the last that failed, or else success.
+fn run_all(
+    commands: Vec<Command>,
+    run: impl Fn(&mut Command) -> Result<ExitStatus>,
+) -> Result<ExitStatus> {
+    commands
+        .into_iter()
+        .try_fold(ExitStatus::default(), |so_far, mut command| {
+            let status = run(&mut command)?;
+            Ok(if status.success() { so_far } else { status })
+        })
 }
 
 /// The binaries that the runner is about to build, if the arguments tell which those are.

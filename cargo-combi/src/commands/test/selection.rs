@@ -19,13 +19,13 @@ use crate::terminal::output;
 /// Keeps each filterset well below the longest argument that a system takes.
 const TESTS_PER_FILTERSET: usize = 100;
 
-/// The runner's command, narrowed to the rows in `binaries` that meet all the `conditions`.
-pub(super) fn command(
+/// The commands that run just those rows in `binaries` which meet all the `conditions`.
+pub(super) fn commands(
     runner: Runner,
     arguments: &CargoArguments,
     conditions: &[Condition],
     binaries: Option<Vec<Arc<Binary>>>,
-) -> Result<Command> {
+) -> Result<Vec<Command>> {
     let Some(binaries) = binaries else {
         bail!(
             "`--where` must build the tests, so it cannot go with an archive, a rerun or `--doc`"
@@ -39,18 +39,18 @@ pub(super) fn command(
         conditions::check(conditions, &plans)?;
     }
 
-    let mut selected = Vec::new();
-    for binary in &binaries {
-        selected.push((binary.id.as_str(), tests_to_run(binary, conditions)?));
-    }
-    let narrowed = match runner {
-        Runner::Cargo => for_libtest(arguments, selected.into_iter().flat_map(|it| it.1))?,
-        Runner::Nextest => for_nextest(arguments, &selected),
+    let mut commands = match runner {
+        Runner::Cargo => for_libtest(arguments, conditions, &binaries)?,
+        Runner::Nextest => {
+            let narrowed = for_nextest(arguments, conditions, &binaries)?;
+            vec![runner::command(runner, &narrowed)]
+        }
     };
-    let mut command = runner::command(runner, &narrowed);
     let lines: Vec<String> = conditions.iter().map(Condition::to_string).collect();
-    command.env(control::WHERE, lines.join("\n"));
-    Ok(command)
+    for command in &mut commands {
+        command.env(control::WHERE, lines.join("\n"));
+    }
+    Ok(commands)
 }
 
 /// The rows that meet the `conditions`, and the tests that may call a matrix, which picks its own.
@@ -71,43 +71,77 @@ fn tests_to_run(binary: &Arc<Binary>, conditions: &[Condition]) -> Result<Vec<St
     Ok(rows)
 }
 
-/// libtest runs what fits any of its filters, so the user's are applied here and then replaced.
+/// Starts each binary by itself. Cargo would give the names to every one, and a custom harness may
+/// take only one filter.
 fn for_libtest(
     arguments: &CargoArguments,
-    tests: impl Iterator<Item = String>,
-) -> Result<CargoArguments> {
-    let mut narrowed = arguments.clone();
-    let (mut filters, mut skipped) = (narrowed.take_positionals(), Vec::new());
-    let (mut exact, mut others) = (false, Vec::new());
-    for argument in Argument::of_libtest(&arguments.tests) {
-        match argument {
-            Argument::Positional(filter) => filters.push(filter),
-            Argument::Option(name, filter) if name == "--skip" => skipped.push(filter),
-            flag if flag.is("--exact") => exact = true,
-            other => others.push(other),
-        }
+    conditions: &[Condition],
+    binaries: &[Arc<Binary>],
+) -> Result<Vec<Command>> {
+    let mut typed = arguments.clone().take_positionals();
+    typed.extend(arguments.tests.iter().cloned());
+    let (filter, options) = Filter::split(&typed);
+    let mut commands = Vec::new();
+    for binary in binaries {
+        let words = if binary.manifest.functions().next().is_none() {
+            // It has only matrices, which pick their own rows.
+            typed.clone()
+        } else {
+            // libtest runs what fits any of its filters, so ours must replace the user's.
+            let mut tests = tests_to_run(binary, conditions)?;
+            tests.retain(|test| filter.selects(test));
+            if tests.is_empty() {
+                continue;
+            }
+            [options.clone(), vec!["--exact".to_owned()], tests].concat()
+        };
+        let mut command = binary.command();
+        command.args(words);
+        commands.push(command);
     }
-    let fits_any = |test: &str, filters: &[String]| {
-        let fits = |filter: &String| test == filter || (!exact && test.contains(filter));
-        filters.iter().any(fits)
-    };
-    let tests: BTreeSet<String> = tests
-        .filter(|test| {
-            (filters.is_empty() || fits_any(test, &filters)) && !fits_any(test, &skipped)
-        })
-        .collect();
     ensure!(
-        !tests.is_empty(),
+        !commands.is_empty(),
         "--where: the test filter leaves out every row that holds these values"
     );
-    narrowed.tests = Argument::join(others);
-    narrowed.tests.push("--exact".to_owned());
-    narrowed.tests.extend(tests);
-    Ok(narrowed)
+    Ok(commands)
+}
+
+/// The arguments by which libtest chooses tests.
+#[derive(Default)]
+struct Filter {
+    included: Vec<String>,
+    skipped: Vec<String>,
+    exact: bool,
+}
+
+impl Filter {
+    /// The filter in a test binary's arguments, and the others.
+    fn split(words: &[String]) -> (Self, Vec<String>) {
+        let (mut filter, mut others) = (Self::default(), Vec::new());
+        for argument in Argument::of_libtest(words) {
+            match argument {
+                Argument::Positional(text) => filter.included.push(text),
+                Argument::Option(name, text) if name == "--skip" => filter.skipped.push(text),
+                flag if flag.is("--exact") => filter.exact = true,
+                other => others.push(other),
+            }
+        }
+        (filter, Argument::join(others))
+    }
+
+    fn selects(&self, test: &str) -> bool {
+        let fits = |text: &String| test == text || (!self.exact && test.contains(text));
+        (self.included.is_empty() || self.included.iter().any(fits))
+            && !self.skipped.iter().any(fits)
+    }
 }
 
 /// nextest runs what fits any of its filtersets, so each of ours is intersected with the user's.
-fn for_nextest(arguments: &CargoArguments, selected: &[(&str, Vec<String>)]) -> CargoArguments {
+fn for_nextest(
+    arguments: &CargoArguments,
+    conditions: &[Condition],
+    binaries: &[Arc<Binary>],
+) -> Result<CargoArguments> {
     let mut narrowed = arguments.clone();
     let (mut theirs, mut others) = (Vec::new(), Vec::new());
     for argument in Argument::of_runner(&arguments.cargo) {
@@ -124,16 +158,16 @@ fn for_nextest(arguments: &CargoArguments, selected: &[(&str, Vec<String>)]) -> 
     };
     // With no filterset at all, every test would run.
     others.push(Argument::Option("-E".to_owned(), "none()".to_owned()));
-    for (binary, tests) in selected {
-        for tests in tests.chunks(TESTS_PER_FILTERSET) {
+    for binary in binaries {
+        for tests in tests_to_run(binary, conditions)?.chunks(TESTS_PER_FILTERSET) {
             let tests: Vec<String> = tests.iter().map(|test| matcher(test)).collect();
             let tests = tests.join(" | ");
-            let set = format!("({theirs}) & binary_id(={binary}) & ({tests})");
+            let set = format!("({theirs}) & binary_id(={}) & ({tests})", binary.id);
             others.push(Argument::Option("-E".to_owned(), set));
         }
     }
     narrowed.cargo = Argument::join(others);
-    narrowed
+    Ok(narrowed)
 }
 
 /// The filterset of one test. A custom harness may put anything in a name.
