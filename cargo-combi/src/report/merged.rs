@@ -4,9 +4,9 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use combi_core::Row;
+use combi_core::{Cell, Row};
 use combi_formats::coverage::CoverageReport;
-use combi_formats::record::{Outcome, Overrides, PlanRecord, RowResult};
+use combi_formats::record::{Mark, Outcome, Overrides, PlanRecord, RowResult};
 
 use super::function::{Function, RowDetails, Subject, package};
 use super::gate::Gate;
@@ -134,9 +134,17 @@ impl<'a> Merged<'a> {
             "" => Vec::new(),
             name => vec!["-p".to_owned(), name.to_owned()],
         };
-        let invocation = Invocation {
+        let mut invocation = Invocation {
             words: failure.arguments.map_or_else(package, <[String]>::to_vec),
         };
+        // `isolate` leaves out the rows of an ignored value, unless it is asked for them.
+        let is_ignored =
+            |(cell, mark): &(Cell, Mark)| *mark == Mark::Ignore && cell.is_in(failure.row);
+        if self.plan.marks.iter().any(is_ignored) {
+            invocation
+                .words
+                .extend(["--", "--include-ignored"].map(String::from));
+        }
         let place = self.plan.rows.iter().position(|row| row == failure.row);
         let words = match place.filter(|_| self.plan.fixed) {
             Some(row) => [

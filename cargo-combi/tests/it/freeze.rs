@@ -44,6 +44,45 @@ fn frozen_rows_outlast_another_seed_and_are_repaired_after_an_edit() {
 }
 
 #[test]
+fn all_rewrites_what_check_finds_and_keeps_the_users_columns() {
+    let source = |values: &str| {
+        let other = "#[budgeted_combinations(keep = \"other.tsv\")] fn other(_a: bool, _b: bool) {}
+                     #[budgeted_combinations] fn loose(_a: bool) {}";
+        tests(r#"keep = "kept.csv""#, values) + other
+    };
+    let project = Project::new("freeze_all", &source(r#""a", "b", "c""#));
+    let freeze = |words: &str| project.run(&format!("cargo combi freeze {words}"));
+    freeze("--check").exits(1).says("other.tsv");
+    assert!(!project.root.join("other.tsv").exists());
+    freeze("--lib --all").exits(0);
+
+    let frozen = project.read("kept.csv");
+    let owned: String = frozen.lines().map(|it| format!("{it},Owner\r\n")).collect();
+    project.write("kept.csv", &owned);
+    freeze("--all --check").exits(0);
+
+    project.write_tests("src/lib.rs", &source(r#""a", "b", "c", "d""#));
+    freeze("--check").exits(1).says("kept.csv does not hold");
+    freeze("other --check").exits(0);
+    assert_eq!(project.read("kept.csv"), owned);
+    freeze("--all").exits(0);
+    freeze("--check").exits(0);
+    let before: Vec<&str> = frozen.lines().collect();
+    for line in project.read("kept.csv").lines() {
+        let (row, owner) = line.rsplit_once(',').unwrap();
+        assert_eq!(owner == "Owner", before.contains(&row), "{line}");
+    }
+
+    project.write("model.txt", "os: linux, mac\narch: x86, arm\n");
+    freeze("kept --output model.txt").exits(2).says("a model");
+    freeze("kept --output src/lib.rs").exits(2).says("refusing");
+    freeze("loose --check").exits(2).says("no `keep` file");
+    freeze("--all kept").exits(2).says("not both");
+    let rotated = project.run("COMBI_ROUND=1 cargo combi freeze --all");
+    rotated.exits(2).says("unset it");
+}
+
+#[test]
 fn a_failed_freeze_leaves_the_file_as_it_was() {
     let project = Project::new("freeze_broken", &tests("", "does not compile"));
     project.write("plan.csv", "old");

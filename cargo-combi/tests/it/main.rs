@@ -5,6 +5,7 @@ mod compare;
 mod features;
 mod folder;
 mod freeze;
+mod gate;
 mod generate;
 mod isolate;
 mod large;

@@ -73,7 +73,12 @@ fn isolate(
 
     let mut rows = plan.rows.clone();
     rows.extend(given.filter(|row| !plan.rows.contains(row)));
-    rows.retain(|row| !left_out.holds(row));
+    if let ignored @ 1.. = rows.extract_if(.., |row| left_out.holds(row)).count() {
+        let rows = count(ignored, "ignored row");
+        output::note(format!(
+            "leaving out {rows}, which `-- --include-ignored` runs"
+        ));
+    }
     let all = count(rows.len(), "row");
     output::status("Running", format_args!("the {all} of {name}, each alone"));
     let mut runner = Runner::new(function, timeout);
