@@ -11,6 +11,7 @@ use crate::tuples::{Grid, RowRun};
 /// A list of rows, each with the weight that it would add to those taken so far.
 ///
 /// Covering a tuple takes its weight off the rows that hold it, so no row is ever scored twice.
+#[derive(Clone)]
 pub(crate) struct Shortlist<'a> {
     goal: &'a Goal<'a>,
     grid: Grid,
@@ -49,6 +50,11 @@ impl<'a> Shortlist<'a> {
             shortlist.cover(&entry.row);
         }
         shortlist
+    }
+
+    /// What `row` would add, unless it is taken.
+    pub(crate) fn gain(&self, row: usize) -> Option<i64> {
+        Some(self.gains[row]).filter(|&gain| gain >= 0)
     }
 
     /// Of the rows that are `eligible`, the first that adds the most.

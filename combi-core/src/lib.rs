@@ -39,6 +39,7 @@ mod planner;
 mod random;
 mod search;
 mod space;
+mod tune;
 mod tuples;
 mod worker;
 
@@ -49,3 +50,4 @@ pub use model::{Cell, Comparison, Constraint, Group, Model, Operator, ParseModel
 pub use options::{Algorithm, Budget, Effort, Options, ParseOptionError};
 pub use plan::{Cycle, Kept, Monitor, Plan, Progress};
 pub use space::{Coverage, Space};
+pub use tune::Profiles;

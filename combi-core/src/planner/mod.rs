@@ -124,7 +124,7 @@ impl Space {
     }
 
     /// The options with their pins in order, once all is known to fit the model.
-    fn checked(&self, options: &Options) -> Result<Options, Error> {
+    pub(crate) fn checked(&self, options: &Options) -> Result<Options, Error> {
         let model = self.model();
         match options.budget {
             Budget::Rows(0) => return Err(Error::ZeroBudget),

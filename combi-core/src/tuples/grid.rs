@@ -3,6 +3,7 @@
 use super::Ids;
 use crate::Row;
 
+#[derive(Clone)]
 pub(crate) struct Grid {
     /// For each row, its ids and the blank.
     pub(crate) rows: Vec<Vec<usize>>,

@@ -10,3 +10,4 @@ mod properties;
 mod rounds;
 mod samples;
 mod theory;
+mod tune;
