@@ -12,9 +12,14 @@ pub fn of_work<T>(work: impl FnOnce() -> T) -> (T, Duration) {
     spent_by(UsageWho::RUSAGE_SELF, work)
 }
 
+/// Does `work`, and gives the CPU time of the processes that it waits for.
+pub fn of_children<T>(work: impl FnOnce() -> T) -> (T, Duration) {
+    spent_by(UsageWho::RUSAGE_CHILDREN, work)
+}
+
 /// Runs a command that must succeed, and gives its CPU time with that of its children.
 pub fn of_command(command: &mut Command) -> Result<(Output, Duration)> {
-    let (output, time) = spent_by(UsageWho::RUSAGE_CHILDREN, || command.output());
+    let (output, time) = of_children(|| command.output());
     let output = output.with_context(|| format!("cannot start {command:?}"))?;
     let errors = String::from_utf8_lossy(&output.stderr);
     ensure!(output.status.success(), "{command:?} failed:\n{errors}");

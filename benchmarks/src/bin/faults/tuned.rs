@@ -1,0 +1,74 @@
+//! Profiles of a subject's rows, as `cargo combi tune` takes them.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use combi_benchmarks::{command, cost};
+use combi_core::{Budget, Options, Profiles, Row, Space};
+use combi_scratch::WITH_COMBI;
+
+use crate::subject::Subject;
+
+const BUDGET: usize = 25;
+
+/// Runs the command on the subject, unless `cache` holds its profiles already. Other budgets and
+/// seeds can then be tuned without running the pool again.
+pub(crate) fn profiles(
+    subject: &Subject,
+    factors: &[(String, usize)],
+    space: &Space,
+    cache: &Path,
+) -> Result<Profiles> {
+    if cache.exists() {
+        return read(cache);
+    }
+    let package = subject.package(cache.with_file_name("").as_path(), "tuned", WITH_COMBI)?;
+    package.write("src/lib.rs", &test(subject, factors)?);
+    let unfinished = cache.with_extension("unfinished");
+    let mut tune = command::combi()?;
+    package
+        .enter(&mut tune)
+        .args(["tune", "subject", "--profiles"])
+        .arg(&unfinished);
+    tune.args(subject.crates.iter().flat_map(|it| ["--measure", it.name]));
+    let (output, _) = cost::of_command(&mut tune)?;
+
+    let profiles = read(&unfinished)?;
+    let mut table = csv::Reader::from_reader(&output.stdout[..]);
+    let written: Vec<Row> = table.deserialize().collect::<Result<_, _>>()?;
+    let chosen = space.tune(&profiles, &Options::new(Budget::Rows(BUDGET)))?;
+    ensure!(
+        written == chosen.rows,
+        "the command chose other rows than the benchmark does"
+    );
+    fs::rename(unfinished, cache)?;
+    Ok(profiles)
+}
+
+/// A budgeted function whose values are indices. The matrix is in its body, as a user's would be.
+fn test(subject: &Subject, factors: &[(String, usize)]) -> Result<String> {
+    let parameter = |(name, levels): &(_, _)| format!("#[range(0..{levels})] {name}: usize,");
+    let parameters: String = factors.iter().map(parameter).collect();
+    let row: String = factors.iter().map(|(name, _)| format!("{name},")).collect();
+    Ok(format!(
+        "#![cfg(test)]
+         #[macro_use] mod matrix;
+         #[budgeted_combinations::budgeted_combinations(budget = {BUDGET})]
+         fn subject({parameters}) {{ mod body {{\n{}}} body::run(&[{row}]); }}",
+        subject.source()?
+    ))
+}
+
+/// Reads what `--profiles` wrote, for a pool in which every row passed.
+fn read(path: &Path) -> Result<Profiles> {
+    let text = fs::read_to_string(path)?;
+    let lines = text.lines().map(serde_json::from_str);
+    let mut lines: Vec<(usize, Row, Vec<usize>)> = lines.collect::<Result<_, _>>()?;
+    lines.sort();
+    let mut profiles = Profiles::new(lines.iter().map(|(_, row, _)| row.clone()).collect());
+    for (index, _, regions) in lines {
+        profiles.record(index, regions);
+    }
+    Ok(profiles)
+}
