@@ -24,6 +24,9 @@ fn main() -> ExitCode {
     if harness::print_launch_if_asked() {
         return ExitCode::SUCCESS;
     }
+    if let Some(code) = commands::wrap_compiler_if_asked() {
+        return code;
+    }
     match Command::parse_from(arguments()).run() {
         Ok(Verdict::Passed) => ExitCode::SUCCESS,
         Ok(Verdict::Failed) => ExitCode::from(1),

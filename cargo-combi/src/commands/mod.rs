@@ -10,16 +10,19 @@ mod measure;
 mod replay;
 mod report;
 mod test;
+mod tune;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser};
 
 use crate::verdict::Verdict;
+pub(crate) use tune::wrap_compiler_if_asked;
 
 const EXAMPLES: &str = "\
 Examples:
   cargo combi test --min-coverage 90          Run the tests and report what they covered
   cargo combi isolate round_trips             Find the combination that makes a test fail
+  cargo combi tune round_trips --budget 25    Choose its rows by the code that they run
   cargo combi generate model.txt --budget 25  Plan 25 rows from a PICT or ACTS model
   cargo combi features --budget 8 -- check    Check 8 well-chosen sets of cargo features
 
@@ -34,6 +37,7 @@ pub(crate) enum Command {
     Isolate(isolate::Args),
     Replay(replay::Args),
     Freeze(freeze::Args),
+    Tune(tune::Args),
     Generate(generate::Args),
     Measure(measure::Args),
     Compare(compare::Args),
@@ -49,6 +53,7 @@ impl Command {
             Self::Isolate(args) => isolate::run(args),
             Self::Replay(args) => replay::run(args),
             Self::Freeze(args) => freeze::run(args),
+            Self::Tune(args) => tune::run(args),
             Self::Generate(args) => generate::run(args),
             Self::Measure(args) => measure::run(args),
             Self::Compare(args) => compare::run(args),

@@ -41,7 +41,6 @@ impl Build {
 
     /// Gives cargo one more option, which hints leave out. It replaces the user's `--target-dir`,
     /// and adds to any other option.
-    #[expect(dead_code)]
     pub(crate) fn option(mut self, name: &str, value: &str) -> Self {
         if name == "--target-dir" {
             self.arguments.retain(|argument| !argument.is(name));

@@ -2,7 +2,6 @@
 
 use std::num::NonZero;
 use std::str::FromStr;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::Duration;
 
@@ -13,7 +12,7 @@ use combi_core::{
 use combi_formats::wording;
 use indicatif::ProgressBar;
 
-use crate::terminal::progress;
+use crate::terminal::{interrupt, progress};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Planning")]
@@ -54,19 +53,7 @@ impl PlanArgs {
     }
 }
 
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-
-/// From now on Ctrl-C makes [`plan`] give the best that it has. A second one ends the program.
-pub(crate) fn stop_early_on_ctrl_c() {
-    // Without a handler, Ctrl-C keeps its usual meaning, which is no reason to refuse to plan.
-    let _ = ctrlc::set_handler(|| {
-        if INTERRUPTED.swap(true, Ordering::Relaxed) {
-            std::process::exit(130);
-        }
-    });
-}
-
-/// Plans, with a progress bar if it takes a while.
+/// Plans, with a progress bar if it takes a while. An interrupt gives the best plan so far.
 pub(crate) fn plan(space: &Space, options: &Options) -> Result<Plan, Error> {
     let bar = progress::bar(Watcher::STEPS, "");
     let tuples = wording::tuples(space.model().strength());
@@ -98,7 +85,7 @@ impl Monitor for Watcher {
     }
 
     fn cancelled(&self) -> bool {
-        INTERRUPTED.load(Ordering::Relaxed)
+        interrupt::is_interrupted()
     }
 
     fn run_all(&self, jobs: usize, job: &(dyn Fn(usize) + Sync)) {

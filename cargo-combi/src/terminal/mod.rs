@@ -1,5 +1,6 @@
 //! What the user sees: results, messages, progress and commands to paste.
 
+pub(crate) mod interrupt;
 pub(crate) mod output;
 pub(crate) mod progress;
 pub(crate) mod shell;

@@ -22,4 +22,5 @@ mod runs;
 mod selection;
 mod stored;
 mod summary;
+mod tune;
 mod usage;

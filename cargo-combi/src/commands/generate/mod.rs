@@ -9,7 +9,7 @@ use combi_formats::coverage::CoverageReport;
 
 use crate::planning::model_args::ModelArgs;
 use crate::planning::plan_args::{self, PlanArgs};
-use crate::terminal::output;
+use crate::terminal::{interrupt, output};
 use crate::verdict::Verdict;
 use destination::Destination;
 use given::GivenArgs;
@@ -52,7 +52,7 @@ pub(crate) fn run(args: Args) -> Result<Verdict> {
     let mut options = args.plan.options();
     let given = args.given.read_into(&mut options, &model)?;
 
-    plan_args::stop_early_on_ctrl_c();
+    interrupt::stop_early_on_ctrl_c();
     let plan = plan_args::plan(&model.space, &options).map_err(|error| given.explain(&error))?;
     let kept = args.given.keep.as_deref().zip(given.kept.as_ref());
     args.destination.write(&model.file, &plan.rows, kept)?;
