@@ -3,15 +3,15 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
-use combi_core::{Budget, Cell, Options, Row};
+use combi_core::{Cell, Row};
 
 use super::prose::Note;
 use super::report::CoverageReport;
 use crate::record::{Outcome, PlanRecord};
 use crate::wording::{self, count};
 
-/// Valid rows are counted, and those that never ran are named, up to this many.
-const MOST_ROWS: usize = 10_000;
+/// Rows that never ran are looked for in a product of up to this many rows.
+const LARGEST_PRODUCT: usize = 10_000;
 
 /// What the callers of one matrix covered together.
 pub struct CallerTotal {
@@ -89,22 +89,34 @@ impl CallerTotal {
         self.report.rows_where(|outcome| outcome > Outcome::Skipped)
     }
 
-    /// How many valid rows the matrix has, unless they are too many to count.
+    /// How many valid rows the matrix has, unless its product is too large to go through.
     pub fn valid_rows(&self) -> Option<usize> {
-        Some(self.report.space().count_rows(MOST_ROWS + 1)).filter(|&rows| rows <= MOST_ROWS)
+        Some(self.each_valid_row()?.count())
     }
 
-    /// The valid rows that no caller ran, unless they are too many to list.
+    /// The valid rows that no caller ran, in order, unless the product is too large to go through.
     pub fn rows_never_run(&self) -> Option<Vec<Row>> {
-        let ran = self.rows_run();
-        if self.valid_rows()? == ran.len() {
-            return Some(Vec::new());
-        }
-        let every_row = self.report.space().plan(&Options::new(Budget::All));
-        let mut rows = every_row.ok()?.rows;
-        rows.retain(|row| ran.binary_search(row).is_err());
-        rows.sort_unstable();
-        Some(rows)
+        let (ran, valid) = (self.rows_run(), self.each_valid_row()?);
+        Some(
+            valid
+                .filter(|row| ran.binary_search(row).is_err())
+                .collect(),
+        )
+    }
+
+    fn each_valid_row(&self) -> Option<impl Iterator<Item = Row>> {
+        let model = &self.report.plan().model;
+        let mut levels = model.levels().iter();
+        let product = levels.try_fold(1_usize, |product, &level| product.checked_mul(level));
+        let row_at = |mut rank: usize| {
+            let mut row = model.levels().to_vec();
+            for value in row.iter_mut().rev() {
+                (rank, *value) = (rank / *value, rank % *value);
+            }
+            row
+        };
+        let ranks = 0..product.filter(|&product| product <= LARGEST_PRODUCT)?;
+        Some(ranks.map(row_at).filter(|row| model.allows(row)))
     }
 }
 

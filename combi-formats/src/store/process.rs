@@ -46,7 +46,7 @@ mod platform {
 
     pub(super) fn started(id: u32) -> Option<u64> {
         let mut info = MaybeUninit::<proc_bsdinfo>::uninit();
-        let (buffer, size) = (info.as_mut_ptr().cast(), size_of_val(&info) as c_int);
+        let (size, buffer) = (size_of_val(&info) as c_int, info.as_mut_ptr().cast());
         // SAFETY: the call writes at most `size` bytes, and `info` is read only if it wrote them all.
         let info = unsafe {
             let written = proc_pidinfo(id as c_int, PROC_PIDTBSDINFO, 0, buffer, size);

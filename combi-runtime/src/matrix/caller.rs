@@ -17,6 +17,8 @@ pub(super) struct Caller {
     pub(super) test: Option<String>,
     /// The same on every machine and under every runner.
     pub(super) seed: u64,
+    /// The call is inside a row of another matrix, and so can be replayed only with that row.
+    pub(super) is_nested: bool,
 }
 
 impl Caller {
@@ -33,6 +35,7 @@ impl Caller {
         let test = runner::sole_test().or(thread_name.map(str::to_owned));
         // Named after the outer row, so that running only that row renumbers no other matrix.
         let outer = RunningRow::current().filter(|row| row.plan.record().matrix.is_some());
+        let is_nested = outer.is_some();
         let (name, position) = match outer {
             Some(row) => {
                 let (outer, row) = (without_crate(row.plan.declared().path), row.name());
@@ -47,6 +50,7 @@ impl Caller {
             path: claim_path(&name),
             seed: hash(&[thread_name.unwrap_or_default(), &position]),
             test,
+            is_nested,
         }
     }
 
@@ -56,6 +60,7 @@ impl Caller {
             path: claim_path(name),
             test: None,
             seed: 0,
+            is_nested: false,
         }
     }
 }

@@ -127,6 +127,7 @@ impl Design {
             line: self.place.line(),
         });
         record.budget = Some(self.options.budget);
+        record.fixed = caller.is_nested;
         record.pins = self.options.pins.clone();
         record.keep = self.keep.as_ref().map(|path| path.display().to_string());
         record.matrix = Some(MatrixCall {
