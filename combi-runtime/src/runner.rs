@@ -1,9 +1,11 @@
 //! What a test binary can learn of how libtest or nextest started it.
 
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 use std::{env, io};
 
-use combi_formats::{control, variables};
+use combi_formats::{control, store, variables};
 
 /// Whether there are files, processes and exit hooks. Under Miri and on WebAssembly rows just run.
 pub(crate) const IS_HOSTED: bool = cfg!(all(any(unix, windows), not(miri)));
@@ -64,6 +66,15 @@ pub(crate) fn crate_name() -> String {
     let stem = binary.file_stem().unwrap_or_default().to_string_lossy();
     let name = stem.rsplit_once('-').map_or(&*stem, |(name, _)| name);
     name.replace('-', "_")
+}
+
+/// Whether the package under test lies below its workspace's root.
+pub(crate) fn is_in_member_package() -> bool {
+    static IS_MEMBER: LazyLock<bool> = LazyLock::new(|| {
+        let package = env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from);
+        package.is_some_and(|it| store::workspace_root(Some(&it)).is_some_and(|root| root != it))
+    });
+    *IS_MEMBER
 }
 
 /// The names of this binary's tests, which it starts itself again to list.

@@ -4,7 +4,11 @@ use std::collections::{BTreeMap, HashMap};
 
 use combi_core::Row;
 use combi_formats::coverage::{CallerTotal, CoverageReport, Note, module_use};
-use combi_formats::record::{Declared, Journal, Manifest, Outcome, is_within, without_crate};
+use combi_formats::record::{
+    Declared, Journal, Manifest, Outcome, PlanRecord, is_within, without_crate,
+};
+
+use crate::runner;
 
 const TUPLES_SHOWN: usize = 5;
 
@@ -74,7 +78,22 @@ fn describe(path: &str, report: &CoverageReport) -> String {
         text += &format!("combi: {title}: {}\n", report.headline(scope));
     }
     let notes = report.notes(TUPLES_SHOWN).into_iter();
-    text + &indented(notes.chain(report.isolate_hint(path, "")))
+    let arguments = report.failed().then(|| cargo_arguments(report.plan()));
+    let hint = arguments.and_then(|arguments| report.isolate_hint(path, &arguments));
+    text + &indented(notes.chain(hint))
+}
+
+/// What cargo needs, at the workspace's root, to build a function that it would not by default.
+fn cargo_arguments(plan: &PlanRecord) -> String {
+    let mut words = Vec::new();
+    if runner::is_in_member_package() {
+        words.extend(["-p", plan.origin.split(',').next().unwrap_or_default()]);
+    }
+    let mut folders = plan.source.iter().flat_map(|it| it.file.split(['/', '\\']));
+    if folders.any(|folder| folder == "examples" || folder == "benches") {
+        words.push("--all-targets");
+    }
+    words.join(" ")
 }
 
 fn indented(notes: impl IntoIterator<Item = Note>) -> String {

@@ -126,6 +126,11 @@ fn one_run_spans_a_workspace_and_a_relative_directory_is_one_place() {
         .prints("mod [runs_workspace] it: 54 of 54 pairs (100%)\n")
         .prints("cannot know that the run is whole");
 
+    project
+        .run("FAULT=fail cargo test -p runs_other")
+        .exits(101)
+        .says("cargo combi isolate it::nine -p runs_other\n");
+
     // Cargo stops at the first binary that fails. The command knows of the others.
     let run = project
         .run("FAULT=fail cargo combi test --workspace")

@@ -121,7 +121,7 @@ fn the_summary_accounts_for_shortfalls_groups_and_module_budgets() {
     project
         .run("COMBI_BUDGET=complete cargo test")
         .exits(0)
-        .says("combi: short: 429 of 429 pairs (100%) in 192 rows\n")
+        .says("combi: short: 429 of 429 pairs (100%) in 192 rows, the fewest possible\n")
         .says("COMBI_BUDGET=complete replaces the written budget")
         .says("combi: mod limited: 5 of 6 tests; COMBI_BUDGET lifted this budget\n");
 }

@@ -109,7 +109,8 @@ fn ask_for_build_directory(package: Option<&Path>) -> Option<PathBuf> {
     path_at("build_directory").or_else(|| path_at("target_directory"))
 }
 
-fn workspace_root(package: Option<&Path>) -> Option<PathBuf> {
+/// The root of the workspace around a package, or around the current directory.
+pub fn workspace_root(package: Option<&Path>) -> Option<PathBuf> {
     if let Some(root) = variable("NEXTEST_WORKSPACE_ROOT") {
         return Some(root.into());
     }
