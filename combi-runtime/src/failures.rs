@@ -88,6 +88,13 @@ impl Verdicts {
         Self::Passed(if is_explained { others } else { Vec::new() })
     }
 
+    /// Takes this thread's test to be among those that failed, if any did.
+    pub(crate) fn doubt(&mut self, thread: &Thread) {
+        if let Self::Passed(tests) = self {
+            tests.retain(|test| Some(test.as_str()) != thread.name());
+        }
+    }
+
     /// Whether the test that ran this thread passed.
     pub(crate) fn passed(&self, thread: &Thread) -> bool {
         match self {

@@ -175,7 +175,11 @@ impl Session {
         if self.awaiting.is_empty() {
             return;
         }
-        let verdicts = Verdicts::at_exit(exit_code);
+        let mut verdicts = Verdicts::at_exit(exit_code);
+        // In a run that failed, a loop that was left early may have been left by `?`.
+        for (thread, ..) in self.awaiting.iter().filter(|it| it.2 == Awaits::Error) {
+            verdicts.doubt(thread);
+        }
         let returned_error = matches!(verdicts, Verdicts::SoleTestFailed { panicked: false });
         // A matrix with a failed row is not complete anyway, and that row explains its test's failure.
         let failed = self

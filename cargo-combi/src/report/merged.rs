@@ -147,6 +147,11 @@ impl<'a> Merged<'a> {
         }
         let place = self.plan.rows.iter().position(|row| row == failure.row);
         let words = match place.filter(|_| self.plan.fixed) {
+            // A matrix inside another's row is called `outer[row]`, and runs only as part of it.
+            Some(_) if self.plan.matrix.is_some() => {
+                let outer = name.split_once('[').map_or(name, |(outer, _)| outer);
+                ["isolate".into(), outer.to_owned()]
+            }
             Some(row) => [
                 "replay".into(),
                 format!("{name}::{}", self.plan.row_names[row]),

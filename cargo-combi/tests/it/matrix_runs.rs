@@ -56,7 +56,6 @@ fn assert_only_finished_rows_count(report: &Value) {
     for (name, expected) in [
         ("whole", [4, 0, 0, 0]),
         ("recovers", [4, 0, 0, 0]),
-        ("breaks", [3, 0, 1, 0]),
         ("panics", [3, 1, 0, 0]),
         ("skips", [3, 0, 0, 0]),
         ("collects", [0, 0, 4, 0]),
@@ -81,6 +80,10 @@ fn a_row_counts_only_once_its_loop_and_its_test_have_got_past_it() {
     assert_only_finished_rows_count(&report);
     assert_eq!(tally(&report, "worker"), [0, 0, 4, 0]);
 
+    assert_eq!(tally(&report, "breaks"), [0, 0, 4, 0]);
+
+    project.run("cargo test breaks").exits(0);
+    assert_eq!(tally(&project.report(), "breaks"), [3, 0, 1, 0]);
     project.run("cargo test whole").exits(0);
     project
         .run("cargo combi report --min-coverage 100")

@@ -205,9 +205,10 @@ impl<S: Borrow<Space>> CoverageReport<S> {
         self.outcomes.iter().any(|outcome| outcome.is_failure())
     }
 
-    /// Whether the rows that passed have earned every tuple of every scope.
+    /// Whether the rows that passed have earned every tuple of every scope, and none was abandoned.
     pub fn is_complete(&self) -> bool {
         self.scopes.iter().all(|scope| scope.passed.is_complete())
+            && self.rows_that(Outcome::Unconfirmed) == 0
     }
 
     /// The first feasible tuples of a scope that no row has earned, those known to fail included.

@@ -28,27 +28,28 @@ impl Caller {
     /// it, but under nextest the process's arguments do. Those cannot go into the seed, as
     /// `cargo test` would then run other rows.
     pub(super) fn current(place: &Location<'_>) -> Self {
-        thread_local!(static CALLS: Cell<usize> = const { Cell::new(0) });
-
         let thread = thread::current();
         let thread_name = thread.name().filter(|&name| name != "main");
         let test = runner::sole_test().or(thread_name.map(str::to_owned));
         // Named after the outer row, so that running only that row renumbers no other matrix.
         let outer = RunningRow::current().filter(|row| row.plan.record().matrix.is_some());
         let is_nested = outer.is_some();
-        let (name, position) = match outer {
+        let (name, seed) = match outer {
             Some(row) => {
                 let (outer, row) = (without_crate(row.plan.declared().path), row.name());
-                (format!("{outer}[{row}]"), row)
+                (
+                    format!("{outer}[{row}]"),
+                    hash(&[thread_name.unwrap_or_default(), &row]),
+                )
             }
             None => (
                 test.clone().unwrap_or_else(|| describe(place)),
-                CALLS.replace(CALLS.get() + 1).to_string(),
+                next_seed(thread_name),
             ),
         };
         Self {
             path: claim_path(&name),
-            seed: hash(&[thread_name.unwrap_or_default(), &position]),
+            seed,
             test,
             is_nested,
         }
@@ -62,6 +63,21 @@ impl Caller {
             seed: 0,
             is_nested: false,
         }
+    }
+}
+
+/// A seed for each call that a test makes in turn. A thread whose name could not be a test's may be
+/// one of a pool, whose calls come in no fixed order, so all of those get the same.
+fn next_seed(thread_name: Option<&str>) -> u64 {
+    thread_local!(static CALLS: Cell<usize> = const { Cell::new(0) });
+
+    let is_path = |name: &&str| {
+        name.chars()
+            .all(|c| c.is_alphanumeric() || "_:#".contains(c))
+    };
+    match thread_name.filter(is_path) {
+        Some(test) => hash(&[test, &CALLS.replace(CALLS.get() + 1).to_string()]),
+        None => 0,
     }
 }
 
