@@ -66,26 +66,18 @@ impl Query {
             return None;
         }
         let path = plain(&function.path);
-        let row_under = |is_parent: &dyn Fn(&str) -> bool| {
-            let is_named = |row: &String| match self.path.strip_suffix(row) {
-                Some("") => is_parent(""),
-                start => start
-                    .and_then(|it| it.strip_suffix("::"))
-                    .is_some_and(is_parent),
-            };
-            function.plan.row_names.iter().position(is_named)
-        };
         let caller = function.caller.as_ref();
         let caller = caller.map(|test| plain(&format!("{}::{test}", function.binary.crate_name)));
         let matrix = function.plan.matrix.as_ref();
 
         if path == self.path {
             Some((Fit::WholePath, None))
-        } else if let Some(row) = row_under(&|parent| parent == without_crate(&path)) {
+        } else if let Some(row) = self.row_of(function, |parent| parent == without_crate(&path)) {
             Some((Fit::RowTest, Some(row)))
         } else if ends_with(&path, &self.path) {
             Some((Fit::EndOfPath, None))
-        } else if let Some(row) = row_under(&|it| it.is_empty() || ends_with(&path, it)) {
+        } else if let Some(row) = self.row_of(function, |it| it.is_empty() || ends_with(&path, it))
+        {
             Some((Fit::EndOfRowTest, Some(row)))
         } else if caller.is_some_and(|caller| ends_with(&caller, &self.path)) {
             Some((Fit::Caller, None))
@@ -93,6 +85,17 @@ impl Query {
             let is_named = matrix.is_some_and(|call| call.helper == self.path);
             is_named.then_some((Fit::Matrix, None))
         }
+    }
+
+    /// The planned row whose name ends the query, if what stands before that `is_parent`.
+    fn row_of(&self, function: &Function, is_parent: impl Fn(&str) -> bool) -> Option<usize> {
+        let is_named = |row: &String| match self.path.strip_suffix(row) {
+            Some("") => is_parent(""),
+            start => start
+                .and_then(|it| it.strip_suffix("::"))
+                .is_some_and(&is_parent),
+        };
+        function.plan.row_names.iter().position(is_named)
     }
 
     fn strictest(&self, functions: &[Function]) -> Option<Fit> {

@@ -214,10 +214,15 @@ impl Function {
             .collect()
     }
 
-    /// A note for each row that ran and did not pass, the worst first.
+    /// A note for each row that ran and unexpectedly did not pass, the worst first.
     pub(super) fn notes_on_rows(&self, shown: usize) -> Vec<Note> {
-        let is_notable =
-            |it: &ReportedRow<'_>| !matches!(it.outcome, Outcome::Passed | Outcome::NotRun);
+        let failed = self.coverage().failed();
+        let is_notable = |row: &ReportedRow<'_>| match row.outcome {
+            Outcome::Failed | Outcome::Crashed | Outcome::Skipped => true,
+            // Beside a failing row these are only its consequence.
+            Outcome::Unconfirmed => !failed,
+            Outcome::Passed | Outcome::KnownFailure | Outcome::NotRun => false,
+        };
         // A total leaves these to its callers.
         let rows = self.rows().filter(|_| self.as_total().is_none());
         let mut rows: Vec<_> = rows.filter(is_notable).collect();

@@ -133,17 +133,18 @@ pub(super) fn statuses(functions: &[&Function]) -> String {
         *counts.entry(function.status()).or_default() += 1;
     }
     let part = |(status, number): (Status, usize)| format!("{number} {}", label(status.name()));
-    let mut parts: Vec<String> = counts.into_iter().map(part).collect();
+    let parts: Vec<String> = counts.into_iter().map(part).collect();
+    let mut text = format!(
+        "{}: {}",
+        count(functions.len(), "function"),
+        parts.join(", ")
+    );
     if let known @ 1.. = functions
         .iter()
         .filter(|it| it.has_known_failures())
         .count()
     {
-        parts.push(format!("{known} of them with known failures"));
+        text += &format!("; {known} with known failures");
     }
-    format!(
-        "{}: {}",
-        count(functions.len(), "function"),
-        parts.join(", ")
-    )
+    text
 }

@@ -104,7 +104,7 @@ fn slowest_values(functions: &[&Function], slow: &[Vec<SlowValue>]) -> Markup {
     html! {
         @if !values.is_empty() {
             details.slow {
-                summary { "Slow values: the mean time of a row with and without them" }
+                summary { "Values that make rows slow" }
                 div.scroll { table {
                     tr { th { "Function" } (section::slow_header()) }
                     @for &(number, value) in values.iter().take(SLOW_VALUES_SHOWN) {

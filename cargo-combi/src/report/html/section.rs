@@ -62,7 +62,7 @@ fn note(note: Note) -> Markup {
 fn slow_table(function: &Function, slow: &[SlowValue]) -> Markup {
     html! {
         figure {
-            figcaption { "Slow values: the mean time of a row" }
+            figcaption { "Slow values" }
             table {
                 tr { (slow_header()) }
                 @for value in slow { tr { (slow_cells(function, value)) } }
@@ -72,7 +72,7 @@ fn slow_table(function: &Function, slow: &[SlowValue]) -> Markup {
 }
 
 pub(super) fn slow_header() -> Markup {
-    html! { th { "Value" } th { "Rows" } th { "With" } th { "Without" } }
+    html! { th { "Value" } th { "Rows" } th { "Mean with" } th { "Without" } }
 }
 
 pub(super) fn slow_cells(function: &Function, value: &SlowValue) -> Markup {
