@@ -61,11 +61,27 @@ fn sole_filter(mut arguments: impl Iterator<Item = String>) -> Option<String> {
 
 /// The name of the crate under test. Cargo calls its binary `CRATE-HASH`.
 pub(crate) fn crate_name() -> String {
-    let binary = IS_HOSTED.then(env::current_exe).and_then(Result::ok);
-    let binary = binary.unwrap_or_default();
-    let stem = binary.file_stem().unwrap_or_default().to_string_lossy();
+    let stem = binary_stem();
     let name = stem.rsplit_once('-').map_or(&*stem, |(name, _)| name);
     name.replace('-', "_")
+}
+
+/// Whether this program has a hash in its name, as tests do and the programs that cargo runs do not.
+pub(crate) fn is_test_binary() -> bool {
+    let is_hash = |word: &str| word.len() >= 16 && word.bytes().all(|it| it.is_ascii_hexdigit());
+    binary_stem().rsplit('-').next().is_some_and(is_hash)
+}
+
+fn binary_stem() -> String {
+    let binary = IS_HOSTED
+        .then(env::current_exe)
+        .and_then(Result::ok)
+        .unwrap_or_default();
+    binary
+        .file_stem()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
 }
 
 /// Whether the package under test lies below its workspace's root.

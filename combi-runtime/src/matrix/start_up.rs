@@ -4,20 +4,23 @@
 
 use std::hint::black_box;
 
-use crate::{failures, session};
+use crate::{failures, runner, session};
 
-// Not `#[used]`, so that it is linked only into a program that calls `ensure`.
-crate::__combi_constructor!(static AT_START = start_up);
+// Not `#[used]`, so that it is linked only along with `ensure`.
+crate::__combi_constructor!(static AT_START = at_start);
 
-/// A run in which no test reaches its matrix must still replace the run before it. And a panic that
-/// went unseen would leave a failed run unexplained, and every matrix in it unconfirmed.
-extern "C" fn start_up() {
-    session::begin();
-    failures::watch_panics();
+/// The linker may bring this into a program that only derives `Factor`, which it must leave alone.
+extern "C" fn at_start() {
+    if runner::is_test_binary() {
+        ensure();
+    }
 }
 
-/// Starts up now, on a platform whose loader has not.
+/// Joins the run, which must replace the one before even if no test reaches its matrix. And watches
+/// for panics: one that went unseen would leave every matrix in a failed run unconfirmed.
 #[inline(never)]
 pub(super) fn ensure() {
-    black_box(&AT_START)();
+    black_box(&AT_START);
+    session::begin();
+    failures::watch_panics();
 }
