@@ -30,6 +30,8 @@ fn main() {
         }),
     ];
     println!("optimised: {}", !cfg!(debug_assertions));
+    // The first matrix of a process opens the run's records and clears away old ones.
+    call(String::new(), &[2], |_, _| {});
     for (name, levels, design) in models {
         report(name, levels, design);
     }
