@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::io::{self, Write};
 
 use combi_formats::record::{Manifest, ModuleBudget};
 use combi_formats::wording::count;
@@ -31,7 +32,15 @@ pub fn assert_listed_under(
 ) {
     let listed = match runner::list_tests() {
         Ok(listed) => listed,
-        Err(error) => panic!("cannot list this binary's tests to check the budget: {error}"),
+        Err(error) => {
+            // Under an emulator, say. Unlike `eprintln!`, this gets past the harness's capture.
+            let reason = format!("this binary cannot start itself to list its tests: {error}");
+            let _ = writeln!(
+                io::stderr(),
+                "combi: the budget of `{path}` is not checked, as {reason}"
+            );
+            return;
+        }
     };
     let mut tests = tests_under(&listed, path);
     // Without this, a listing that we misread would pass for an empty module.

@@ -95,7 +95,15 @@ pub(crate) fn is_in_member_package() -> bool {
 
 /// The names of this binary's tests, which it starts itself again to list.
 pub(crate) fn list_tests() -> io::Result<Vec<String>> {
-    let mut command = Command::new(env::current_exe()?);
+    // Where a loader is the runner, it is also the current executable.
+    let as_started = |error| env::args_os().next().map_or(Err(error), list_tests_of);
+    env::current_exe()
+        .and_then(list_tests_of)
+        .or_else(as_started)
+}
+
+fn list_tests_of(binary: impl AsRef<std::ffi::OsStr>) -> io::Result<Vec<String>> {
+    let mut command = Command::new(binary);
     control::discover(&mut command).env_remove(control::COMMANDED);
     command.args(["--list", "--format", "terse"]);
     let output = command.stdin(Stdio::null()).output()?;

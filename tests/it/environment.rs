@@ -79,3 +79,49 @@ fn too_large_a_product_fails_alone() {
     assert_eq!(run.names()[0], "huge::too_many_rows");
     package.test(&[]).passes().says("4 passed");
 }
+
+#[test]
+fn a_strength_in_the_environment_raises_all_but_fixed_functions() {
+    let package = Package::new(
+        "strength",
+        "#![cfg(test)] use budgeted_combinations::*;
+        #[test_budget(4)] mod limited { #[super::budgeted_combinations] fn open(_a: bool, _b: bool, _c: bool) {} }
+        #[budgeted_combinations(budget = 5)] fn stated(_a: bool, _b: bool, _c: bool) {}
+        #[budgeted_combinations(strength = 4)] fn higher(_a: bool, _b: bool, _c: bool, _d: bool) {}
+        #[test_budget(9, share)] mod shared {
+            #[super::budgeted_combinations(fixed)] fn still(_a: bool, _b: bool, _c: bool) {}
+            #[super::budgeted_combinations] fn moving(_a: bool, _b: bool, _c: bool) {}
+        }",
+    );
+    let rows = |variables: &[(&str, &str)]| {
+        let run = package.test(variables).passes();
+        let still = run
+            .names()
+            .into_iter()
+            .filter(|it| it.contains("still"))
+            .collect::<Vec<_>>()
+            .join(" ");
+        (
+            ["limited", "stated", "higher", "shared"].map(|it| run.count_under(it)),
+            still,
+        )
+    };
+    let (written, still) = rows(&[]);
+    assert_eq!(written, [4, 5, 16, 9]);
+    assert_eq!(
+        rows(&[("COMBI_STRENGTH", "3")]),
+        ([8, 5, 16, 9], still.clone())
+    );
+    package
+        .test(&[("COMBI_STRENGTH", "3")])
+        .says("stated: 5 of 8 triples")
+        .says("lifted");
+    assert_eq!(
+        rows(&[("COMBI_BUDGET", "all"), ("COMBI_ROUND", "1")]),
+        ([8, 8, 16, 12], still)
+    );
+    package
+        .test(&[("COMBI_STRENGTH", "7")])
+        .fails()
+        .says("COMBI_STRENGTH is `7`");
+}

@@ -213,3 +213,35 @@ fn cargo_check_enforces_a_budget() {
         .fails()
         .says("holds 2 tests");
 }
+
+#[test]
+fn a_macro_is_not_trusted_for_its_name() {
+    let package = Package::new(
+        "look_alike",
+        "#![cfg(test)] use budgeted_combinations::*;
+        macro_rules! thread_local { ($($name:ident)*) => { $(#[test] fn $name() {})* } }
+        use thread_local as bitflags;
+        #[test_budget(1)] mod by_text { thread_local!(a b); }
+        #[test_budget(1)] mod by_import { use super::bitflags; bitflags!(a b); }
+        #[test_budget(1)] mod by_path { super::bitflags!(a b); }
+        #[test_budget(1)] mod genuine { std::thread_local!(static _A: u8 = 1); #[test] fn a() {} }",
+    );
+    let run = package.test(&[]).fails().says("7 passed; 3 failed");
+    assert_eq!(run.count_under("genuine"), 1);
+}
+
+#[test]
+#[cfg(all(target_os = "linux", target_arch = "x86_64", target_env = "gnu"))]
+fn listing_works_through_a_runner_or_says_why_not() {
+    let library =
+        "budgeted_combinations::assert_test_budget!(1); #[test] fn a() {} #[test] fn b() {}";
+    let package = Package::new("through_runner", library);
+    let through =
+        |runner| package.test(&[("CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER", runner)]);
+    through("/lib64/ld-linux-x86-64.so.2")
+        .fails()
+        .says("holds 2 tests");
+    // Like a foreign binary under an emulator, this copy cannot be started without its runner.
+    package.write("emulate.sh", "cp \"$1\" copy && chmod -x copy && shift && exec /lib64/ld-linux-x86-64.so.2 ./copy \"$@\"");
+    through("sh emulate.sh").passes().says("is not checked");
+}

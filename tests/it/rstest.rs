@@ -1,9 +1,11 @@
-//! Habits of rstest that carry over unchanged.
+//! Habits of rstest that carry over unchanged, and rstest itself filling parameters.
 
 use std::net::SocketAddr;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use budgeted_combinations::budgeted_combinations;
+use rstest::{fixture, rstest};
 
 use crate::rerun::is_watched;
 
@@ -44,4 +46,63 @@ fn cases_are_one_factor() {
             "word_length_longer_upper_false"
         ]
     );
+}
+
+#[fixture]
+fn base() -> u8 {
+    40
+}
+
+#[fixture]
+fn scaled(#[default(1)] by: u8) -> u8 {
+    by * 10
+}
+
+#[budgeted_combinations]
+#[rstest]
+fn fixtures(
+    #[passthrough] base: u8,
+    #[values(1, 2)] n: u8,
+    #[passthrough]
+    #[from(scaled)]
+    #[with(2)]
+    more: u8,
+    flag: bool,
+) {
+    saw!(base + more + n, flag);
+}
+
+#[budgeted_combinations]
+#[rstest]
+#[tokio::test]
+async fn async_fixtures(#[passthrough] base: u8, flag: bool) {
+    saw!(base, flag);
+}
+
+#[test]
+fn rstest_fills_the_passthrough_parameters_of_each_row() {
+    let run = rerun!("fixtures").passes().says("4 of 4 pairs");
+    assert_eq!(run.seen(), ["61 false", "61 true", "62 false", "62 true"]);
+    assert_eq!(run.names().len(), 4);
+    assert_eq!(
+        rerun!("async_fixtures").passes().seen(),
+        ["40 false", "40 true"]
+    );
+}
+
+#[budgeted_combinations]
+#[rstest]
+#[timeout(Duration::from_secs(if is_watched() { 1 } else { 600 }))]
+fn timed(hangs: bool) {
+    while hangs && is_watched() {
+        std::thread::park();
+    }
+}
+
+#[test]
+fn a_row_that_rstest_times_out_earns_nothing() {
+    rerun!("timed")
+        .fails()
+        .says("1 passed; 1 failed")
+        .says("1 of 2 values");
 }

@@ -16,6 +16,14 @@ const EVERY_MACRO: &str = r#"
     #[factor(crate = combi)]
     pub enum Mode { #[doc = "A"] A, #[doc = "B"] B(bool) }
 
+    /// Declares a factor where an exported macro would be non-local.
+    pub fn inside() { #[allow(unreachable_pub, dead_code)] #[derive(Factor)] #[factor(crate = combi)] pub enum Local { A } }
+
+    /// A struct of factors.
+    #[derive(Factor)]
+    #[factor(crate = combi, forbid(mode == A && order == Less))]
+    pub struct Config { #[doc = "A"] pub mode: Mode, #[doc = "B"] #[variants(Less, Equal, Greater)] pub order: std::cmp::Ordering }
+
     #[cfg_attr(test, derive(Factor), factor(crate = combi))]
     #[cfg(test)]
     enum OnlyInTests { C }

@@ -20,6 +20,8 @@ value_list! {
     TWICE: u8 = [1, 1];
 }
 
+value_list! { UNTYPED = [1]; }
+
 // Their users have nothing to add.
 #[budgeted_combinations(forbid(_payloads == Unlisted(1)))]
 fn quiet(_payloads: Payloads, #[values_from(TWICE)] _n: u8) {}

@@ -20,4 +20,7 @@ fn files(_a: bool) {}
 #[budgeted_combinations(budget = all, min_coverage = 0.9, seed = "7")]
 fn near_misses(_a: bool) {}
 
+#[budgeted_combinations(crate = 7, name = "rows", algorithm = "best")]
+fn paths(_a: bool) {}
+
 fn main() {}

@@ -5,7 +5,7 @@ fn parameters(#[future] _a: u8, #[by_ref] _b: &u8, #[from(other)] _c: u8) {}
 
 #[budgeted_combinations]
 #[case(1)]
-#[should_panic]
+#[timeout(LIMIT)]
 #[case(2, 3)]
 fn cases(#[case] _n: u8) {}
 

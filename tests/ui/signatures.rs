@@ -31,4 +31,11 @@ const _: [fn(bool); 1] = [survives];
 #[budgeted_combinations(budget =)]
 fn survives(_a: bool) {}
 
+struct Suite;
+
+impl Suite {
+    #[budgeted_combinations]
+    fn method(&self, _a: bool) {}
+}
+
 fn main() {}

@@ -23,4 +23,7 @@ fn narrowed(#[except(true, false)] _a: bool, #[values(1, 2)] #[except(3)] _b: u8
 #[budgeted_combinations]
 fn weighted(#[weights(true = 0)] _a: bool, #[weights(true)] _b: bool, #[weights(true = 2, true = 3)] _c: bool) {}
 
+#[budgeted_combinations]
+fn malformed(#[values] _a: u8, #[values(1 2)] _b: u8, #[except(true = 2)] _c: bool) {}
+
 fn main() {}
