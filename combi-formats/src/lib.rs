@@ -2,6 +2,7 @@
 //!
 //! The planner in `combi-core` knows only indices. This crate gives them [`Names`], reads and
 //! writes the files that hold them, and keeps what the macro, the runtime and the command share:
+//! the [`planning`] of a test and its [`test_names`],
 //! the [`record`]s and their [`store`], the [`variables`] and [`control`] protocol, and the account
 //! of [`coverage`] with its [`wording`].
 
@@ -13,10 +14,12 @@ mod labelled;
 pub mod models;
 mod names;
 mod nearest;
+pub mod planning;
 pub mod record;
 mod spelling;
 pub mod store;
 pub mod table;
+pub mod test_names;
 pub mod variables;
 pub mod wording;
 

@@ -1,6 +1,6 @@
 //! `#[budgeted_combinations]`: takes a function through the four stages.
 
-use combi_formats::record::Overrides;
+use combi_formats::planning::RowDemand;
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 use syn::parse::{ParseStream, Parser};
@@ -9,9 +9,9 @@ use syn::{Error, Result};
 use crate::callback::{Context, Job, Request, enclosed};
 use crate::emit::{self, Dispatcher, Tests};
 use crate::model::{Design, Signature};
-use crate::module_budget::{Membership, RowDemand};
+use crate::module_budget::Membership;
 use crate::parse::{Function, Options, module_lock};
-use crate::plan::{Files, Outcome, Planner};
+use crate::plan;
 use crate::tokens::{protect, words};
 
 /// Emits the user's function at once, so that it survives any mistake in the attribute, and leaves
@@ -63,55 +63,14 @@ fn tests(
     let signature = Signature::read(function, cx);
     let tests = Tests::new(function, &signature, &options, cx);
     cx.accept(module_lock::refuse(function));
-    let overrides =
-        cx.accept(Overrides::from_env().map_err(|it| Error::new(Span::call_site(), it)))?;
     if !cx.facts.is_settled() {
         return None;
     }
-
     let design = Design::new(&signature, &options, cx)?;
-    let files = Files::read(&options, &design.names, cx);
-    if cx.has_failed() || !cx.facts.is_settled() {
-        return None;
-    }
-
-    let mut planner = cx.accept(Planner::new(&design, &options, &files, overrides))?;
-    let outcome = match member {
-        Some(member) => plan_in_module(&mut planner, &options, member, cx)?,
-        None => cx.accept(planner.plan())?,
-    };
-
-    let dispatcher = Dispatcher::new(function, &signature, planner.space(), outcome.rows());
-    let record = planner.record(&outcome);
-    Some(match &outcome {
-        Outcome::Planned(_) => tests.emit(&dispatcher, record),
-        Outcome::TooManyRows { message, .. } => tests.emit_failure(&dispatcher, record, message),
+    let (planner, planned) = plan::plan(&design, &options, member, cx)?;
+    let dispatcher = Dispatcher::new(function, &signature, planner.space(), &planned.record.rows);
+    Some(match &planned.too_large {
+        None => tests.emit(&dispatcher, planned.record),
+        Some(message) => tests.emit_failure(&dispatcher, planned.record, message),
     })
-}
-
-/// Plans under a `#[test_budget]`, which must hear how many rows the function has or could use.
-fn plan_in_module(
-    planner: &mut Planner,
-    options: &Options,
-    member: &mut Membership,
-    cx: &mut Context,
-) -> Option<Outcome> {
-    let limit = member.shared_limit().filter(|_| options.budget.is_none());
-    if let Some(limit) = limit.filter(|_| !planner.has_budget_from_environment()) {
-        let share = member.share(|| planner.demand(limit), cx)?;
-        planner.set_budget(share);
-        return cx.accept(planner.plan());
-    }
-    let outcome = cx.accept(planner.plan())?;
-    let tests = outcome.rows().len();
-    let mut demand = match limit {
-        Some(limit) => cx.accept(planner.demand(limit))?,
-        None if planner.is_resized() => {
-            RowDemand::exactly(planner.written_plan().map_or(tests, |it| it.rows.len()))
-        }
-        None => RowDemand::exactly(tests),
-    };
-    demand.overridden = planner.is_resized().then_some(tests);
-    member.tell(&demand, cx);
-    Some(outcome)
 }

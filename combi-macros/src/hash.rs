@@ -1,18 +1,13 @@
-//! Short hashes for generated names.
+//! Short hashes for generated names and fingerprints.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use proc_macro2::Ident;
 use quote::format_ident;
 
-/// Eight hex digits. They end up in test names, so they must never change.
-pub(crate) fn stable(text: &str) -> String {
-    combi_formats::record::fingerprint(&[text]).split_off(8)
-}
-
-/// The same hash, as a number.
 pub(crate) fn number(text: &str) -> u32 {
-    u32::from_str_radix(&stable(text), 16).expect("it has eight hex digits")
+    let digits = combi_formats::record::fingerprint(&[text]);
+    u32::from_str_radix(&digits[8..], 16).expect("a fingerprint has sixteen hex digits")
 }
 
 /// A name for a hidden item that no other in this crate, or in one that it imports, has.
@@ -23,5 +18,5 @@ pub(crate) fn unique_ident(about: &str) -> Ident {
     let count = COUNTER.fetch_add(1, Ordering::Relaxed);
     let variable = |name| std::env::var(name).unwrap_or_default();
     let origin = variable("CARGO_CRATE_NAME") + &variable("CARGO_PKG_VERSION") + about;
-    format_ident!("__combi_{}_{}", stable(&origin), count)
+    format_ident!("__combi_{:x}_{}", number(&origin), count)
 }

@@ -6,10 +6,13 @@
 //! |---|---|
 //! | `parse` | its options, its signature and the lists in its attributes |
 //! | `model` | factors and constraints, made of `value`s |
-//! | `plan` | rows, from `combi-core` |
+//! | `plan` | rows, from the planner |
 //! | `emit` | a test for each row |
 //!
 //! `callback` fetches what a macro cannot see in its own input.
+
+#[macro_use]
+mod error;
 
 mod callback;
 mod derive;

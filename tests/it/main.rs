@@ -4,8 +4,8 @@
 //! Those that need another compilation build a scratch package.
 
 // Generated code must pass these too.
-#![forbid(unsafe_code, nonstandard_style)]
-#![deny(unused)]
+#![forbid(unsafe_code)]
+#![deny(unused, nonstandard_style)]
 
 #[macro_use]
 mod rerun;

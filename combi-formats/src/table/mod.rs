@@ -12,11 +12,13 @@
 
 mod guard;
 mod header;
+mod package;
 mod read;
 mod records;
 mod rows;
 
 pub use guard::guard;
+pub use package::PackageTable;
 pub use read::read;
 #[cfg(feature = "command")]
 pub(crate) use read::read_headless;

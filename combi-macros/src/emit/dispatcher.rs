@@ -6,7 +6,7 @@
 use combi_core::{Cell, Row, Space};
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
-use syn::{ReturnType, Type};
+use syn::{Expr, ReturnType, Type};
 
 use super::body::allowances;
 use super::instances::{Instances, is_nameable};
@@ -14,6 +14,7 @@ use super::values::{build, choose, indices};
 use crate::model::{Argument, Signature, Source};
 use crate::parse::Function;
 use crate::tokens::{generated_at, local};
+use crate::value::peel;
 
 pub(crate) struct Dispatcher<'a> {
     function: &'a Function,
@@ -117,8 +118,12 @@ impl<'a> Dispatcher<'a> {
             }
             arguments.push(local(position).into_token_stream());
         }
-        // Values are built until the last argument has been evaluated.
-        match arguments.last_mut() {
+        // Values are built until the last argument has been evaluated. A closure cannot fail to be
+        // built, and would lose its expected type if it were wrapped.
+        match arguments
+            .iter_mut()
+            .rfind(|it| !syn::parse2((*it).clone()).is_ok_and(|it| is_closure(&it)))
+        {
             Some(last) => *last = quote!(#private::then_body(#last)),
             None => bindings.push(quote!(#private::then_body(());)),
         }
@@ -190,5 +195,15 @@ impl<'a> Dispatcher<'a> {
 
     fn depends_on_generics(&self, Argument { ty, source }: &Argument) -> bool {
         matches!(source, Source::Factor { builds, .. } if self.instances.mention_generics(&quote!(#ty #(#builds)*)))
+    }
+}
+
+/// A closure, alone or inside `&…`, `Box::new(…)` or the like.
+fn is_closure(expression: &Expr) -> bool {
+    match peel(expression) {
+        Expr::Reference(it) => is_closure(&it.expr),
+        Expr::Call(it) => it.args.len() == 1 && is_closure(&it.args[0]),
+        Expr::Tuple(it) => it.elems.iter().any(is_closure),
+        other => matches!(other, Expr::Closure(_)),
     }
 }

@@ -47,7 +47,17 @@ impl<'a> Instances<'a> {
         let factors: Vec<_> = (0..signature.factors.len()).filter(decides_types).collect();
         let valid = valid(&factors, space);
         let is_complete = valid.is_some();
-        let compiled = valid.unwrap_or_else(|| planned(&factors, rows));
+        let compiled = valid.unwrap_or_else(|| match rows {
+            // Without a plan, any one instance keeps the body in use.
+            [] => planned(
+                &factors,
+                space
+                    .nearest_valid(&[], &vec![0; signature.factors.len()])
+                    .unwrap_or_default()
+                    .as_slice(),
+            ),
+            rows => planned(&factors, rows),
+        });
         Self {
             signature,
             generics,

@@ -9,7 +9,7 @@
 mod body;
 mod dispatcher;
 mod instances;
-mod names;
+
 mod outer_failure;
 mod test_attributes;
 mod tests;

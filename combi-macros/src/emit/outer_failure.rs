@@ -6,7 +6,7 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::parse::{ParseStream, Parser};
-use syn::{Error, Ident, Result, ReturnType};
+use syn::{Ident, Result, ReturnType};
 
 use crate::callback::enclosed;
 use crate::parse::Function;
@@ -32,10 +32,10 @@ pub(crate) fn watch_outer_failure(
     // The unknown attribute has had its turn, and left what `#[test]` cannot take or already has.
     if !unknown.is_empty() && (!is_plain || tests > 1) {
         let path = spacing::of_expression(&unknown);
-        let message = format!(
+        bail!(
+            unknown,
             "if `#[{path}]` makes a function a test, say so with `test = {path}` in `#[budgeted_combinations(…)]`"
         );
-        return Err(Error::new_spanned(unknown, message));
     }
     // Another harness may need the signature as it stands.
     if is_plain && (tests > 0 || matches!(function.signature.output, ReturnType::Default)) {

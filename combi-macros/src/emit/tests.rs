@@ -1,13 +1,14 @@
 //! The module of tests: one thin function a row, under the user's test attributes.
 
 use combi_formats::record::{self, Mark, PlanRecord};
+use combi_formats::test_names::{self, Style};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::Meta;
 
 use super::body::allowances;
 use super::dispatcher::Dispatcher;
-use super::names;
+
 use super::outer_failure::plan;
 use super::test_attributes::TestAttributes;
 use super::values::indices;
@@ -54,7 +55,12 @@ impl<'a> Tests<'a> {
     }
 
     pub(crate) fn emit(&self, dispatcher: &Dispatcher, mut record: PlanRecord) -> TokenStream {
-        record.row_names = names::of_rows(&record.names, &record.rows, self.options);
+        let style = Style {
+            ordered: self.options.ordered,
+            short: self.options.short_names,
+            is_identifier,
+        };
+        record.row_names = test_names::of_rows(&record.names, &record.rows, style);
         record.compiled_in = dispatcher.incomplete_factors();
         let (private, plan, callee) = (self.inner_private(), plan(), self.callee());
         let (attributes, unknown, parameters) = (
@@ -128,7 +134,7 @@ impl<'a> Tests<'a> {
         let (name, facade) = (&self.function.signature.ident, &self.facade);
         let place = name.span().unwrap();
         record.source = Some(record::Source {
-            file: place.file(),
+            file: place.file().replace('\\', "/"),
             line: place.line().try_into().unwrap_or(0),
         });
         record.ignored = self.attributes.find("ignore").is_some();
@@ -233,4 +239,12 @@ impl<'a> Tests<'a> {
             .then(|| quote!(super::));
         quote!(#climb #facade::__private)
     }
+}
+
+/// Whether the compiler takes the word as it stands: it is no keyword, and is in normal form.
+fn is_identifier(word: &str) -> bool {
+    let mut letters = word.chars();
+    letters.next().is_some_and(unicode_ident::is_xid_start)
+        && letters.all(unicode_ident::is_xid_continue)
+        && syn::parse_str::<Ident>(word).is_ok_and(|it| it == word && it != "gen")
 }

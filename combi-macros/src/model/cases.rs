@@ -2,7 +2,7 @@
 
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
-use syn::{Error, Expr, LitStr, Meta, PatType, Result};
+use syn::{Expr, LitStr, Meta, PatType, Result};
 
 use super::factor::Factor;
 use super::sources::marks;
@@ -79,8 +79,10 @@ fn read(
         it.parse::<Expr>()
     })?;
     if parts.len() != width {
-        let message = format!("expected one value for each `#[case]` parameter, {width} in all");
-        return Err(Error::new_spanned(line, message));
+        bail!(
+            line,
+            "expected one value for each `#[case]` parameter, {width} in all"
+        );
     }
     let whole = if width == 1 {
         parts[0].to_token_stream()

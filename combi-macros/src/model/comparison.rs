@@ -120,9 +120,11 @@ pub(super) fn translate(
     }
     let compared = Constraint::Compare(sides.term(left)?, comparison, sides.term(right)?);
     if compared.can_overflow() {
-        let message = "for some values this overflows the 128-bit signed integers that constraints \
-                       compute with; divide instead of multiplying, or name values with `matches!`";
-        return Err(Error::new_spanned(whole, message));
+        bail!(
+            whole,
+            "for some values this overflows the 128-bit signed integers that constraints \
+                       compute with; divide instead of multiplying, or name values with `matches!`"
+        );
     }
     Ok(compared)
 }
@@ -162,11 +164,11 @@ impl<'a> Sides<'a> {
             {
                 let name = name_of(place).unwrap_or_default();
                 if owner.values.iter().any(|value| value.label == name) {
-                    let message = format!(
+                    bail!(
+                        place,
                         "`{name}` is both a factor and a value of `{}`; write `\"{name}\"` for the value, or rename one",
                         owner.name
                     );
-                    return Err(Error::new_spanned(place, message));
                 }
             }
         }
@@ -230,10 +232,10 @@ impl<'a> Sides<'a> {
                 Operator::Sub,
                 self.term(&it.expr)?,
             )),
-            Expr::Cast(cast) => Err(Error::new_spanned(
+            Expr::Cast(cast) => bail!(
                 cast,
-                "integers have no types in a constraint; remove the cast",
-            )),
+                "integers have no types in a constraint; remove the cast"
+            ),
             _ => self.labelled_number(expression).map(Term::Constant),
         }
     }

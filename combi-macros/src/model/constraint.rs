@@ -58,9 +58,10 @@ impl<'a> Translator<'a> {
         match &list::plain(arguments, facts, |it| it.parse::<Expr>())?[..] {
             [condition] => self.translate(condition).map(Some),
             _ => {
-                let message =
-                    "expected one condition; join them with `&&` or `||`, or repeat the option";
-                Err(Error::new_spanned(setting, message))
+                bail!(
+                    setting,
+                    "expected one condition; join them with `&&` or `||`, or repeat the option"
+                )
             }
         }
     }
@@ -103,10 +104,7 @@ impl<'a> Translator<'a> {
             } else {
                 Constraint::any([])
             }),
-            Expr::Assign(_) => Err(Error::new_spanned(
-                expression,
-                "a comparison is written `==`",
-            )),
+            Expr::Assign(_) => bail!(expression, "a comparison is written `==`"),
             _ => Err(Error::new_spanned(expression, EXPECTED)),
         }
     }
@@ -172,10 +170,10 @@ impl<'a> Translator<'a> {
             {
                 self.matches(&it.mac, nesting)
             }
-            _ => Err(Error::new_spanned(
+            _ => bail!(
                 block,
-                "expected one condition between the braces, without a `;`",
-            )),
+                "expected one condition between the braces, without a `;`"
+            ),
         }
     }
 
@@ -194,10 +192,12 @@ impl<'a> Translator<'a> {
                 .parse::<Option<Token![,]>>()
                 .map(|_| (name, pattern, guard))
         };
-        let message = "expected a factor and its values, as in `matches!(codec, Raw | Lz4)`";
-        let (name, pattern, guard) = call
-            .parse_body_with(arguments)
-            .map_err(|_| Error::new_spanned(call, message))?;
+        let (name, pattern, guard) = call.parse_body_with(arguments).map_err(|_| {
+            error!(
+                call,
+                "expected a factor and its values, as in `matches!(codec, Raw | Lz4)`"
+            )
+        })?;
         let named = self.guesses.select(&pattern, self.scope.require(&name)?)?;
         Ok(match guard {
             Some(guard) => Constraint::all([named, self.condition(&guard, nesting)?]),
@@ -213,8 +213,7 @@ impl<'a> Translator<'a> {
         };
         those(subject, truth).ok_or_else(|| {
             let (factor, example) = (subject.name, &subject.values[0].label);
-            let message = format!("`{factor}` is not a list of `true` and `false`; compare it, as in `{factor} == {example}`");
-            Error::new_spanned(name, message)
+            error!(name, "`{factor}` is not a list of `true` and `false`; compare it, as in `{factor} == {example}`")
         })
     }
 
@@ -225,11 +224,12 @@ impl<'a> Translator<'a> {
             "Some" => Some(false),
             _ => None,
         };
-        let message = format!(
-            "not every value of `{}` is written as `None` or `Some(…)`",
-            subject.name
-        );
-        those(subject, is_none).ok_or_else(|| Error::new_spanned(name, message))
+        those(subject, is_none).ok_or_else(|| {
+            error!(
+                name,
+                "not every value of `{}` is written as `None` or `Some(…)`", subject.name
+            )
+        })
     }
 }
 

@@ -1,9 +1,10 @@
 //! Factors and options become a model, which remembers where each part of it was written.
 
 use combi_core::{Cell, Model};
-use combi_formats::record::{KnownFailure, Mark};
+use combi_formats::record::{KnownFailure, Mark, Overrides, PlanRecord};
 use combi_formats::{LabelledModel, Names, wording};
-use syn::{Error, Expr, Result};
+use proc_macro2::Span;
+use syn::{Error, Expr, LitStr, Result};
 
 use super::comparison::Guesses;
 use super::constraint::Translator;
@@ -20,8 +21,8 @@ pub(crate) struct Design {
     pub(crate) model: LabelledModel<Setting>,
     pub(crate) pins: Vec<(Vec<Cell>, Setting)>,
     pub(crate) xfail: Vec<(KnownFailure, Setting)>,
-    pub(crate) marks: Vec<(Cell, Mark)>,
-    pub(crate) guesses: Guesses,
+    marks: Vec<(Cell, Mark)>,
+    guesses: Guesses,
 }
 
 impl Design {
@@ -42,6 +43,19 @@ impl Design {
             .iter()
             .all(|it| !it.values.is_empty())
             .then_some(design)
+    }
+
+    /// What the test binary will know of the function, but for its plan.
+    pub(crate) fn record(&self, options: &Options) -> Result<PlanRecord> {
+        let overrides = Overrides::from_env().map_err(|it| Error::new(Span::call_site(), it))?;
+        let mut record =
+            PlanRecord::unplanned(self.names.clone(), self.model.model().clone(), overrides);
+        (record.fixed, record.keep) = (options.fixed, options.keep.as_ref().map(LitStr::value));
+        record.xfail = self.xfail.iter().map(|(known, _)| known.clone()).collect();
+        record.marks.clone_from(&self.marks);
+        record.equated = self.guesses.equated.iter().cloned().collect();
+        record.distinguished = self.guesses.distinguished.iter().cloned().collect();
+        Ok(record)
     }
 
     fn unconstrained(signature: &Signature, options: &Options) -> Self {
@@ -121,9 +135,10 @@ fn known_failure(
             why: why.to_owned(),
         });
     }
-    let message =
-        "expected a condition and a reason, as in `xfail(page == 512, \"loses the last byte\")`";
-    Err(Error::new_spanned(rule, message))
+    bail!(
+        rule,
+        "expected a condition and a reason, as in `xfail(page == 512, \"loses the last byte\")`"
+    )
 }
 
 /// Each factor of a pin must come down to one value, perhaps through several parts of a tuple.
@@ -131,10 +146,10 @@ fn pin(entries: &[Expr], scope: &Scope, names: &Names) -> Result<Vec<Cell>> {
     let mut choices: Vec<(usize, Vec<usize>, &Expr)> = Vec::new();
     for entry in entries {
         let Expr::Assign(assignment) = peel(entry) else {
-            return Err(Error::new_spanned(
+            bail!(
                 entry,
-                "expected a factor and its value, as in `codec = Lz4`",
-            ));
+                "expected a factor and its value, as in `codec = Lz4`"
+            );
         };
         let subject = scope.require(&assignment.left)?;
         let values =
@@ -152,20 +167,20 @@ fn pin(entries: &[Expr], scope: &Scope, names: &Names) -> Result<Vec<Cell>> {
     }
     let cell = |(factor, values, place): (usize, Vec<usize>, &Expr)| match values[..] {
         [value] => Ok(Cell::new(factor, value)),
-        [] => Err(Error::new_spanned(
+        [] => bail!(
             place,
-            "this contradicts an earlier value in the pin; keep one",
-        )),
+            "this contradicts an earlier value in the pin; keep one"
+        ),
         _ => {
             let labels: Vec<_> = values
                 .iter()
                 .map(|&it| format!("`{}`", names.labels(factor)[it]))
                 .collect();
-            let message = format!(
+            bail!(
+                place,
                 "a pin takes one value, and this names several; pick one of {}",
                 wording::list(&labels, 4)
-            );
-            Err(Error::new_spanned(place, message))
+            )
         }
     };
     choices.into_iter().map(cell).collect()
@@ -187,10 +202,7 @@ fn group(rule: &Setting, entries: &[Expr], scope: &Scope) -> Result<(usize, Vec<
             subjects.push(scope.require(entry)?);
         }
         if subjects.iter().any(|it| factors.contains(&it.factor)) {
-            return Err(Error::new_spanned(
-                entry,
-                "this factor is already in the group",
-            ));
+            bail!(entry, "this factor is already in the group");
         }
         factors.extend(subjects.iter().map(|it| it.factor));
     }

@@ -2,7 +2,7 @@
 
 use proc_macro2::{Literal, TokenStream};
 use quote::{quote, quote_spanned};
-use syn::{Error, MetaList, Path, Result};
+use syn::{MetaList, Path, Result};
 
 use super::declaration::Declaration;
 use super::structs::Domain;
@@ -38,9 +38,9 @@ pub(super) fn of_lists(attribute: &MetaList, cx: &mut Context) -> Result<Option<
         Path::parse_mod_style,
     )
     .map_err(|_| {
-        Error::new_spanned(
+        error!(
             attribute,
-            "expected the names of one or more `value_list!`s",
+            "expected the names of one or more `value_list!`s"
         )
     })?;
     let (mut joined, mut is_whole): (Vec<Value>, _) = (Vec::new(), true);
@@ -57,11 +57,11 @@ pub(super) fn of_lists(attribute: &MetaList, cx: &mut Context) -> Result<Option<
                 None => joined.push(value),
                 Some(twin) if compare::values(&twin.shape, &value.shape) == Answer::Yes => {}
                 Some(_) => {
-                    let message = format!(
+                    bail!(
+                        path,
                         "an earlier list also has a value labelled `{}`; give one another label",
                         value.label
                     );
-                    return Err(Error::new_spanned(path, message));
                 }
             }
         }

@@ -63,12 +63,12 @@ impl FactorSite<'_> {
     }
 
     pub(super) fn needs_values(&self, ty: &Type) -> Error {
-        let message = format!(
+        error!(
+            ty,
             "the values of `{}` are not known from its type; list them with `#[values(…)]` or \
              `#[range(…)]`",
-            self.name,
-        );
-        Error::new_spanned(ty, message)
+            self.name
+        )
     }
 
     fn unadjusted(&self, cx: &mut Context) -> Result<Option<Domain>> {
@@ -83,29 +83,27 @@ impl FactorSite<'_> {
             );
         };
         if let Some(second) = sources.next() {
-            let message = format!(
+            bail!(
+                second,
                 "`{}` already has its values; merge the two lists",
                 self.name
             );
-            return Err(Error::new_spanned(second, message));
         }
         let (list, facts) = (source.require_list()?, &mut cx.facts);
         let values = match (attributes::name(&list.path).as_str(), self.ty) {
             ("types", None) => sources::listed(list.tokens.clone(), facts, Value::parse_type)?,
             (_, None) => {
-                return Err(Error::new_spanned(
-                    &list.path,
-                    "a type parameter takes `#[types(…)]`",
-                ));
+                bail!(&list.path, "a type parameter takes `#[types(…)]`");
             }
             ("values", _) => sources::listed(list.tokens.clone(), facts, Value::parse)?,
             ("range", _) => sources::range(list)?,
             ("values_from", _) => return Ok(of_lists(list, cx)?.map(Domain::Values)),
             ("variants", Some(ty)) => return self.of_type(ty, Some(list), cx),
             _ => {
-                let message =
-                    "`#[types]` belongs on a type parameter, as in `fn f<#[types(u8, u16)] T>()`";
-                return Err(Error::new_spanned(&list.path, message));
+                bail!(
+                    &list.path,
+                    "`#[types]` belongs on a type parameter, as in `fn f<#[types(u8, u16)] T>()`"
+                );
             }
         };
         value::validate(&values, source).map(|()| Some(Domain::Values(values)))
@@ -228,10 +226,7 @@ impl FactorSite<'_> {
 
 fn weight_of(pattern: &Shape, weight: Option<Expr>) -> Result<f64> {
     let Some(weight) = weight else {
-        return Err(Error::new_spanned(
-            pattern,
-            "expected a value and its weight, as in `Lz4 = 3`",
-        ));
+        bail!(pattern, "expected a value and its weight, as in `Lz4 = 3`");
     };
     let message = "a weight is a positive number; to drop a value, use `#[except(…)]`";
     let number = Shape::of(&weight)

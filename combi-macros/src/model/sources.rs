@@ -36,15 +36,19 @@ pub(crate) fn marks(attributes: Vec<Meta>) -> Result<Vec<(Mark, Meta)>> {
             return Ok(Mark::Ignore);
         }
         if !meta.path().is_ident("should_panic") {
-            let message =
-                "only `#[cfg(…)]`, `#[should_panic]` and `#[ignore]` may stand on a value";
-            return Err(Error::new_spanned(meta, message));
+            bail!(
+                meta,
+                "only `#[cfg(…)]`, `#[should_panic]` and `#[ignore]` may stand on a value"
+            );
         }
         let expected = attributes::expected_panic(meta).ok();
         let text = expected.and_then(|it| Shape::of(&it).text().map(str::to_owned));
-        let message = "expected `#[should_panic]` or `#[should_panic(expected = \"text\")]`";
-        text.map(Mark::ShouldPanic)
-            .ok_or_else(|| Error::new_spanned(meta, message))
+        text.map(Mark::ShouldPanic).ok_or_else(|| {
+            error!(
+                meta,
+                "expected `#[should_panic]` or `#[should_panic(expected = \"text\")]`"
+            )
+        })
     };
     attributes
         .into_iter()
@@ -62,9 +66,11 @@ pub(super) fn range(attribute: &MetaList) -> Result<Vec<Value>> {
     let (Some((start, end)), Kind::Range(Some((first, last)))) =
         (ends, Shape::of(&expression).kind)
     else {
-        let message = "expected a range between integer literals, such as `1..=4`: a macro cannot \
-                       see the value of a constant";
-        return Err(Error::new_spanned(attribute, message));
+        bail!(
+            attribute,
+            "expected a range between integer literals, such as `1..=4`: a macro cannot \
+                       see the value of a constant"
+        );
     };
     if last.saturating_sub(first) >= MAX_VALUES as i128 {
         return Err(value::too_many(&expression));
@@ -95,10 +101,10 @@ pub(super) fn variants(attribute: &MetaList, ty: &Type, cx: &mut Context) -> Res
     let mut path = match ty {
         Type::Path(ty) if ty.qself.is_none() => ty.path.clone(),
         _ => {
-            return Err(Error::new_spanned(
+            bail!(
                 ty,
-                "`#[variants]` needs the path of an enum, or an `Option` of one",
-            ));
+                "`#[variants]` needs the path of an enum, or an `Option` of one"
+            );
         }
     };
     path.segments
@@ -114,10 +120,7 @@ pub(super) fn variants(attribute: &MetaList, ty: &Type, cx: &mut Context) -> Res
         let (label, name, payload) = match entry {
             Entry::Variant(label, name, payload) => (label, name, payload),
             Entry::Rest(dots) => {
-                return Err(Error::new_spanned(
-                    dots,
-                    "`..` belongs at the end of the list",
-                ));
+                bail!(dots, "`..` belongs at the end of the list");
             }
         };
         let marker = Ident::new(VARIANT, name.span());

@@ -1,11 +1,11 @@
 //! A function's side of a module budget.
 
+use combi_formats::planning::RowDemand;
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::parse::ParseStream;
 use syn::{Attribute, LitInt, Result, parse_quote};
 
-use super::demand::RowDemand;
 use crate::callback::{self, Context, numbers};
 use crate::parse::attributes::MEMBER;
 
@@ -39,28 +39,49 @@ impl Membership {
         self.shared.as_ref().map(|(limit, _)| *limit)
     }
 
-    /// This function's rows. The first pass that calls this publishes the demand and asks for them.
-    pub(crate) fn share(
-        &mut self,
-        demand: impl FnOnce() -> Result<RowDemand>,
-        cx: &mut Context,
-    ) -> Option<usize> {
-        let (_, path) = self.shared.clone()?;
-        if let Some(answer) = cx.facts.answer(&path) {
-            self.demand = None;
-            return cx.accept(syn::parse2::<LitInt>(answer).and_then(|it| it.base10_parse()));
+    /// This function's share, once the module has answered.
+    pub(crate) fn share(&mut self, cx: &mut Context) -> Option<usize> {
+        let answer = cx.facts.answer(&self.shared.as_ref()?.1)?;
+        // An earlier pass published the demand.
+        self.demand = None;
+        syn::parse2::<LitInt>(answer).ok()?.base10_parse().ok()
+    }
+
+    pub(crate) fn ask_for_share(&mut self, demand: &RowDemand, cx: &mut Context) {
+        self.tell(demand, cx);
+        if let Some((_, path)) = &self.shared {
+            cx.facts.ask(path);
         }
-        self.tell(&cx.accept(demand())?, cx);
-        cx.facts.ask(&path);
-        None
     }
 
     /// Publishes the function's demand, unless that has been done.
     pub(crate) fn tell(&mut self, demand: &RowDemand, cx: &mut Context) {
+        let RowDemand {
+            least,
+            every_value,
+            most,
+            gains,
+            overridden,
+        } = demand;
         if let Some(name) = self.demand.take() {
-            cx.check(publish(&name, demand));
+            cx.check(publish(
+                &name,
+                &quote!([#least #every_value #most] [#(#gains)*] [#overridden]),
+            ));
         }
     }
+}
+
+/// Reads what [`Membership::tell`] published.
+pub(super) fn read_demand(input: ParseStream) -> Result<RowDemand> {
+    let (counts, gains, overridden) = (numbers(input)?, numbers(input)?, numbers(input)?.pop());
+    Ok(RowDemand {
+        least: counts[0],
+        every_value: counts[1],
+        most: counts[2],
+        gains,
+        overridden,
+    })
 }
 
 pub(super) fn publish(name: &Ident, answer: &impl ToTokens) -> TokenStream {

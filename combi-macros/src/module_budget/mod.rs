@@ -4,22 +4,21 @@
 //! takes three steps:
 //!
 //! 1. [`start`] has `scan` list the module's tests, and mark each of our functions as a `member`.
-//! 2. Each member publishes a `demand`: its row count, or what each further row would gain.
+//! 2. Each member publishes its demand: its row count, or what each further row would gain.
 //! 3. [`settle`] fetches the demands, enforces the limits, and publishes the shares.
 
 mod count;
-mod demand;
+
 mod limit;
 mod member;
 mod scan;
-mod share;
+
 mod table;
 
 use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
 use syn::{Error, Item, Result};
 
-pub(crate) use self::demand::RowDemand;
 use self::limit::Limit;
 pub(crate) use self::member::Membership;
 pub(crate) use self::table::settle;
@@ -44,8 +43,10 @@ pub(crate) fn start(options: TokenStream, item: TokenStream) -> Result<TokenStre
 pub(crate) fn assert_listed(options: TokenStream) -> Result<TokenStream> {
     let limit = Limit::read(options)?;
     if let Some(share) = &limit.share {
-        let message = "only `#[test_budget(…, share)]` on an inline module can share a budget";
-        return Err(Error::new_spanned(share, message));
+        bail!(
+            share,
+            "only `#[test_budget(…, share)]` on an inline module can share a budget"
+        );
     }
     Ok(limit.listing_test("test_budget"))
 }

@@ -263,12 +263,9 @@ impl Scan {
             .generator
             .as_ref()
             .filter(|_| shares && count.is_ours.is_empty())?;
-        let message = format!(
-            "the tests of `{}` cannot be counted while compiling, so what is left to share is unknown; \
+        let error = error!(generator, "the tests of `{}` cannot be counted while compiling, so what is left to share is unknown; \
              move them out of this module, or drop `share` and use `assert_test_budget!`",
-            attributes::name(generator),
-        );
-        let error = Error::new_spanned(generator, message).into_compile_error();
+            attributes::name(generator)).into_compile_error();
         let when = place.when(std::slice::from_ref(when));
         Some(quote!(#[cfg(#when)] #error))
     }

@@ -2,16 +2,16 @@
 
 use std::cmp::Reverse;
 
+use combi_formats::planning::{self, RowDemand};
 use combi_formats::record::Overrides;
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
-use syn::parse::{Parse, ParseStream};
+use syn::parse::{Parse, ParseStream, Parser};
 use syn::{Error, LitBool, LitStr, Result};
 
-use super::demand::RowDemand;
 use super::limit::Limit;
-use super::member::publish;
-use super::share;
+use super::member::{publish, read_demand};
+
 use crate::callback::{Context, enclosed, numbers};
 use crate::hash::unique_ident;
 
@@ -93,7 +93,7 @@ fn grant<'a>(entry: &'a Entry, cx: &mut Context) -> Option<Grant<'a>> {
         _ if !cx.facts.holds(&entry.condition) => return None,
         Some((name, _)) => {
             let answer = cx.facts.ask(&quote!(self::#name))?;
-            cx.accept(syn::parse2(answer))?
+            cx.accept(read_demand.parse2(answer))?
         }
         None => RowDemand::exactly(1),
     };
@@ -126,7 +126,7 @@ impl ModuleLimit {
                 .iter()
                 .map(|it| (it.entry.name.as_str(), &it.demand))
                 .collect();
-            let shares = share::divide(&demands, spare);
+            let shares = planning::divide(&demands, spare);
             open.into_iter()
                 .zip(shares)
                 .for_each(|(grant, share)| grant.tests = share);

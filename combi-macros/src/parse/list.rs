@@ -53,7 +53,7 @@ pub(crate) fn plain<T>(
 
 pub(super) fn refuse_attributes(attributes: &[Meta]) -> Result<()> {
     match attributes.iter().find(|meta| !meta.path().is_ident("doc")) {
-        Some(meta) => Err(Error::new_spanned(meta, "only `#[cfg(…)]` may stand here")),
+        Some(meta) => bail!(meta, "only `#[cfg(…)]` may stand here"),
         None => Ok(()),
     }
 }

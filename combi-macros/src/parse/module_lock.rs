@@ -6,7 +6,7 @@
 use std::fs;
 
 use proc_macro2::{Ident, Span};
-use syn::{Attribute, Error, Item, Result};
+use syn::{Attribute, Item, Result};
 
 use super::attributes::{self, Role};
 use super::function::Function;
@@ -19,11 +19,11 @@ pub(crate) fn refuse(function: &Function) -> Result<()> {
         .filter(|source| may_lock_a_module(source) && lock_in(&function.attributes).is_none())
         .and_then(|source| lock_around(name, &syn::parse_file(&source).ok()?.items, None));
     let Some(lock) = lock else { return Ok(()) };
-    let message = format!(
+    bail!(
+        name,
         "`#[{lock}]` on the module does not reach these rows; move it to the function, below \
          `#[budgeted_combinations]`"
-    );
-    Err(Error::new_spanned(name, message))
+    )
 }
 
 /// A quick look at the text, which spares nearly every file from being parsed.

@@ -20,9 +20,11 @@ pub(crate) fn whole<T: TryFrom<i128>>(expression: &Expr) -> Result<T> {
 
 pub(crate) fn budget(expression: &Expr) -> Result<usize> {
     if let Some("all" | "complete") = Shape::of(expression).word() {
-        let message = "a budget is a number. Leave it out to cover every tuple, \
-                       or set COMBI_BUDGET=all to run every row";
-        return Err(Error::new_spanned(expression, message));
+        bail!(
+            expression,
+            "a budget is a number. Leave it out to cover every tuple, \
+                       or set COMBI_BUDGET=all to run every row"
+        );
     }
     match whole(expression)? {
         0 => Err(Error::new_spanned(

@@ -78,10 +78,7 @@ impl Options {
             return Ok(());
         }
         if self.setting(&name).is_some() {
-            return Err(Error::new_spanned(
-                setting,
-                format!("`{name}` is given twice; keep one"),
-            ));
+            bail!(setting, "`{name}` is given twice; keep one");
         }
         match name.as_str() {
             "budget" => self.budget = Some(number::budget(&setting.value("25")?)?),
@@ -168,11 +165,11 @@ impl Setting {
                 Ok(group.stream())
             }
             _ => {
-                let message = format!(
+                bail!(
+                    self,
                     "expected `{}(…)`, with something between the parentheses",
                     self.name
-                );
-                Err(Error::new_spanned(self, message))
+                )
             }
         }
     }
@@ -183,18 +180,14 @@ impl Setting {
 
     pub(crate) fn unknown<'a>(&self, known: impl IntoIterator<Item = &'a str>) -> Error {
         let hint = combi_formats::suggestion(&self.name.to_string(), known);
-        Error::new_spanned(
-            &self.name,
-            format!("unknown option `{}`; {hint}", self.name),
-        )
+        error!(&self.name, "unknown option `{}`; {hint}", self.name)
     }
 
     fn value<T: Parse>(&self, example: &str) -> Result<T> {
         let parser = |input: ParseStream| input.parse::<Token![=]>().and_then(|_| input.parse());
-        let message = format!("expected something like `{} = {example}`", self.name);
         parser
             .parse2(self.rest.clone())
-            .map_err(|_| Error::new_spanned(self, message))
+            .map_err(|_| error!(self, "expected something like `{} = {example}`", self.name))
     }
 }
 
@@ -238,6 +231,6 @@ fn choice<T: FromStr>(text: &LitStr, names: &[&str]) -> Result<T> {
             Some(nearest) => format!("did you mean `{nearest}`?"),
             None => format!("expected `{}`", names.join("` or `")),
         };
-        Error::new_spanned(text, format!("there is no `{name}`; {hint}"))
+        error!(text, "there is no `{name}`; {hint}")
     })
 }

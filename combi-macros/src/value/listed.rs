@@ -127,8 +127,10 @@ impl Value {
 /// Refuses a list that cannot be a factor. `place` is blamed when no single value can be.
 pub(crate) fn validate(values: &[Value], place: &impl ToTokens) -> Result<()> {
     if values.is_empty() {
-        let message = "there are no values here, so no test would run; list at least one";
-        return Err(Error::new_spanned(place, message));
+        bail!(
+            place,
+            "there are no values here, so no test would run; list at least one"
+        );
     }
     if values.len() > MAX_VALUES {
         return Err(too_many(place));
@@ -138,15 +140,15 @@ pub(crate) fn validate(values: &[Value], place: &impl ToTokens) -> Result<()> {
     else {
         return Ok(());
     };
-    let message = format!(
+    bail!(
+        shape,
         "two values are labelled `{label}`; remove one, or give it a label of its own, as in `other = …`"
-    );
-    Err(Error::new_spanned(shape, message))
+    )
 }
 
 pub(crate) fn too_many(place: &impl ToTokens) -> Error {
-    let message = format!(
+    error!(
+        place,
         "a factor may have at most {MAX_VALUES} values; list those that matter with `#[values(…)]`"
-    );
-    Error::new_spanned(place, message)
+    )
 }

@@ -39,8 +39,10 @@ pub(crate) fn select(pattern: &Shape, values: &[Value], factor: &str) -> Result<
             Answer::ProbablyNo => selection.doubtful.push(index),
             Answer::UnknownValue => return Err(not_a_number(&values[index], factor, pattern)),
             Answer::UnknownRange => {
-                let message = "the ends of a range must be literals: a macro cannot see the value of a constant";
-                return Err(Error::new_spanned(pattern, message));
+                bail!(
+                    pattern,
+                    "the ends of a range must be literals: a macro cannot see the value of a constant"
+                );
             }
             Answer::ProbablyYes | Answer::Yes => selection.named.push(index),
         }
@@ -85,11 +87,11 @@ fn answers_to(pattern: &Shape, values: &[Value], factor: &str) -> Result<Vec<Ans
         Some(_) if answers[labelled] == Answer::Yes => Ok(answers),
         Some(other) => {
             let (text, other) = (&pattern.label, &values[other].label);
-            let message = format!(
+            bail!(
+                pattern,
                 "{text} is the label of one value of `{factor}` and the text of another, `{other}`; \
                  write a label without quotation marks"
-            );
-            Err(Error::new_spanned(pattern, message))
+            )
         }
     }
 }
@@ -105,16 +107,16 @@ fn no_such_value(pattern: &Shape, values: &[Value], factor: &str) -> Error {
     } else {
         combi_formats::suggestion(name, &mut labels)
     };
-    Error::new_spanned(pattern, format!("`{factor}` has no value `{name}`; {hint}"))
+    error!(pattern, "`{factor}` has no value `{name}`; {hint}")
 }
 
 pub(crate) fn not_a_number(value: &Value, factor: &str, place: &impl ToTokens) -> Error {
-    let message = format!(
+    error!(
+        place,
         "`{factor}` cannot be ordered or computed with, because its value `{}` is not an integer \
          literal and a macro sees only tokens; write the number, or name values with `matches!`",
-        value.label,
-    );
-    Error::new_spanned(place, message)
+        value.label
+    )
 }
 
 /// Reads a pattern, and the right side of an `=` after it, if there is one.

@@ -2,12 +2,11 @@
 
 use std::panic::Location;
 use std::path::PathBuf;
-use std::{env, io};
 
 use combi_core::{Cell, Constraint, Limits, Model, Options, Space};
 use combi_formats::record::{MatrixCall, Overrides, PlanRecord, Source};
-use combi_formats::table::{self, Reading, Table};
-use combi_formats::{LabelledModel, Names, variables};
+use combi_formats::table::{PackageTable, Reading, Table};
+use combi_formats::{LabelledModel, Names};
 
 use super::caller::{self, Caller};
 use super::variation::Variation;
@@ -137,25 +136,9 @@ impl Design {
         record
     }
 
-    /// A missing file is a mistake, except to the command that is about to write it.
     fn read_kept(&self, names: &Names) -> Result<Table, String> {
-        let Some(path) = &self.keep else {
-            return Ok(Table::default());
-        };
-        let package = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());
-        let shown = path.display();
-        match combi_formats::read_file(&package.join(path)) {
-            Ok(text) => {
-                table::read(&text, names, Reading::Kept).map_err(|it| format!("{shown}, {it}"))
-            }
-            Err(error) if error.kind() != io::ErrorKind::NotFound => {
-                Err(format!("cannot read `{shown}`: {error}"))
-            }
-            Err(_) if variables::get(variables::FREEZE).is_some() => Ok(Table::default()),
-            Err(_) => Err(format!(
-                "there is no file `{shown}`, relative to the package's `Cargo.toml`; \
-                 to start one, run `cargo combi freeze TEST --output {shown}`"
-            )),
-        }
+        let read = |path: &PathBuf| PackageTable::read(path, names, Reading::Kept);
+        let kept = self.keep.as_ref().map(read).transpose()?.flatten();
+        Ok(kept.map(|it| it.table).unwrap_or_default())
     }
 }

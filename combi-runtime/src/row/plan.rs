@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use combi_formats::record::{Declared, PlanRecord};
+use combi_formats::test_names;
 
 /// A plan's path and text, and the plan itself once something needs it. Most rows never do.
 #[derive(Debug)]
@@ -54,8 +55,7 @@ impl SharedPlan {
             Some(row) => record.row_names[row].clone(),
             None if record.matrix.is_some() => record.names.row(values),
             None => {
-                let words = record.names.row(values).to_lowercase();
-                words.replace(|c: char| !c.is_alphanumeric(), "_")
+                test_names::of_rows(&record.names, &[values.to_vec()], Default::default()).remove(0)
             }
         }
     }

@@ -21,7 +21,7 @@ enum Claim {
 }
 
 /// Each function's rows: its least, and its part of `spare` more. Names break ties.
-pub(super) fn divide(functions: &[(&str, &RowDemand)], spare: usize) -> Vec<usize> {
+pub fn divide(functions: &[(&str, &RowDemand)], spare: usize) -> Vec<usize> {
     let mut shares: Vec<_> = functions.iter().map(|(_, demand)| demand.least).collect();
     for _ in 0..spare {
         let claimants = (0..shares.len()).filter(|&index| shares[index] < functions[index].1.most);

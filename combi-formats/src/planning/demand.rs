@@ -1,32 +1,28 @@
 //! What a function would do with rows, in the terms by which a module shares them out.
 
 use combi_core::{Algorithm, Budget, Effort, Error, Limits, Options, Row, Space};
-use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
-use syn::parse::{Parse, ParseStream};
-
-use crate::callback::numbers;
 
 /// Gains are fractions of all tuples, in billionths, so that comparing them is exact.
 const WHOLE: u64 = 1_000_000_000;
 
-/// It describes the function as written, so that shares do not depend on the environment.
-pub(crate) struct RowDemand {
+/// A function's demand for rows, as it was written, so that shares do not depend on the environment.
+#[derive(Clone, Debug)]
+pub struct RowDemand {
     /// The rows that it must have: one, its pins, or what its `min_coverage` takes.
-    pub(super) least: usize,
+    pub least: usize,
     /// The rows with which every value runs.
-    pub(super) every_value: usize,
+    pub every_value: usize,
     /// The rows that it can use.
-    pub(super) most: usize,
+    pub most: usize,
     /// What each row adds to its coverage. Empty if it takes no share.
-    pub(super) gains: Vec<usize>,
+    pub gains: Vec<usize>,
     /// The tests that it has become, if the environment decided that.
-    pub(crate) overridden: Option<usize>,
+    pub overridden: Option<usize>,
 }
 
 impl RowDemand {
     /// The demand of a function that takes no share.
-    pub(crate) fn exactly(tests: usize) -> Self {
+    pub fn exactly(tests: usize) -> Self {
         Self {
             least: tests,
             every_value: tests,
@@ -36,13 +32,14 @@ impl RowDemand {
         }
     }
 
-    pub(super) fn takes_share(&self) -> bool {
+    /// Whether the module decides its number of rows.
+    pub fn takes_share(&self) -> bool {
         !self.gains.is_empty()
     }
 
     /// Estimates the gains from one quick plan, whose rows come most valuable first. The function
     /// must have `least` rows, and its module has `limit`.
-    pub(crate) fn measure(
+    pub(super) fn measure(
         space: &Space,
         written: &Options,
         limit: usize,
@@ -77,7 +74,7 @@ impl RowDemand {
     }
 
     /// The same demand, behind some rows that the function runs in any case.
-    pub(crate) fn after(mut self, rows: usize) -> Self {
+    pub(super) fn after(mut self, rows: usize) -> Self {
         for count in [&mut self.least, &mut self.every_value, &mut self.most] {
             *count += rows;
         }
@@ -146,30 +143,4 @@ fn gains(space: &Space, rows: &[Row]) -> Vec<usize> {
         gains[row - 1] = gains[row - 1].max(gains[row]);
     }
     gains
-}
-
-impl ToTokens for RowDemand {
-    fn to_tokens(&self, tokens: &mut TokenStream) {
-        let Self {
-            least,
-            every_value,
-            most,
-            gains,
-            overridden,
-        } = self;
-        tokens.extend(quote!([#least #every_value #most] [#(#gains)*] [#overridden]));
-    }
-}
-
-impl Parse for RowDemand {
-    fn parse(input: ParseStream) -> syn::Result<Self> {
-        let (counts, gains, overridden) = (numbers(input)?, numbers(input)?, numbers(input)?.pop());
-        Ok(Self {
-            least: counts[0],
-            every_value: counts[1],
-            most: counts[2],
-            gains,
-            overridden,
-        })
-    }
 }

@@ -4,11 +4,31 @@
 use std::collections::HashMap;
 
 use combi_core::Row;
-use combi_formats::Names;
-use proc_macro2::{Ident, Span};
 
-use crate::hash;
-use crate::parse::Options;
+use crate::Names;
+use crate::record::fingerprint;
+
+/// How rows are named.
+#[derive(Clone, Copy, Debug)]
+pub struct Style {
+    /// Names start with the row's rank.
+    pub ordered: bool,
+    /// Only `bool`s have their factor's name.
+    pub short: bool,
+    /// Whether the compiler takes a word, unchanged, as an identifier.
+    pub is_identifier: fn(&str) -> bool,
+}
+
+impl Default for Style {
+    fn default() -> Self {
+        let is_identifier = |word: &str| word.chars().all(char::is_alphanumeric);
+        Self {
+            ordered: false,
+            short: false,
+            is_identifier,
+        }
+    }
+}
 
 /// Test names become file names in some runners and snapshot tools.
 const LONGEST: usize = 100;
@@ -35,11 +55,10 @@ const OPERATORS: [(&str, &str); 6] = [
     (" / ", " over "),
 ];
 
-pub(crate) fn of_rows(names: &Names, rows: &[Row], options: &Options) -> Vec<String> {
+/// A distinct name for each row, fit for a function and for a file.
+pub fn of_rows(names: &Names, rows: &[Row], style: Style) -> Vec<String> {
     let factors = 0..names.factors().len();
-    let words: Vec<_> = factors
-        .map(|it| of_factor(names, it, options.short_names))
-        .collect();
+    let words: Vec<_> = factors.map(|it| of_factor(names, it, style)).collect();
     let join = |row: &Row| {
         let cells: Vec<_> = row
             .iter()
@@ -52,11 +71,11 @@ pub(crate) fn of_rows(names: &Names, rows: &[Row], options: &Options) -> Vec<Str
     let width = rows.len().to_string().len().max(2);
     let clashes = clashes(&row_names);
     for (index, name) in row_names.iter_mut().enumerate() {
-        if options.ordered {
+        if style.ordered {
             *name = format!("r{:0width$}_{name}", index + 1);
         } else if name.starts_with(char::is_numeric) {
             name.insert(0, '_');
-        } else if !name.contains('_') && (name == "gen" || syn::parse_str::<Ident>(name).is_err()) {
+        } else if !name.contains('_') && !(style.is_identifier)(name) {
             // A lone value may be a keyword.
             name.push('_');
         }
@@ -68,14 +87,14 @@ pub(crate) fn of_rows(names: &Names, rows: &[Row], options: &Options) -> Vec<Str
     row_names
 }
 
-/// `factor_value` or, if `short`, `value` for each value, made distinct in the most readable way that works.
-fn of_factor(names: &Names, factor: usize, short: bool) -> Vec<String> {
+/// `factor_value` or just `value` for each value, made distinct in the most readable way that works.
+fn of_factor(names: &Names, factor: usize, style: Style) -> Vec<String> {
     let labels = names.labels(factor);
     let texts: Vec<_> = labels.iter().map(|label| unquote(label)).collect();
-    let mut words: Vec<_> = texts.iter().map(|text| slug(text, false)).collect();
+    let mut words: Vec<_> = texts.iter().map(|text| slug(text, false, style)).collect();
     for (index, clash) in clashes(&words).into_iter().enumerate() {
         if (clash || words[index].is_empty()) && words[index] != texts[index] {
-            words[index] = slug(texts[index], true);
+            words[index] = slug(texts[index], true, style);
         }
         if labels[index].is_empty() {
             words[index] = "empty".to_owned();
@@ -86,14 +105,14 @@ fn of_factor(names: &Names, factor: usize, short: bool) -> Vec<String> {
             words[index] = with_hash(&words[index], &labels[index]);
         }
     }
-    if short
+    if style.short
         && !labels
             .iter()
             .all(|label| label == "true" || label == "false")
     {
         return words;
     }
-    let name = Some(slug(names.factor(factor), false)).filter(|name| !name.is_empty());
+    let name = Some(slug(names.factor(factor), false, style)).filter(|name| !name.is_empty());
     let name = name.unwrap_or_else(|| "arg".to_owned());
     words.iter().map(|word| format!("{name}_{word}")).collect()
 }
@@ -111,7 +130,7 @@ fn unquote(label: &str) -> &str {
 }
 
 /// The label in snake case, with its symbols dropped or spelt out.
-fn slug(label: &str, spell: bool) -> String {
+fn slug(label: &str, spell: bool, style: Style) -> String {
     let mut label = label.to_owned();
     for (operator, word) in OPERATORS.iter().filter(|_| !spell) {
         label = label.replace(operator, word);
@@ -124,7 +143,7 @@ fn slug(label: &str, spell: bool) -> String {
         let in_exponent = matches!(letters[..index], [.., '0'..='9', 'e' | 'E']);
         if letter == '-' && (in_exponent || !before.is_alphanumeric()) && after.is_alphanumeric() {
             text += if after.is_numeric() { " neg" } else { " neg " };
-        } else if let Some(lower) = in_identifier(letter) {
+        } else if let Some(lower) = in_identifier(letter, style) {
             let ends_acronym =
                 (before.is_uppercase() || before.is_numeric()) && after.is_lowercase();
             if letter.is_uppercase() && (before.is_lowercase() || ends_acronym) {
@@ -143,16 +162,13 @@ fn slug(label: &str, spell: bool) -> String {
 }
 
 /// The letter or digit in lower case, if an identifier can hold it unchanged.
-fn in_identifier(letter: char) -> Option<String> {
+fn in_identifier(letter: char, style: Style) -> Option<String> {
     let lower = letter.to_lowercase().to_string();
     if letter.is_ascii() {
         return letter.is_ascii_alphanumeric().then_some(lower);
     }
     // Marks are left out, since the compiler would merge them into the letter before.
-    let is_letter = lower
-        .chars()
-        .all(|letter| letter.is_alphabetic() && unicode_ident::is_xid_start(letter));
-    (is_letter && Ident::new(&lower, Span::call_site()) == lower).then_some(lower)
+    (lower.chars().all(char::is_alphabetic) && (style.is_identifier)(&lower)).then_some(lower)
 }
 
 /// For each name, whether another equals it.
@@ -165,7 +181,7 @@ fn clashes(names: &[String]) -> Vec<bool> {
 }
 
 fn with_hash(name: &str, identity: &str) -> String {
-    let hash = hash::stable(identity);
+    let hash = fingerprint(&[identity]).split_off(8);
     let room = LONGEST - hash.len() - 1;
     let end = (0..=room.min(name.len()))
         .rfind(|&end| name.is_char_boundary(end))
@@ -196,7 +212,7 @@ mod tests {
             &(0..labels.len())
                 .map(|value| vec![value])
                 .collect::<Vec<_>>(),
-            &Options::default(),
+            Style::default(),
         )
     }
 

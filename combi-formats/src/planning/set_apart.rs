@@ -5,8 +5,8 @@
 
 use combi_core::{Budget, Cell, Constraint, Error, Limits, Model, Options, Plan, Row, Space};
 
-use crate::model::Design;
-use crate::module_budget::RowDemand;
+use super::demand::RowDemand;
+use crate::record::PlanRecord;
 
 pub(super) struct Spaces {
     /// Every valid row.
@@ -20,15 +20,12 @@ pub(super) struct Spaces {
 }
 
 impl Spaces {
-    pub(super) fn new(model: Model, design: &Design, limits: Limits) -> Result<Self, Error> {
-        let xfail: Vec<_> = design
-            .xfail
-            .iter()
-            .map(|(known, _)| known.when.clone())
-            .collect();
+    pub(super) fn new(model: Model, test: &PlanRecord) -> Result<Self, Error> {
+        let limits = test.overrides.limits();
+        let xfail: Vec<_> = test.xfail.iter().map(|known| known.when.clone()).collect();
         let mut passable = model.clone().forbid(Constraint::any(xfail.clone()));
         let mut marks = Vec::new();
-        for on_factor in design.marks.chunk_by(|(a, _), (b, _)| a.factor == b.factor) {
+        for on_factor in test.marks.chunk_by(|(a, _), (b, _)| a.factor == b.factor) {
             passable = on_factor
                 .iter()
                 .fold(passable, |model, &(cell, _)| model.mask(cell));
