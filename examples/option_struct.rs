@@ -46,7 +46,13 @@ impl Dialect {
     }
 }
 
-#[budgeted_combinations(snapshots, budget = 4, names = "values")]
+/// The kept plan holds the rows, and so the snapshots' names, still.
+#[budgeted_combinations(
+    snapshots,
+    budget = 4,
+    names = "values",
+    keep = "examples/option_struct.csv"
+)]
 fn writes(dialect: Dialect) {
     insta::assert_debug_snapshot!(dialect.write(["say \"hi\"", "7"]));
 }

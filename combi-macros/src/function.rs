@@ -25,13 +25,11 @@ pub(crate) fn start(options: TokenStream, item: TokenStream) -> Result<TokenStre
         );
         if is_function { error } else { misplaced }
     })?;
-    let (options, outline) = (
-        protect(options),
-        Function {
-            body: quote!({}),
-            ..function.clone()
-        },
-    );
+    let options = protect(options);
+    let outline = Function {
+        body: quote!({}),
+        ..function.clone()
+    };
     let mut output = emit::body(function);
     for (condition, facade) in Options::facades(options.clone()) {
         let call = Request::new(Job::Function, facade, quote!((#options) #outline)).run_in_tests();

@@ -6,7 +6,7 @@ use combi_core::{Budget, Error as Cause};
 use combi_formats::planning::{Planned, Planner, Refusal, RowDemand};
 use combi_formats::table::{PackageTable, Reading};
 use combi_formats::variables::FREEZE;
-use proc_macro2::Span;
+
 use quote::quote;
 use syn::{Error, LitStr};
 
@@ -23,10 +23,8 @@ pub(crate) fn plan(
     cx: &mut Context,
 ) -> Option<(Planner, Planned)> {
     let mut read = |path: &Option<LitStr>, reading| read_table(path.as_ref()?, reading, design, cx);
-    let (candidates, kept) = (
-        read(&options.candidates, Reading::Whole),
-        read(&options.keep, Reading::Kept),
-    );
+    let candidates = read(&options.candidates, Reading::Whole);
+    let kept = read(&options.keep, Reading::Kept);
     if cx.has_failed() || !cx.facts.is_settled() {
         return None;
     }
@@ -103,20 +101,14 @@ fn explain(
     options: &Options,
     candidates: Option<&PackageTable>,
 ) -> Error {
-    let Design {
-        model, pins, xfail, ..
-    } = design;
+    let (model, xfail) = (&design.model, &design.xfail);
     let cause = match refusal {
         Refusal::Planner(cause) => cause,
         Refusal::BelowMinimum(message) => {
             return Error::new_spanned(options.setting("min_coverage"), message);
         }
         Refusal::UncheckedFailure(index) => {
-            let rows = if candidates.is_some() {
-                "candidate"
-            } else {
-                "valid row"
-            };
+            let rows = candidates.map_or("valid row", |_| "candidate");
             return error!(
                 &xfail[index].1,
                 "no {rows} satisfies this, so the failure would never be checked; loosen or remove it"
@@ -143,7 +135,7 @@ fn explain(
             | Cause::TooManyPins { pin, .. }
             | Cause::PinNotInCandidates { pin },
             _,
-        ) => Some(&pins[*pin].1),
+        ) => Some(&design.pins[*pin].1),
         (Cause::NoCandidates, _) => options.setting("candidates"),
         (Cause::TooManyTuples { .. }, _) => options.setting("strength"),
         (Cause::TooManyRows { .. } | Cause::TooMuchWork { .. }, _) => {
@@ -151,7 +143,6 @@ fn explain(
         }
         _ => culprits.last().copied(),
     };
-    place.map_or(Error::new(Span::call_site(), &text), |place| {
-        Error::new_spanned(place, &text)
-    })
+    // Without a place, this points at the whole attribute.
+    Error::new_spanned(place, text)
 }

@@ -56,11 +56,9 @@ struct List {
 
 impl Parse for List {
     fn parse(input: ParseStream) -> Result<Self> {
-        let (attributes, visibility, name) = (
-            Attribute::parse_outer(input)?,
-            input.parse()?,
-            input.parse()?,
-        );
+        let attributes = Attribute::parse_outer(input)?;
+        let visibility = input.parse()?;
+        let name = input.parse()?;
         let (_, ty, _): (Token![:], _, Token![=]) =
             (input.parse()?, input.parse()?, input.parse()?);
         let entries;
@@ -87,16 +85,11 @@ impl List {
         let attributes = cx.facts.configure(&attributes)?;
         let values = model::listed(entries, &mut cx.facts, Value::parse)
             .and_then(|values| value::validate(&values, &name).map(|()| values));
-        let (values, private, index) = (
-            cx.accept(values).unwrap_or_default(),
-            cx.private(),
-            local("index"),
-        );
-        let builds: Vec<_> = values
-            .iter()
-            .map(|it| build(&it.build, &ty, &private))
-            .collect();
-        let constructor = choose(&quote!(#index), &builds, &private);
+        let values = cx.accept(values).unwrap_or_default();
+        let private = cx.private();
+        let index = local("index");
+        let builds = values.iter().map(|it| build(&it.build, &ty, &private));
+        let constructor = choose(&quote!(#index), builds, &private);
         let (answer, fingerprint) = Declaration::of_values(values).answer();
         let answerer = publish(&visibility, &name, &answer);
         Some(quote! {

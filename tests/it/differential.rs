@@ -33,9 +33,9 @@ struct Kind {
 #[rustfmt::skip]
 const KINDS: &[Kind] = &[
     Kind { ty: "bool", lists: [&["true", "false"], &["false", "true"]], patterns: &["true", "_"], is_ordered: false },
-    Kind { ty: "i8", lists: [&["1 << 7", "-1", "0", "127"], &["i8::MIN", "0x00", "3", "i8::MAX"]], patterns: &["..0", "0 | 127", "(-128 | 0)", "i8::MIN..=0"], is_ordered: true },
+    Kind { ty: "i8", lists: [&["1 << 7", "-1", "0", "127"], &["i8::MIN", "0x00", "3", "i8::MAX"]], patterns: &["-128..0", "0 | 127", "(-128 | 0)", "i8::MIN..=0"], is_ordered: true },
     Kind { ty: "u8", lists: [&["b'a'", "0", "255u8 << 1", "u8::MAX"], &["97", "254", "0b1111_1111"]], patterns: &["b'a'..=b'z'", "254..", "255"], is_ordered: true },
-    Kind { ty: "i64", lists: [&["i64::MIN", "-7", "2", "i64::MAX"], &["-9223372036854775808", "2", "5", "i64::MAX - 1"]], patterns: &["1..", "..=-1 | 2"], is_ordered: true },
+    Kind { ty: "i64", lists: [&["i64::MIN", "-7", "2", "i64::MAX"], &["-9223372036854775808", "2", "5", "i64::MAX - 1"]], patterns: &["1..", "i64::MIN..=-1 | 2"], is_ordered: true },
     Kind { ty: "u64", lists: [&["small = 512", "large = 1 << 12", "0"], &["tiny = 64", "4096", "0"]], patterns: &["0", "1..5000"], is_ordered: true },
     Kind { ty: "u64", lists: [&["Small::MAX", "1", "2"], &["Big::MAX", "ONE", "2"]], patterns: &["2", "_"], is_ordered: false },
     Kind { ty: "u128", lists: [&["u128::MAX", "1"], &["0xFFFF_FFFF_FFFF_FFFF_FFFF_FFFF_FFFF_FFFF", "1"]], patterns: &["1", "u128::MAX"], is_ordered: false },

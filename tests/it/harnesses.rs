@@ -56,6 +56,18 @@ fn an_attribute_of_any_name_can_register_the_rows() {
 }
 
 #[test]
+fn without_the_option_the_error_names_it() {
+    let tables = "[dev-dependencies]\nbudgeted-combinations.path = 'COMBI'\n\
+                  tokio = { version = '1', features = ['macros', 'rt'] }";
+    let library = "#![cfg(test)] use tokio::test as task;
+        #[budgeted_combinations::budgeted_combinations] #[task] async fn rows(_a: bool, _b: bool) {}";
+    let run = Package::with_manifest("undeclared", "2024", tables, library)
+        .test(&[])
+        .fails();
+    assert_eq!(run.text.matches("say so with `test = task`").count(), 1);
+}
+
+#[test]
 fn each_row_has_snapshots_of_its_own_in_any_order() {
     let package = Package::with_manifest(
         "snapshots",

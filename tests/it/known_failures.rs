@@ -71,11 +71,11 @@ fn a_kept_known_failure_stays_and_overrides_leave_room_for_it() {
         #[budgeted_combinations::budgeted_combinations(budget = 3, keep = "rows.csv", xfail(a == 1, "one"))]
         fn rows(#[range(0..3)] a: u8, #[range(0..3)] _b: u8) { assert_ne!(a, 1) }"#;
     let package = Package::new("kept_failure", library);
-    package.write("rows.csv", "a,_b\n0,0\n1,2\n2,0\n");
+    package.write("rows.csv", "a,_b\n0,0\n1,2\n2,1\n");
     let run = package.test(&[]).passes().says("kept 3 rows, changed 0");
     assert_eq!(
         run.names(),
-        ["rows::a_0_b_0", "rows::a_1_b_2", "rows::a_2_b_0"]
+        ["rows::a_0_b_0", "rows::a_1_b_2", "rows::a_2_b_1"]
     );
     assert_eq!(
         package
@@ -126,6 +126,26 @@ fn an_ignored_value_costs_only_its_own_pairs() {
         .says("ignored, slow")
         .says("8 of 12 pairs");
     assert_eq!(run.seen(), ["1 false", "1 true"]);
+}
+
+#[budgeted_combinations(budget = 7)]
+fn two_marks(
+    #[values(1, #[should_panic] 0)] m: u8,
+    #[values(1, #[should_panic] 0)] n: u8,
+    flag: bool,
+) {
+    saw!(1 / m + 1 / n, flag);
+}
+
+#[test]
+fn two_marked_values_meet_in_a_row_of_their_own() {
+    let run = rerun!("two_marks").passes().says("12 of 12 pairs");
+    let both = run
+        .names()
+        .iter()
+        .filter(|it| it.starts_with("m_0_n_0"))
+        .count();
+    assert_eq!((run.names().len(), both), (7, 1));
 }
 
 #[budgeted_combinations(require((n == 0) == (x == 9 && y)))]

@@ -219,9 +219,9 @@ fn a_macro_is_not_trusted_for_its_name() {
     let package = Package::new(
         "look_alike",
         "#![cfg(test)] use budgeted_combinations::*;
-        macro_rules! thread_local { ($($name:ident)*) => { $(#[test] fn $name() {})* } }
-        use thread_local as bitflags;
-        #[test_budget(1)] mod by_text { thread_local!(a b); }
+        macro_rules! lazy_static { ($($name:ident)*) => { $(#[test] fn $name() {})* } }
+        use lazy_static as bitflags;
+        #[test_budget(1)] mod by_text { lazy_static!(a b); }
         #[test_budget(1)] mod by_import { use super::bitflags; bitflags!(a b); }
         #[test_budget(1)] mod by_path { super::bitflags!(a b); }
         #[test_budget(1)] mod genuine { std::thread_local!(static _A: u8 = 1); #[test] fn a() {} }",

@@ -19,4 +19,8 @@ fn without_bencher(_a: bool) {}
 #[budgeted_combinations(test = "task", names = "value", fixed = 1, snapshots(all))]
 fn spellings(_a: bool) {}
 
+#[budgeted_combinations(test = task)]
+#[task]
+async fn declared(_a: bool) {}
+
 fn main() {}

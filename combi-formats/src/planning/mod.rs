@@ -10,6 +10,7 @@ use combi_core::{Budget, Error, Kept, Options, Plan, Space};
 pub use self::demand::RowDemand;
 use self::set_apart::Spaces;
 pub use self::share::divide;
+use crate::coverage::CoverageReport;
 use crate::record::{Overrides, PlanRecord};
 use crate::wording;
 
@@ -178,7 +179,16 @@ impl Planner {
 
     /// A plan that reaches the minimum in every scope.
     fn checked_plan(&self, options: &Options) -> Result<Plan, Refusal> {
-        let (plan, minimum) = (self.spaces.plan(options)?, self.min_coverage.unwrap_or(0.0));
+        let mut plan = self.spaces.plan(options)?;
+        let Some(minimum) = self.min_coverage else {
+            return Ok(plan);
+        };
+        if !self.record.xfail.is_empty() || !self.record.marks.is_empty() {
+            let mut record = self.record.clone();
+            record.rows.clone_from(&plan.rows);
+            let report = CoverageReport::new(record, Vec::new())?;
+            plan.coverage = report.scopes().iter().map(|it| it.planned).collect();
+        }
         let Some(scope) = plan.coverage.iter().position(|it| !it.reaches(minimum)) else {
             return Ok(plan);
         };

@@ -127,11 +127,9 @@ impl Request {
             known,
             receipt,
         } = self;
-        let (job, keys, answers) = (
-            *job as u8,
-            known.keys().chain(questions.keys()),
-            known.values(),
-        );
+        let job = *job as u8;
+        let keys = known.keys().chain(questions.keys());
+        let answers = known.values();
         let request = quote!(#job (#facade) (#input) (#receipt) (#(#keys)*) #([#answers])*);
         answerer::call(
             questions.into_values().collect(),

@@ -77,10 +77,8 @@ impl<'a> Dispatcher<'a> {
             Some(_) => quote!(-> #private::ExitCode),
             None => instances.specialise(&self.function.signature.output, &[]),
         };
-        let (allowances, asyncness) = (
-            allowances(self.function),
-            self.function.is_async().then(|| quote!(async)),
-        );
+        let allowances = allowances(self.function);
+        let asyncness = self.function.is_async().then(|| quote!(async));
         quote! {
             #allowances
             impl #module::__Combi {
@@ -128,10 +126,8 @@ impl<'a> Dispatcher<'a> {
             None => bindings.push(quote!(#private::then_body(());)),
         }
         let (constants, generics) = self.generic_arguments(instance);
-        let (body, wait) = (
-            &self.function.signature.ident,
-            self.function.is_async().then(|| quote!(.await)),
-        );
+        let body = &self.function.signature.ident;
+        let wait = self.function.is_async().then(|| quote!(.await));
         let mut call = quote!(#body::<#(#generics),*>(#(#arguments),*) #wait);
         if let Some(ty) = self.varying_output() {
             call = quote_spanned!(generated_at(ty)=> #private::Termination::report(#call));
@@ -182,7 +178,7 @@ impl<'a> Dispatcher<'a> {
                     .iter()
                     .map(|it| self.instances.specialise(&build(it, ty, private), instance));
                 let factor = Literal::usize_unsuffixed(*factor);
-                choose(&quote!(#row[#factor]), &builds.collect::<Vec<_>>(), private)
+                choose(&quote!(#row[#factor]), builds, private)
             }
             Source::Struct { first } => {
                 quote!(<#ty as #private::DerivedFactor>::build(&#row[#first..]))

@@ -9,7 +9,6 @@
 mod body;
 mod dispatcher;
 mod instances;
-
 mod outer_failure;
 mod test_attributes;
 mod tests;
@@ -19,4 +18,4 @@ pub(crate) use self::body::{body, salvage};
 pub(crate) use self::dispatcher::Dispatcher;
 pub(crate) use self::outer_failure::watch_outer_failure;
 pub(crate) use self::tests::Tests;
-pub(crate) use self::values::{build, choose};
+pub(crate) use self::values::{build, choose, quiet};

@@ -8,10 +8,10 @@ use quote::{ToTokens, quote};
 use syn::parse::{ParseStream, Parser};
 use syn::{Ident, Result, ReturnType};
 
+use super::test_attributes::needs_test_option;
 use crate::callback::enclosed;
 use crate::parse::Function;
 use crate::parse::attributes::name;
-use crate::tokens::spacing;
 
 /// Its arguments are the row's values in brackets, and then any attribute that we do not know.
 pub(crate) fn watch_outer_failure(
@@ -31,11 +31,7 @@ pub(crate) fn watch_outer_failure(
     let is_plain = !function.is_async() && function.signature.inputs.is_empty();
     // The unknown attribute has had its turn, and left what `#[test]` cannot take or already has.
     if !unknown.is_empty() && (!is_plain || tests > 1) {
-        let path = spacing::of_expression(&unknown);
-        bail!(
-            unknown,
-            "if `#[{path}]` makes a function a test, say so with `test = {path}` in `#[budgeted_combinations(…)]`"
-        );
+        return Err(needs_test_option(&unknown));
     }
     // Another harness may need the signature as it stands.
     if is_plain && (tests > 0 || matches!(function.signature.output, ReturnType::Default)) {

@@ -1,11 +1,10 @@
 //! The attributes that go on every row: whether they make a test, and what they need in scope.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
-use syn::ext::IdentExt;
-use syn::{Meta, Path, Safety};
+use quote::{ToTokens, format_ident, quote};
 
-use crate::callback::Context;
+use syn::{Error, Meta, Path, Result, Safety, Signature};
+
 use crate::parse::attributes::{self, Role, is_any, name, role};
 use crate::parse::{Function, Options};
 use crate::tokens::{generated_at, spacing};
@@ -17,69 +16,66 @@ pub(super) struct TestAttributes<'a> {
 }
 
 impl<'a> TestAttributes<'a> {
-    /// Reports what would keep the rows from being tests. `passed` are the `#[passthrough]` parameters.
-    pub(super) fn read(
-        function: &'a Function,
-        options: &'a Options,
-        passed: &[&Ident],
-        cx: &mut Context,
-    ) -> Self {
-        let this = Self {
+    pub(super) fn new(function: &'a Function, options: &'a Options) -> Self {
+        Self {
             all: function.cases_and_test_attributes().1,
             harness: options.test.as_ref(),
-        };
-        for meta in &this.all {
-            let path = spacing::of_expression(meta.path());
-            let message = match role(meta) {
-                Some(Role::Multiplier) => {
-                    "this would turn each row into several tests; give its values \
-                                           to the parameters with `#[values(…)]`"
-                }
-                Some(Role::Harness(_)) if this.harness.is_none() => &format!(
-                    "this has a harness of its own; add `test = {path}` to `#[budgeted_combinations(…)]`"
+        }
+    }
+
+    /// Refuses what would keep the rows from being tests. `passed` is a `#[passthrough]` parameter.
+    pub(super) fn check(&self, signature: &Signature, passed: Option<&Ident>) -> Result<()> {
+        for meta in &self.all {
+            let (place, path) = (meta.path(), spacing::of_expression(meta.path()));
+            match role(meta) {
+                Some(Role::Multiplier) => bail!(
+                    place,
+                    "this would turn each row into several tests; give its values to the \
+                     parameters with `#[values(…)]`"
                 ),
-                Some(Role::Harness(Some(parameter))) if passed.is_empty() => &format!(
-                    "this would time the recording of a row with its body; take `#[passthrough] {parameter}`, and call it in the body"
+                Some(Role::Benchmark) if self.harness.is_none() || passed.is_none() => bail!(
+                    place,
+                    "a benchmark needs the option `test = {path}`, and a parameter such as \
+                     `#[passthrough] bencher: divan::Bencher`, so that only its own code is timed"
                 ),
-                _ => continue,
-            };
-            cx.report(meta.path(), message);
-        }
-        if let Some(harness) = this.harness
-            && !this.all.iter().any(|meta| same(meta.path(), harness))
-        {
-            let path = spacing::of_expression(harness);
-            cx.report(
-                harness,
-                format!("no row would run; write `#[{path}]` below `#[budgeted_combinations]`"),
-            );
-        }
-        if let Safety::Unsafe(keyword) = &function.signature.safety {
-            cx.report(
-                keyword,
-                "a test cannot be `unsafe`; put an `unsafe` block in its body",
-            );
-        }
-        // Any other attribute may be somebody's macro. Even `#[test]` may have been imported.
-        if this.all.iter().all(|meta| role(meta) == Some(Role::Mark)) {
-            if let Some(keyword) = &function.signature.asyncness {
-                let message = "an async test needs a runtime; add its attribute, such as \
-                               `#[tokio::test]`, below `#[budgeted_combinations]`";
-                cx.report(keyword, message);
-            } else if let Some(name) = passed.first() {
-                let message = "nothing fills this `#[passthrough]` parameter; add the attribute that \
-                               does below `#[budgeted_combinations]`";
-                cx.report(name, message);
+                _ => {}
             }
         }
-        this
+        if let Some(harness) = self.harness
+            && !self.all.iter().any(|it| name(it.path()) == name(harness))
+        {
+            let path = spacing::of_expression(harness);
+            bail!(
+                harness,
+                "no row would run; write `#[{path}]` below `#[budgeted_combinations]`"
+            );
+        }
+        if let Some(unknown) = self.unknown().filter(|_| lacks_test_harness()) {
+            return Err(needs_test_option(unknown));
+        }
+        // Any other attribute may be somebody's macro. Even `#[test]` may have been imported.
+        let has_macro = self.all.iter().any(|it| role(it) != Some(Role::Mark));
+        match (&signature.safety, &signature.asyncness, passed) {
+            (Safety::Unsafe(keyword), ..) => bail!(
+                keyword,
+                "a test cannot be `unsafe`; put an `unsafe` block in its body"
+            ),
+            (_, Some(keyword), _) if !has_macro => bail!(
+                keyword,
+                "an async test needs a runtime; add its attribute, such as `#[tokio::test]`, \
+                 below `#[budgeted_combinations]`"
+            ),
+            (.., Some(name)) if !has_macro => bail!(
+                name,
+                "nothing fills this `#[passthrough]` parameter; add the attribute that does below \
+                 `#[budgeted_combinations]`"
+            ),
+            _ => Ok(()),
+        }
     }
 
     pub(super) fn find(&self, name: &str) -> Option<&'a Meta> {
-        self.all
-            .iter()
-            .copied()
-            .find(|meta| meta.path().is_ident(name))
+        self.all.iter().copied().find(|it| is_any(it, &[name]))
     }
 
     /// Whether one of them makes each row a test, so that we add no `#[test]`.
@@ -100,13 +96,9 @@ impl<'a> TestAttributes<'a> {
 
     /// An attribute that might be meant to register the rows, if none is known to.
     pub(super) fn unknown(&self) -> Option<&'a Path> {
-        let unknown = self
-            .all
-            .iter()
-            .find(|meta| role(meta).is_none() && name(meta.path()) != "timeout");
-        unknown
-            .filter(|_| !self.register_rows())
-            .map(|meta| meta.path())
+        let unknown = self.all.iter().find(|meta| role(meta).is_none())?;
+        let has_generator = self.all.iter().any(|it| role(it) == Some(Role::Generator));
+        (!self.register_rows() && !has_generator).then(|| unknown.path())
     }
 
     /// The imports that they need beside the function, and inside the rows' module.
@@ -119,32 +111,31 @@ impl<'a> TestAttributes<'a> {
     ) -> (TokenStream, TokenStream) {
         let is_built_in = |meta: &&Meta| is_any(meta, &["test", "ignore", "should_panic"]);
         let has_glob = needs_glob || function.is_async() || !self.all.iter().all(is_built_in);
-        let glob = has_glob.then(|| {
-            quote!(
-                use super::*;
-            )
-        });
+        let glob = has_glob.then(|| quote! { use super::*; });
         let Some(test) = self.find("test") else {
             return (quote!(), quote!(#glob));
         };
         // Through a glob, an imported `test` would be ambiguous with the prelude's. The alias is
         // named for the one case in which `super` does not have it.
-        let alias = format_ident!(
-            "__{}_must_not_be_inside_a_function",
-            function.signature.ident.unraw()
-        );
+        let name = &function.signature.ident;
+        let alias = format_ident!("__{name}_must_not_be_inside_a_function", name = name);
         let test = Ident::new("test", generated_at(test.path()));
-        (
-            quote!(use #test as #alias;),
-            quote!(#glob use super::#alias as test;),
-        )
+        let inside = quote!(#glob use super::#alias as test;);
+        (quote!(use #test as #alias;), inside)
     }
 }
 
-fn same(left: &Path, right: &Path) -> bool {
-    left.segments
-        .iter()
-        .rev()
-        .zip(right.segments.iter().rev())
-        .all(|(a, b)| a.ident == b.ident)
+pub(super) fn needs_test_option(attribute: &impl ToTokens) -> Error {
+    let path = spacing::of_expression(attribute);
+    error!(
+        attribute,
+        "if `#[{path}]` makes a function a test, say so with `test = {path}` in \
+         `#[budgeted_combinations(…)]`"
+    )
+}
+
+/// Whether we run in a compiler that will drop every `#[test]`, as it does with `harness = false`.
+fn lacks_test_harness() -> bool {
+    let has = |flag| std::env::args_os().any(|argument| argument == flag);
+    has("--crate-name") && !has("--test")
 }

@@ -8,7 +8,6 @@ use syn::Meta;
 
 use super::body::allowances;
 use super::dispatcher::Dispatcher;
-
 use super::outer_failure::plan;
 use super::test_attributes::TestAttributes;
 use super::values::indices;
@@ -43,7 +42,8 @@ impl<'a> Tests<'a> {
             }
         });
         let passed: (Vec<_>, Vec<_>) = passed.unzip();
-        let attributes = TestAttributes::read(function, options, &passed.0, cx);
+        let attributes = TestAttributes::new(function, options);
+        cx.accept(attributes.check(&function.signature, passed.0.first().copied()));
         Self {
             function,
             signature,
@@ -63,38 +63,28 @@ impl<'a> Tests<'a> {
         record.row_names = test_names::of_rows(&record.names, &record.rows, style);
         record.compiled_in = dispatcher.incomplete_factors();
         let (private, plan, callee) = (self.inner_private(), plan(), self.callee());
-        let (attributes, unknown, parameters) = (
-            &self.attributes.all,
-            self.attributes.unknown(),
-            &self.passed.1,
-        );
+        let attributes = &self.attributes.all;
+        let unknown = self.attributes.unknown();
+        let parameters = &self.passed.1;
         let test = (!self.attributes.register_rows()).then(|| quote!(#[::core::prelude::v1::test]));
-        let (is_watched, asyncness) = (
-            self.attributes.may_fail_a_test(),
-            self.function.signature.asyncness,
-        );
+        let is_watched = self.attributes.may_fail_a_test();
+        let asyncness = self.function.signature.asyncness;
         let (run, wait) = match asyncness {
             Some(_) => (quote!(run_async), quote!(.await)),
             None => (quote!(run), quote!()),
         };
         // The lint passes over a name that begins with `_`.
-        let sentinel = record
-            .row_names
-            .iter()
-            .position(|name| !name.starts_with('_'));
+        let sentinel = record.row_names.iter().find(|it| !it.starts_with('_'));
         let mut items = TokenStream::new();
-        for (index, (row, name)) in record.rows.iter().zip(&record.row_names).enumerate() {
-            let (name, values, ignore) = (
-                Ident::new(name, Span::call_site()),
-                indices(row.clone()),
-                self.ignore(row).into_iter(),
-            );
+        for (row, name) in record.rows.iter().zip(&record.row_names) {
+            let deny = self.deny_dead_row().filter(|_| sentinel == Some(name));
+            let (deny, span) = deny.unwrap_or((quote!(), Span::call_site()));
+            let name = Ident::new(name, Span::call_site());
+            let values = indices(row.clone());
+            let ignore = self.ignore(row).into_iter();
             let watch = is_watched
                 .then(|| quote!(#[#private::watch_outer_failure([#(#values),*] #unknown)]));
-            let (deny, span) = self
-                .deny_dead_row()
-                .filter(|_| sentinel == Some(index))
-                .unwrap_or((quote!(), Span::call_site()));
+
             let call = quote!(#plan.#run(&[#(#values),*], #callee) #wait;);
             items.extend(quote!(#(#[#attributes])* #(#[#ignore])* #watch #deny #test));
             items.extend(quote_spanned!(span=> #asyncness fn #name(#(#parameters),*) { #call }));
@@ -138,25 +128,19 @@ impl<'a> Tests<'a> {
             line: place.line().try_into().unwrap_or(0),
         });
         record.ignored = self.attributes.find("ignore").is_some();
-        let should_panic = match self
-            .attributes
-            .find("should_panic")
-            .map(attributes::expected_panic)
-        {
+        let should_panic = self.attributes.find("should_panic");
+        let should_panic = match should_panic.map(attributes::expected_panic) {
             Some(Ok(expected)) => quote!(::core::option::Option::Some(#expected)),
             Some(Err(_)) | None => quote!(::core::option::Option::None),
         };
         let module = self.options.name.as_ref().unwrap_or(name);
         let is_relative = !spacing::of_type(facade).starts_with("::");
-        let (beside, inside) = self
-            .attributes
-            .imports(self.function, is_relative || !self.passed.0.is_empty());
-        let (private, plan, text, allowances) = (
-            self.inner_private(),
-            plan(),
-            record.to_string(),
-            allowances(self.function),
-        );
+        let needs_glob = is_relative || !self.passed.0.is_empty();
+        let (beside, inside) = self.attributes.imports(self.function, needs_glob);
+        let private = self.inner_private();
+        let plan = plan();
+        let text = record.to_string();
+        let allowances = allowances(self.function);
         let dispatcher = dispatcher.emit(module, &quote!(#facade::__private));
         quote! {
             #dispatcher
@@ -175,22 +159,15 @@ impl<'a> Tests<'a> {
     fn callee(&self) -> TokenStream {
         let (row, names, private) = (local("row"), &self.passed.0, self.inner_private());
         let call = quote!(__Combi::dispatch(#row, #(#names),*));
-        let Some(option) = self
-            .options
-            .setting("snapshots")
-            .filter(|_| self.options.snapshots)
-        else {
-            return if names.is_empty() {
-                quote!(__Combi::dispatch)
-            } else {
-                quote!(move |#row| #call)
-            };
+        let option = match self.options.setting("snapshots") {
+            Some(option) if self.options.snapshots => option,
+            _ if names.is_empty() => return quote!(__Combi::dispatch),
+            _ => return quote!(move |#row| #call),
         };
         // A missing dependency is reported at the option.
-        let (settings, current) = (
-            local("settings"),
-            quote_spanned!(generated_at(&option.name)=> ::insta::Settings::clone_current()),
-        );
+        let settings = local("settings");
+        let current =
+            quote_spanned!(generated_at(&option.name)=> ::insta::Settings::clone_current());
         let bound = match self.function.is_async() {
             true => quote!(async move { #settings.bind_async(#call).await }),
             false => quote!(#settings.bind(move || #call)),
@@ -204,15 +181,9 @@ impl<'a> Tests<'a> {
 
     /// The `#[ignore]` on one of the row's values, unless the whole function has one.
     fn ignore(&self, row: &[usize]) -> Option<&Meta> {
-        let values = self
-            .signature
-            .factors
-            .iter()
-            .zip(row)
-            .map(|(factor, &at)| &factor.values[at]);
-        let (_, meta) = values
-            .flat_map(|it| &it.marks)
-            .find(|(mark, _)| *mark == Mark::Ignore)?;
+        let cells = self.signature.factors.iter().zip(row);
+        let mut marks = cells.flat_map(|(factor, &it)| &factor.values[it].marks);
+        let (_, meta) = marks.find(|(mark, _)| *mark == Mark::Ignore)?;
         self.attributes.find("ignore").is_none().then_some(meta)
     }
 
@@ -225,10 +196,8 @@ impl<'a> Tests<'a> {
             signature.ident
         );
         let deny = quote!(#[deny(dead_code, reason = #reason)]);
-        self.attributes
-            .harness
-            .is_none()
-            .then_some((deny, signature.fn_token.span))
+        let has_libtest = self.attributes.harness.is_none();
+        has_libtest.then_some((deny, signature.fn_token.span))
     }
 
     /// The hidden module's path, as seen from the rows' module.

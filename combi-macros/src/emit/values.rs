@@ -2,9 +2,9 @@
 
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
-use syn::{LitStr, Type};
+use syn::{LitStr, Member, Type};
 
-use crate::tokens::{flatten, is_punct, local};
+use crate::tokens::{flatten, generated_at, is_punct, local};
 
 /// Has a string literal parsed into a type such as `PathBuf`. Other values stay as they are.
 pub(crate) fn build(value: &TokenStream, ty: &Type, private: &TokenStream) -> TokenStream {
@@ -19,12 +19,20 @@ pub(crate) fn build(value: &TokenStream, ty: &Type, private: &TokenStream) -> To
 /// A `match` that turns an index into one of the expressions, and evaluates only that one.
 pub(crate) fn choose(
     index: &TokenStream,
-    values: &[TokenStream],
+    values: impl ExactSizeIterator<Item = TokenStream>,
     private: &TokenStream,
 ) -> TokenStream {
     let (arms, other) = (indices(0..values.len()), local("other"));
     // Without parentheses, the arm `unsafe { N } + 1` would end at its brace.
     quote!(match #index { #(#arms => (#values),)* #other => #private::no_such_value(#other) })
+}
+
+/// A deprecated variant or field should warn where the user names it, not where we do.
+pub(crate) fn quiet(mut member: Member) -> Member {
+    if let Member::Named(name) = &mut member {
+        name.set_span(generated_at(name));
+    }
+    member
 }
 
 pub(super) fn indices(numbers: impl IntoIterator<Item = usize>) -> Vec<Literal> {

@@ -42,11 +42,8 @@ impl Guesses {
                 match answer {
                     Answer::Yes | Answer::No => {}
                     Answer::ProbablyYes => {
-                        self.equated.insert(format!(
-                            "{} and {}",
-                            cell(left, own),
-                            cell(right, other)
-                        ));
+                        let (own, other) = (cell(left, own), cell(right, other));
+                        self.equated.insert(format!("{own} and {other}"));
                     }
                     _ => {
                         self.distinguish(left, own);
@@ -56,10 +53,8 @@ impl Guesses {
             }
             if !partners.is_empty() {
                 let partners = Constraint::one_of(right.factor, partners);
-                pairs.push(Constraint::all([
-                    Constraint::is(left.factor, own),
-                    partners,
-                ]));
+                let own = Constraint::is(left.factor, own);
+                pairs.push(Constraint::all([own, partners]));
             }
         }
         Constraint::any(pairs)
@@ -105,17 +100,11 @@ pub(super) fn translate(
     if let Comparison::Eq | Comparison::Ne = comparison
         && let Some(equal) = sides.equality(left, right, guesses)?
     {
-        return Ok(if comparison == Comparison::Eq {
-            equal
-        } else {
-            !equal
-        });
+        let is_eq = comparison == Comparison::Eq;
+        return Ok(if is_eq { equal } else { !equal });
     }
-    if sides.subjects.is_empty()
-        && let Some(name) = [left, right]
-            .into_iter()
-            .find(|side| name_of(side).is_some())
-    {
+    let name = [left, right].into_iter().find(|it| name_of(it).is_some());
+    if let Some(name) = name.filter(|_| sides.subjects.is_empty()) {
         return Err(scope.unknown(name));
     }
     let compared = Constraint::Compare(sides.term(left)?, comparison, sides.term(right)?);
@@ -123,7 +112,7 @@ pub(super) fn translate(
         bail!(
             whole,
             "for some values this overflows the 128-bit signed integers that constraints \
-                       compute with; divide instead of multiplying, or name values with `matches!`"
+             compute with; divide instead of multiplying, or name values with `matches!`"
         );
     }
     Ok(compared)
@@ -139,9 +128,7 @@ struct Sides<'a> {
 impl<'a> Sides<'a> {
     fn collect(&mut self, side: &'a Expr, depth: usize) -> Result<()> {
         match peel(side) {
-            _ if depth >= Constraint::MAX_DEPTH / 2 => {
-                return Err(Error::new_spanned(side, TOO_DEEP));
-            }
+            _ if depth >= Constraint::MAX_DEPTH / 2 => bail!(side, "{TOO_DEEP}"),
             Expr::Binary(it) => {
                 self.collect(&it.left, depth + 1)?;
                 self.collect(&it.right, depth + 1)?;
@@ -157,13 +144,10 @@ impl<'a> Sides<'a> {
 
     fn refuse_ambiguous(&self) -> Result<()> {
         for (owner, own_place) in &self.subjects {
-            for (_, place) in self
-                .subjects
-                .iter()
-                .filter(|(_, it)| !std::ptr::eq(*it, *own_place))
-            {
+            for (_, place) in &self.subjects {
                 let name = name_of(place).unwrap_or_default();
-                if owner.values.iter().any(|value| value.label == name) {
+                let is_other = !std::ptr::eq(*place, *own_place);
+                if is_other && owner.values.iter().any(|it| it.label == name) {
                     bail!(
                         place,
                         "`{name}` is both a factor and a value of `{}`; write `\"{name}\"` for the value, or rename one",
@@ -188,7 +172,8 @@ impl<'a> Sides<'a> {
             (None, Some(subject)) if self.subjects.len() == 1 => (subject, left),
             _ => return Ok(None),
         };
-        match guesses.select(&Shape::of(other), subject) {
+        let bare = guesses.select(&Shape::of(peel(other)), subject);
+        match bare.or_else(|it| guesses.select(&Shape::of(other), subject).or(Err(it))) {
             Ok(equal) => Ok(Some(equal)),
             Err(_) if matches!(peel(other), Expr::Binary(_)) && integer::of(other).is_none() => {
                 Ok(None)
@@ -198,34 +183,23 @@ impl<'a> Sides<'a> {
     }
 
     fn term(&self, expression: &Expr) -> Result<Term> {
-        if let Some(number) = integer::of(expression) {
+        let ty = self.subjects.iter().find_map(|(it, _)| it.integer_type);
+        if let Some(number) = integer::beside(expression, ty) {
             return Ok(Term::Constant(number));
         }
-        if let Some(Subject {
-            name,
-            factor,
-            values,
-            ..
-        }) = self.scope.find(expression)
-        {
-            let numbers = values.iter().map(|it| {
-                it.shape
-                    .integer()
-                    .ok_or_else(|| select::not_a_number(it, name, expression))
-            });
-            return Ok(Term::Factor {
-                factor,
-                numbers: numbers.collect::<Result<_>>()?,
-            });
+        if let Some(subject) = self.scope.find(expression) {
+            let refuse = |value| select::not_a_number(value, subject.name, expression);
+            let numbers = subject
+                .values
+                .iter()
+                .map(|it| it.shape.integer().ok_or_else(|| refuse(it)));
+            let (factor, numbers) = (subject.factor, numbers.collect::<Result<_>>()?);
+            return Ok(Term::Factor { factor, numbers });
         }
         match peel(expression) {
             Expr::Binary(it) => {
-                let operator = arithmetic(it).map_err(|message| Error::new_spanned(it, message))?;
-                Ok(Term::binary(
-                    self.term(&it.left)?,
-                    operator,
-                    self.term(&it.right)?,
-                ))
+                let (operator, left) = (arithmetic(it)?, self.term(&it.left)?);
+                Ok(Term::binary(left, operator, self.term(&it.right)?))
             }
             Expr::Unary(it) if matches!(it.op, UnOp::Neg(_)) => Ok(Term::binary(
                 Term::Constant(0),
@@ -242,11 +216,9 @@ impl<'a> Sides<'a> {
 
     /// The number behind a label of one of the compared factors, as in `page < huge`.
     fn labelled_number(&self, name: &Expr) -> Result<i128> {
-        let shape = Shape::of(name);
-        let (text, values) = (
-            shape.name(),
-            self.subjects.iter().flat_map(|(it, _)| it.values),
-        );
+        let shape = Shape::of(peel(name));
+        let text = shape.name();
+        let values = self.subjects.iter().flat_map(|(it, _)| it.values);
         let numbers: Vec<_> = values
             .filter(|it| it.label == text)
             .map(|it| it.shape.integer())
@@ -270,16 +242,19 @@ impl<'a> Sides<'a> {
     }
 }
 
-fn arithmetic(binary: &ExprBinary) -> std::result::Result<Operator, &'static str> {
+fn arithmetic(binary: &ExprBinary) -> Result<Operator> {
     match binary.op {
         BinOp::Div(_) | BinOp::Rem(_) if integer::of(&binary.right) == Some(0) => {
-            Err("this divides by zero")
+            bail!(binary, "this divides by zero")
         }
         BinOp::Add(_) => Ok(Operator::Add),
         BinOp::Sub(_) => Ok(Operator::Sub),
         BinOp::Mul(_) => Ok(Operator::Mul),
         BinOp::Div(_) => Ok(Operator::Div),
         BinOp::Rem(_) => Ok(Operator::Rem),
-        _ => Err("arithmetic on factors takes `+`, `-`, `*`, `/` and `%`"),
+        _ => bail!(
+            binary,
+            "arithmetic on factors takes `+`, `-`, `*`, `/` and `%`"
+        ),
     }
 }

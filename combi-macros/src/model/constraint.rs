@@ -2,14 +2,14 @@
 
 use combi_core::Constraint;
 use syn::parse::ParseStream;
-use syn::{BinOp, Block, Error, Expr, ExprBinary, ExprIf, Lit, Macro, Result, Stmt, Token, UnOp};
+use syn::{BinOp, Block, Expr, ExprBinary, ExprIf, Macro, Result, Stmt, Token, UnOp};
 
 use super::comparison::{self, Guesses};
 use super::scope::{Scope, Subject};
 use crate::callback::Facts;
 use crate::parse::list::{self, TOO_DEEP};
 use crate::parse::{Setting, attributes};
-use crate::value::{Kind, Literal, Value, peel, select};
+use crate::value::{Shape, Value, peel, select};
 
 /// How often a condition may be copied. `if … else`, and `==` between conditions, each copy one.
 const MAX_DOUBLINGS: usize = 8;
@@ -19,7 +19,7 @@ const EXPECTED: &str = "expected a condition: a comparison, a `bool` factor, `ma
 
 pub(super) struct Translator<'a> {
     scope: &'a Scope<'a>,
-    pub(super) guesses: Guesses,
+    guesses: &'a mut Guesses,
 }
 
 /// How far inside a constraint an expression stands.
@@ -39,11 +39,8 @@ impl Nesting {
 }
 
 impl<'a> Translator<'a> {
-    pub(super) fn new(scope: &'a Scope<'a>) -> Self {
-        Self {
-            scope,
-            guesses: Guesses::default(),
-        }
+    pub(super) fn new(scope: &'a Scope<'a>, guesses: &'a mut Guesses) -> Self {
+        Self { scope, guesses }
     }
 
     /// The one condition of a `forbid(…)` or the like. `None` if an earlier error leaves it unclear.
@@ -73,7 +70,7 @@ impl<'a> Translator<'a> {
     fn condition(&mut self, expression: &Expr, outer: Nesting) -> Result<Constraint> {
         // One level here can become two in the tree.
         if outer.depth >= Constraint::MAX_DEPTH / 2 || outer.doublings > MAX_DOUBLINGS {
-            return Err(Error::new_spanned(expression, TOO_DEEP));
+            bail!(expression, "{TOO_DEEP}");
         }
         let inner = Nesting {
             depth: outer.depth + 1,
@@ -96,23 +93,17 @@ impl<'a> Translator<'a> {
                 Ok(!self.is_none(&it.receiver)?)
             }
             Expr::Path(_) | Expr::Field(_) => self.flag(expression),
-            Expr::Lit(syn::ExprLit {
-                lit: Lit::Bool(truth),
-                ..
-            }) => Ok(if truth.value {
-                Constraint::all([])
-            } else {
-                Constraint::any([])
-            }),
             Expr::Assign(_) => bail!(expression, "a comparison is written `==`"),
-            _ => Err(Error::new_spanned(expression, EXPECTED)),
+            _ => match Shape::of(expression).truth() {
+                Some(true) => Ok(Constraint::all([])),
+                Some(false) => Ok(Constraint::any([])),
+                None => bail!(expression, "{EXPECTED}"),
+            },
         }
     }
 
     fn binary(&mut self, binary: &ExprBinary, nesting: Nesting) -> Result<Constraint> {
-        let ExprBinary {
-            left, op, right, ..
-        } = binary;
+        let (left, op, right) = (&binary.left, &binary.op, &binary.right);
         match op {
             BinOp::And(_) => self.chain(binary, nesting).map(Constraint::all),
             BinOp::Or(_) => self.chain(binary, nesting).map(Constraint::any),
@@ -120,17 +111,14 @@ impl<'a> Translator<'a> {
                 let left = self.condition(left, nesting.doubled())?;
                 let right = self.condition(right, nesting.doubled())?;
                 let equal = left.if_else(right.clone(), !right);
-                Ok(if matches!(op, BinOp::Eq(_)) {
-                    equal
-                } else {
-                    !equal
-                })
+                let is_eq = matches!(op, BinOp::Eq(_));
+                Ok(if is_eq { equal } else { !equal })
             }
             _ => match comparison::named(*op) {
                 Some(comparison) => {
-                    comparison::translate(self.scope, binary, comparison, &mut self.guesses)
+                    comparison::translate(self.scope, binary, comparison, self.guesses)
                 }
-                None => Err(Error::new_spanned(binary, EXPECTED)),
+                None => bail!(binary, "{EXPECTED}"),
             },
         }
     }
@@ -145,11 +133,8 @@ impl<'a> Translator<'a> {
             operands.push(&binary.right);
         }
         operands.push(&binary.left);
-        operands
-            .iter()
-            .rev()
-            .map(|it| self.condition(it, nesting))
-            .collect()
+        let operands = operands.iter().rev();
+        operands.map(|it| self.condition(it, nesting)).collect()
     }
 
     fn branches(&mut self, branches: &ExprIf, nesting: Nesting) -> Result<Constraint> {
@@ -184,13 +169,10 @@ impl<'a> Translator<'a> {
             let (pattern, None) = select::parse_pattern(input)? else {
                 return Err(input.error("no `=` belongs here"));
             };
-            let guard = input
-                .parse::<Option<Token![if]>>()?
-                .map(|_| input.parse::<Expr>());
-            let guard = guard.transpose()?;
-            input
-                .parse::<Option<Token![,]>>()
-                .map(|_| (name, pattern, guard))
+            let guard: Option<Token![if]> = input.parse()?;
+            let guard = guard.map(|_| input.parse::<Expr>()).transpose()?;
+            input.parse::<Option<Token![,]>>()?;
+            Ok((name, pattern, guard))
         };
         let (name, pattern, guard) = call.parse_body_with(arguments).map_err(|_| {
             error!(
@@ -207,11 +189,8 @@ impl<'a> Translator<'a> {
 
     fn flag(&self, name: &Expr) -> Result<Constraint> {
         let subject = self.scope.require(name)?;
-        let truth = |value: &Value| match value.shape.bare().kind {
-            Kind::Literal(Literal::Bool(truth)) => Some(truth),
-            _ => None,
-        };
-        those(subject, truth).ok_or_else(|| {
+
+        those(subject, |value| value.shape.truth()).ok_or_else(|| {
             let (factor, example) = (subject.name, &subject.values[0].label);
             error!(name, "`{factor}` is not a list of `true` and `false`; compare it, as in `{factor} == {example}`")
         })

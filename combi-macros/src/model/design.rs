@@ -8,7 +8,7 @@ use syn::{Error, Expr, LitStr, Result};
 
 use super::comparison::Guesses;
 use super::constraint::Translator;
-use super::factor::Rule;
+use super::factor::{Factor, Rule};
 use super::scope::{Scope, name_of};
 use super::signature::Signature;
 use crate::callback::Context;
@@ -31,18 +31,12 @@ impl Design {
         let mut design = Self::unconstrained(signature, options);
         let own = options.rules.iter().cloned().map(Rule::new);
         for rule in signature.rules.iter().cloned().chain(own) {
-            let added = design.add(
-                rule.setting,
-                &Scope::new(&signature.factors, &rule.prefix),
-                cx,
-            );
+            let scope = Scope::new(&signature.factors, &rule.prefix);
+            let added = design.add(rule.setting, &scope, cx);
             cx.accept(added);
         }
-        signature
-            .factors
-            .iter()
-            .all(|it| !it.values.is_empty())
-            .then_some(design)
+        let is_whole = signature.factors.iter().all(|it| !it.values.is_empty());
+        is_whole.then_some(design)
     }
 
     /// What the test binary will know of the function, but for its plan.
@@ -60,13 +54,9 @@ impl Design {
 
     fn unconstrained(signature: &Signature, options: &Options) -> Self {
         let factors = signature.factors.iter();
-        let labels = factors.clone().map(|it| {
-            (
-                it.name.clone(),
-                it.values.iter().map(|it| it.label.clone()).collect(),
-            )
-        });
-        let names = Names::new(labels.collect());
+        let labels = |it: &Factor| it.values.iter().map(|it| it.label.clone()).collect();
+        let named = factors.clone().map(|it| (it.name.clone(), labels(it)));
+        let names = Names::new(named.collect());
         let mut model = Model::new(names.levels()).with_strength(options.strength.unwrap_or(2));
         let mut marks = Vec::new();
         for (factor, own) in factors.enumerate() {
@@ -92,7 +82,7 @@ impl Design {
         let Some(arguments) = scope.prepare(rule.arguments()?) else {
             return Ok(());
         };
-        let mut translator = Translator::new(scope);
+        let mut translator = Translator::new(scope, &mut self.guesses);
         let name = rule.name.to_string();
         if let "forbid" | "require" | "avoid" = name.as_str() {
             match (name.as_str(), translator.setting(&rule, &mut cx.facts)?) {
@@ -114,10 +104,7 @@ impl Design {
                 }
             }
         }
-        self.guesses.equated.extend(translator.guesses.equated);
-        self.guesses
-            .distinguished
-            .extend(translator.guesses.distinguished);
+
         Ok(())
     }
 }
@@ -207,9 +194,8 @@ fn group(rule: &Setting, entries: &[Expr], scope: &Scope) -> Result<(usize, Vec<
         factors.extend(subjects.iter().map(|it| it.factor));
     }
     let message = "expected a strength and factors, as in `group(strength = 3, a, b, c)`";
-    let strength = strength.filter(|_| !factors.is_empty());
-    Ok((
-        strength.ok_or_else(|| Error::new_spanned(rule, message))?,
-        factors,
-    ))
+    match strength {
+        Some(strength) if !factors.is_empty() => Ok((strength, factors)),
+        _ => Err(Error::new_spanned(rule, message)),
+    }
 }

@@ -6,6 +6,7 @@ use syn::{Error, Expr, Result};
 
 use super::factor::Factor;
 use crate::tokens::{spacing, words};
+use crate::value::integer::Primitive;
 use crate::value::{OddNames, Value, peel};
 
 /// A factor, or one name in its tuple pattern, with what it holds for each of the factor's values.
@@ -17,6 +18,7 @@ pub(super) struct Subject<'a> {
     pub(super) full_name: &'a str,
     pub(super) factor: usize,
     pub(super) values: &'a [Value],
+    pub(super) integer_type: Option<Primitive>,
 }
 
 pub(super) struct Scope<'a> {
@@ -37,6 +39,7 @@ impl<'a> Scope<'a> {
                 full_name: &own.name,
                 factor,
                 values: &own.values,
+                integer_type: Primitive::named(&spacing::of_type(&own.ty)),
             })
         };
         Self {

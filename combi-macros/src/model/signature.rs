@@ -69,11 +69,9 @@ impl Signature {
                     case_factor = signature.factors.len();
                     signature.factors.push(factor);
                 }
+                let part = &signature.factors[case_factor].parts[column];
                 column += 1;
-                Source::of(
-                    case_factor,
-                    &signature.factors[case_factor].parts[column - 1],
-                )
+                Source::of(case_factor, part)
             } else if parameter.has("passthrough") {
                 parameter.passthrough(cx)
             } else {
@@ -104,12 +102,7 @@ impl Signature {
         let factor = is_factor.then_some(self.factors.len());
         if is_factor {
             let name = self.unused_name(&ident.unraw().to_string());
-            let site = FactorSite {
-                name: &name,
-                attributes: &attributes,
-                ty,
-                place: ident,
-            };
+            let site = FactorSite::new(&name, &attributes, ty, ident);
             let values = site.values(cx).unwrap_or_default();
             self.factors.push(Factor::new(name, ty, values));
         }
@@ -123,12 +116,7 @@ impl Signature {
     fn add_parameter(&mut self, parameter: &Parameter, cx: &mut Context) -> Source {
         let (PatType { pat, ty, .. }, attributes) = (parameter.written, &parameter.attributes);
         let (name, first) = (self.unused_name(&parameter.name), self.factors.len());
-        let site = FactorSite {
-            name: &name,
-            attributes,
-            ty: Some(ty),
-            place: pat,
-        };
+        let site = FactorSite::new(&name, attributes, Some(ty), pat);
         let is_understood = refuse_unknown(attributes, cx);
         let domain = if attributes.iter().any(|meta| is_any(meta, &SOURCES)) {
             site.domain(cx)
@@ -148,10 +136,8 @@ impl Signature {
             None => Vec::new(),
         };
         let parts = bindings::parts(pat, &values);
-        self.factors.push(Factor {
-            parts,
-            ..Factor::new(name, Some(ty), values)
-        });
+        self.factors.push(Factor::new(name, Some(ty), values));
+        self.factors[first].parts = parts;
         Source::of(first, &self.factors[first])
     }
 
@@ -162,16 +148,13 @@ impl Signature {
 
     /// Hygiene lets two parameters share a name; reports cannot.
     fn unused_name(&self, name: &str) -> String {
-        let is_used = |name: &str| {
-            self.factors
-                .iter()
-                .any(|it| it.name.split('.').next() == Some(name))
-        };
-        let numbered = (2..).map(|number| format!("{name}_{number}"));
-        let mut names = [name.to_owned()].into_iter().chain(numbered);
-        names
-            .find(|name| !is_used(name))
-            .expect("numbers do not run out")
+        let used = self.factors.iter().map(|it| it.name.split('.').next());
+        let (mut unused, mut number) = (name.to_owned(), 1);
+        while used.clone().any(|it| it == Some(&unused)) {
+            number += 1;
+            unused = format!("{name}_{number}");
+        }
+        unused
     }
 }
 
@@ -218,9 +201,7 @@ fn parameters<'a>(function: &'a Function, cx: &mut Context) -> Vec<Parameter<'a>
 
 impl Parameter<'_> {
     fn has(&self, attribute: &str) -> bool {
-        self.attributes
-            .iter()
-            .any(|meta| meta.path().is_ident(attribute))
+        !attributes::named(&self.attributes, &[attribute]).is_empty()
     }
 
     fn refuse_values(&self, message: &str, cx: &mut Context) {
@@ -251,10 +232,8 @@ fn refuse_unknown(all: &[Meta], cx: &mut Context) -> bool {
     for meta in all {
         if let Some(advice) = attributes::advice_on_parameter(meta) {
             let name = attributes::name(meta.path());
-            cx.report(
-                meta.path(),
-                format!("`#[{name}]` has no meaning on a factor; {advice}"),
-            );
+            let message = format!("`#[{name}]` has no meaning on a factor; {advice}");
+            cx.report(meta.path(), message);
             is_understood = false;
         }
     }

@@ -1,5 +1,7 @@
 //! The values of one parameter or field, from its type and its attributes.
 
+use std::collections::BTreeSet;
+
 use quote::{ToTokens, quote};
 use syn::{Error, Expr, GenericArgument, Meta, MetaList, Path, PathArguments, Result, Type};
 
@@ -7,7 +9,7 @@ use super::fetch::{of_derived, of_lists};
 use super::sources;
 use super::structs::Domain;
 use crate::callback::Context;
-use crate::parse::attributes::{self, ADJUSTMENTS, SOURCES, is_any};
+use crate::parse::attributes::{self, ADJUSTMENTS, SOURCES, named};
 use crate::parse::list;
 use crate::value::integer::Primitive;
 use crate::value::{self, OddNames, Shape, Value, select};
@@ -19,25 +21,35 @@ const UNLISTABLE: [&str; 8] = [
 
 /// A parameter or field whose values are wanted.
 pub(crate) struct FactorSite<'a> {
-    pub(crate) name: &'a str,
-    pub(crate) attributes: &'a [Meta],
+    name: &'a str,
+    attributes: &'a [Meta],
     /// `None` for a type parameter.
-    pub(crate) ty: Option<&'a Type>,
-    pub(crate) place: &'a dyn ToTokens,
+    ty: Option<&'a Type>,
+    place: &'a dyn ToTokens,
 }
 
-impl FactorSite<'_> {
+impl<'a> FactorSite<'a> {
+    pub(crate) fn new(
+        name: &'a str,
+        attributes: &'a [Meta],
+        ty: Option<&'a Type>,
+        place: &'a dyn ToTokens,
+    ) -> Self {
+        Self {
+            name,
+            attributes,
+            ty,
+            place,
+        }
+    }
+
     /// `None` after an error, or while the values are still being fetched.
     pub(crate) fn domain(&self, cx: &mut Context) -> Option<Domain> {
         let domain = self.unadjusted(cx);
         let mut values = match cx.accept(domain)?? {
             Domain::Values(values) => values,
             whole => {
-                if let Some(list) = self
-                    .attributes
-                    .iter()
-                    .find(|meta| is_any(meta, &ADJUSTMENTS))
-                {
+                for list in named(self.attributes, &ADJUSTMENTS) {
                     let message = "each field of this struct is a factor of its own; put this on a \
                                    field, or use `forbid(…)`";
                     cx.report(list, message);
@@ -45,12 +57,8 @@ impl FactorSite<'_> {
                 return Some(whole);
             }
         };
-        for list in self
-            .attributes
-            .iter()
-            .filter(|meta| meta.path().is_ident("except"))
-        {
-            values = self.without(values, list, cx)?;
+        for list in named(self.attributes, &["except"]) {
+            values = self.without(&values, list, cx)?;
         }
         self.weigh(&mut values, cx);
         Some(Domain::Values(values))
@@ -72,29 +80,20 @@ impl FactorSite<'_> {
     }
 
     fn unadjusted(&self, cx: &mut Context) -> Result<Option<Domain>> {
-        let mut sources = self.attributes.iter().filter(|meta| is_any(meta, &SOURCES));
-        let Some(source) = sources.next() else {
-            let hint = "a type parameter needs `#[types(…)]`";
-            return self.of_type(
-                self.ty
-                    .ok_or_else(|| Error::new_spanned(self.place, hint))?,
-                None,
-                cx,
-            );
-        };
-        if let Some(second) = sources.next() {
-            bail!(
+        let source = match (&named(self.attributes, &SOURCES)[..], self.ty) {
+            ([], Some(ty)) => return self.of_type(ty, None, cx),
+            ([], None) => bail!(self.place, "a type parameter needs `#[types(…)]`"),
+            ([only], _) => *only,
+            ([_, second, ..], _) => bail!(
                 second,
                 "`{}` already has its values; merge the two lists",
                 self.name
-            );
-        }
+            ),
+        };
         let (list, facts) = (source.require_list()?, &mut cx.facts);
         let values = match (attributes::name(&list.path).as_str(), self.ty) {
             ("types", None) => sources::listed(list.tokens.clone(), facts, Value::parse_type)?,
-            (_, None) => {
-                bail!(&list.path, "a type parameter takes `#[types(…)]`");
-            }
+            (_, None) => bail!(&list.path, "a type parameter takes `#[types(…)]`"),
             ("values", _) => sources::listed(list.tokens.clone(), facts, Value::parse)?,
             ("range", _) => sources::range(list)?,
             ("values_from", _) => return Ok(of_lists(list, cx)?.map(Domain::Values)),
@@ -120,8 +119,7 @@ impl FactorSite<'_> {
             Type::Path(ty) if ty.qself.is_none() => Some(&ty.path),
             _ => None,
         };
-        let is_unlistable =
-            |word: String| UNLISTABLE.contains(&word.as_str()) || Primitive::named(&word).is_some();
+
         let values = match (path.and_then(inside_option), variants, path) {
             (Some(inner), ..) => match self.of_type(inner, variants, cx)? {
                 Some(inner) => optional(&inner.into_values(cx)?)?,
@@ -135,37 +133,22 @@ impl FactorSite<'_> {
                 let literal = |truth: bool| Value::composed(quote!(#truth), quote!(#truth), &[]);
                 vec![literal(false)?, literal(true)?]
             }
-            (.., Some(path))
-                if path
-                    .segments
-                    .iter()
-                    .all(|segment| segment.arguments.is_none())
-                    && !path
-                        .get_ident()
-                        .is_some_and(|word| is_unlistable(word.to_string())) =>
-            {
-                return of_derived(path, cx);
-            }
+            (.., Some(path)) if may_derive(path) => return of_derived(path, cx),
             _ => return Err(self.needs_values(ty)),
         };
         Ok(Some(Domain::Values(values)))
     }
 
-    fn without(&self, values: Vec<Value>, list: &Meta, cx: &mut Context) -> Option<Vec<Value>> {
-        let mut is_kept = vec![true; values.len()];
-        for (pattern, weight) in self.patterns(list, &values, cx) {
+    fn without(&self, values: &[Value], list: &Meta, cx: &mut Context) -> Option<Vec<Value>> {
+        let mut excluded = BTreeSet::new();
+        for (pattern, weight) in self.patterns(list, values, cx) {
             if let Some(weight) = weight {
                 cx.report(&weight, "only `#[weights(…)]` takes a number here");
             }
-            self.select(&pattern, &values, cx)
-                .into_iter()
-                .for_each(|it| is_kept[it] = false);
+            excluded.extend(self.select(&pattern, values, cx));
         }
-        let kept: Vec<_> = values
-            .into_iter()
-            .zip(is_kept)
-            .filter_map(|(it, kept)| kept.then_some(it))
-            .collect();
+        let kept = (0..values.len()).filter(|it| !excluded.contains(it));
+        let kept: Vec<_> = kept.map(|it| values[it].clone()).collect();
         if kept.is_empty() {
             cx.report(
                 list,
@@ -177,11 +160,7 @@ impl FactorSite<'_> {
 
     fn weigh(&self, values: &mut [Value], cx: &mut Context) {
         let mut is_weighed = vec![false; values.len()];
-        for list in self
-            .attributes
-            .iter()
-            .filter(|meta| meta.path().is_ident("weights"))
-        {
+        for list in named(self.attributes, &["weights"]) {
             for (pattern, weight) in self.patterns(list, values, cx) {
                 let Some(weight) = cx.accept(weight_of(&pattern, weight)) else {
                     continue;
@@ -204,14 +183,8 @@ impl FactorSite<'_> {
     ) -> Vec<(Shape, Option<Expr>)> {
         let mut odd = OddNames::default();
         odd.add(self.name, values);
-        let parse = |list: &MetaList| {
-            list::plain(
-                odd.escape(list.tokens.clone()),
-                &mut cx.facts,
-                select::parse_pattern,
-            )
-        };
-        let patterns = list.require_list().and_then(parse);
+        let list = list.require_list().map(|it| odd.escape(it.tokens.clone()));
+        let patterns = list.and_then(|it| list::plain(it, &mut cx.facts, select::parse_pattern));
         cx.accept(patterns).unwrap_or_default()
     }
 
@@ -235,6 +208,15 @@ fn weight_of(pattern: &Shape, weight: Option<Expr>) -> Result<f64> {
     number.ok_or_else(|| Error::new_spanned(weight, message))
 }
 
+fn may_derive(path: &Path) -> bool {
+    let word = path
+        .get_ident()
+        .map(|it| it.to_string())
+        .unwrap_or_default();
+    let is_generic = path.segments.iter().any(|it| !it.arguments.is_none());
+    !is_generic && !UNLISTABLE.contains(&word.as_str()) && Primitive::named(&word).is_none()
+}
+
 /// The `T` of `Option<T>`.
 fn inside_option(path: &Path) -> Option<&Type> {
     let last = path.segments.last().filter(|last| last.ident == "Option")?;
@@ -250,11 +232,8 @@ fn inside_option(path: &Path) -> Option<&Type> {
 fn optional(values: &[Value]) -> Result<Vec<Value>> {
     let none = Value::composed(quote!(None), quote!(::core::option::Option::None), &[]);
     let some = values.iter().map(|value @ Value { shape, build, .. }| {
-        Value::composed(
-            quote!(Some(#shape)),
-            quote!(::core::option::Option::Some(#build)),
-            &[value],
-        )
+        let build = quote!(::core::option::Option::Some(#build));
+        Value::composed(quote!(Some(#shape)), build, &[value])
     });
     [none].into_iter().chain(some).collect()
 }

@@ -10,7 +10,7 @@ use syn::{Error, Expr, LitInt, LitStr, Meta, MetaList, PathArguments, Result, To
 use crate::callback::{Context, Facts};
 use crate::parse::{attributes, list};
 use crate::tokens::generated_at;
-use crate::value::{self, Kind, MAX_VALUES, Shape, VARIANT, Value, integer, peel};
+use crate::value::{self, Kind, MAX_VALUES, Shape, Value, integer, peel};
 
 /// The entries of a list, each with its `#[should_panic]` or `#[ignore]`.
 pub(crate) fn listed(
@@ -69,7 +69,7 @@ pub(super) fn range(attribute: &MetaList) -> Result<Vec<Value>> {
         bail!(
             attribute,
             "expected a range between integer literals, such as `1..=4`: a macro cannot \
-                       see the value of a constant"
+             see the value of a constant"
         );
     };
     if last.saturating_sub(first) >= MAX_VALUES as i128 {
@@ -119,16 +119,10 @@ pub(super) fn variants(attribute: &MetaList, ty: &Type, cx: &mut Context) -> Res
     for (attributes, entry) in entries {
         let (label, name, payload) = match entry {
             Entry::Variant(label, name, payload) => (label, name, payload),
-            Entry::Rest(dots) => {
-                bail!(dots, "`..` belongs at the end of the list");
-            }
+            Entry::Rest(dots) => bail!(dots, "`..` belongs at the end of the list"),
         };
-        let marker = Ident::new(VARIANT, name.span());
-        let value = Value::composed(
-            quote!(#marker::#name #payload),
-            quote!(#path::#name #payload),
-            &[],
-        )?;
+
+        let value = Value::variant(quote!(#name #payload), quote!(#path::#name #payload), &[])?;
         values.push(Value {
             marks: marks(attributes)?,
             ..value.with_label(label)

@@ -8,25 +8,25 @@
 //! 3. [`settle`] fetches the demands, enforces the limits, and publishes the shares.
 
 mod count;
-
 mod limit;
 mod member;
 mod scan;
-
 mod table;
 
 use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
+use syn::parse::Parser;
 use syn::{Error, Item, Result};
 
 use self::limit::Limit;
 pub(crate) use self::member::Membership;
 pub(crate) use self::table::settle;
+use crate::parse::module;
 use crate::tokens::protect;
 
 /// Expands `#[test_budget]`.
 pub(crate) fn start(options: TokenStream, item: TokenStream) -> Result<TokenStream> {
-    let message = match syn::parse2(protect(item))? {
+    let message = match module::item.parse2(protect(item))? {
         Item::Mod(mut module) if module.content.is_some() => {
             scan::rewrite(&mut module, Limit::read(options)?)?;
             return Ok(module.into_token_stream());

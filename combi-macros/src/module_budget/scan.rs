@@ -2,6 +2,7 @@
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
+use syn::parse::{ParseStream, Parser};
 use syn::{Attribute, Error, Item, ItemFn, ItemMod, Result, parse_quote};
 
 use super::count::{Imports, TestCount};
@@ -25,11 +26,7 @@ pub(super) fn rewrite(module: &mut ItemMod, limit: Limit) -> Result<()> {
 }
 
 fn items_of(module: &mut ItemMod) -> &mut Vec<Item> {
-    &mut module
-        .content
-        .as_mut()
-        .expect("only inline modules are visited")
-        .1
+    &mut module.content.get_or_insert_default().1
 }
 
 /// A module within the outermost one.
@@ -84,9 +81,8 @@ impl Scan {
         let (index, earlier_doubts) = (self.table.limits.len(), self.doubts.len());
         if let Some(limit) = &limit {
             place.limits.push(index);
-            self.table
-                .limits
-                .push(ModuleLimit::new(&module.ident, limit));
+            let own = ModuleLimit::new(&module.ident, limit);
+            self.table.limits.push(own);
         }
         // An attribute that has yet to expand may multiply the tests inside.
         self.doubt(own, &place);
@@ -96,10 +92,8 @@ impl Scan {
             additions.extend(self.visit_item(item, &imports, &place)?);
         }
         if let Some(limit) = &limit {
-            let (used, doubts) = (
-                place.to_top(&self.table.limits[index].used),
-                &self.doubts[earlier_doubts..],
-            );
+            let used = place.to_top(&self.table.limits[index].used);
+            let doubts = &self.doubts[earlier_doubts..];
             let (Limit { tests, facade, .. }, listing) = (limit, limit.listing_test(LISTING_TEST));
             // The summary gives the module's use as counted here, or as listed if that is in doubt.
             additions.extend(quote! {
@@ -111,9 +105,8 @@ impl Scan {
             // To the budgets around this one, its listing test is a test like any other.
             place.limits.pop();
             if !doubts.is_empty() && !place.limits.is_empty() {
-                self.table
-                    .entries
-                    .push(place.entry(LISTING_TEST, place.when(doubts)));
+                let entry = place.entry(LISTING_TEST, place.when(doubts));
+                self.table.entries.push(entry);
             }
         }
         items.push(Item::Verbatim(additions));
@@ -130,13 +123,11 @@ impl Scan {
         let attributes = match &*item {
             Item::Fn(ItemFn { attrs, .. }) | Item::Mod(ItemMod { attrs, .. }) => attrs.clone(),
             // Any other item begins with its attributes.
-            other => leading_attributes(other.to_token_stream())?,
+            other => leading_attributes.parse2(other.to_token_stream())?,
         };
-        let (mut count, mut place, mut additions) = (
-            TestCount::of(&attributes, imports),
-            outer.clone(),
-            TokenStream::new(),
-        );
+        let mut count = TestCount::of(&attributes, imports);
+        let mut place = outer.clone();
+        let mut additions = TokenStream::new();
         place.conditions.extend(count.exists.iter().cloned());
         match item {
             Item::Fn(function) => {
@@ -183,29 +174,20 @@ impl Scan {
     /// If the function is one of ours, tells it of the budget.
     fn enrol(&mut self, function: &mut ItemFn, count: &TestCount, place: &Place) -> Result<()> {
         // A function answers to one scan, so the outermost must have seen every budget inside it.
-        if conditionals(&function.attrs)
-            .iter()
-            .any(|it| it.meta.path().is_ident(MEMBER))
-        {
+        let attributes = conditionals(&function.attrs);
+        if attributes.iter().any(|it| it.meta.path().is_ident(MEMBER)) {
             let message = "a budget inside another must be written as a plain `#[test_budget(…)]`, on a module of its own";
             return Err(Error::new(Span::call_site(), message));
         }
         let (name, ours) = (function.sig.ident.to_string(), &count.is_ours);
         if let Some(&nearest) = place.limits.last().filter(|_| !ours.is_empty()) {
-            let (demand, share, nearest) = (
-                unique_ident(&name),
-                unique_ident(&name),
-                &self.table.limits[nearest],
-            );
-            let attribute = Membership::attribute(
-                &demand,
-                nearest
-                    .shares
-                    .then(|| (nearest.tests, place.to_top(&share))),
-            );
-            function
-                .attrs
-                .push(parse_quote!(#[cfg_attr(any(#(#ours),*), #attribute)]));
+            let demand = unique_ident(&name);
+            let share = unique_ident(&name);
+            let nearest = &self.table.limits[nearest];
+            let shared = (nearest.tests, place.to_top(&share));
+            let member = Membership::attribute(&demand, nearest.shares.then_some(shared));
+            let member = parse_quote!(#[cfg_attr(any(#(#ours),*), #member)]);
+            function.attrs.push(member);
             self.table.entries.push(Entry {
                 member: Some((demand, share)),
                 ..place.entry(&name, place.when(ours))
@@ -221,63 +203,44 @@ impl Scan {
         count: &TestCount,
         place: &Place,
     ) -> Result<TokenStream> {
-        let own_budget = child
-            .attrs
-            .iter()
-            .position(|it| attributes::name(it.path()) == "test_budget");
-        let read = |position| {
-            Limit::read(
-                child
-                    .attrs
-                    .remove(position)
-                    .meta
-                    .require_list()?
-                    .tokens
-                    .clone(),
-            )
+        let is_budget = |it: &Attribute| attributes::name(it.path()) == "test_budget";
+        let own_budget = child.attrs.iter().position(is_budget);
+        let limit = match own_budget.map(|it| child.attrs.remove(it).meta) {
+            Some(budget) => Some(Limit::read(budget.require_list()?.tokens.clone())?),
+            None => None,
         };
-        let limit = own_budget.map(read).transpose()?;
         let (mut inside, earlier) = (place.clone(), self.table.entries.len());
         inside.path.push(child.ident.to_string());
         self.visit_module(child, count, limit, inside)?;
 
         let name = &child.ident;
-        let import = |Entry {
-                          member, condition, ..
-                      }: &Entry| {
-            member
-                .as_ref()
-                .map(|(demand, _)| quote!(#[cfg(#condition)] pub(crate) use self::#name::#demand;))
-        };
-        Ok(self.table.entries[earlier..]
-            .iter()
-            .filter_map(import)
-            .collect())
+        let imports = self.table.entries[earlier..].iter().filter_map(|entry| {
+            let (condition, (demand, _)) = (&entry.condition, entry.member.as_ref()?);
+            Some(quote!(#[cfg(#condition)] pub(crate) use self::#name::#demand;))
+        });
+        Ok(imports.collect())
     }
 
     /// Beside another framework's tests, shares would always overdraw the budget. On one of our
     /// functions, though, such a framework only supplies fixtures.
     fn refuse_generator(&self, count: &TestCount, place: &Place) -> Option<TokenStream> {
         let shares = place.limits.iter().any(|&it| self.table.limits[it].shares);
-        let (generator, when) = count
-            .generator
-            .as_ref()
-            .filter(|_| shares && count.is_ours.is_empty())?;
-        let error = error!(generator, "the tests of `{}` cannot be counted while compiling, so what is left to share is unknown; \
-             move them out of this module, or drop `share` and use `assert_test_budget!`",
-            attributes::name(generator)).into_compile_error();
+        let (generator, when) = count.generator.as_ref()?;
+        if !shares || !count.is_ours.is_empty() {
+            return None;
+        }
+        let name = attributes::name(generator);
+        let message = format!(
+            "the tests of `{name}` cannot be counted while compiling, so what is left to share is \
+             unknown; move them out of this module, or drop `share` and use `assert_test_budget!`"
+        );
+        let error = Error::new_spanned(generator, message).into_compile_error();
         let when = place.when(std::slice::from_ref(when));
         Some(quote!(#[cfg(#when)] #error))
     }
 }
 
-fn leading_attributes(item: TokenStream) -> Result<Vec<Attribute>> {
-    let parser = |input: syn::parse::ParseStream| {
-        Ok((
-            Attribute::parse_outer(input)?,
-            input.parse::<TokenStream>()?,
-        )
-            .0)
-    };
-    syn::parse::Parser::parse2(parser, item)
+fn leading_attributes(input: ParseStream) -> Result<Vec<Attribute>> {
+    let attributes = Attribute::parse_outer(input)?;
+    input.parse::<TokenStream>().and(Ok(attributes))
 }

@@ -11,7 +11,6 @@ use syn::{Error, LitBool, LitStr, Result};
 
 use super::limit::Limit;
 use super::member::{publish, read_demand};
-
 use crate::callback::{Context, enclosed, numbers};
 use crate::hash::unique_ident;
 
@@ -74,12 +73,11 @@ pub(crate) fn settle(input: TokenStream, cx: &mut Context) -> Result<TokenStream
         if !is_lifted {
             cx.accept(balance);
         }
-        let (used, total) = (
-            &limit.used,
-            own.iter()
-                .map(|it| it.demand.overridden.unwrap_or(it.tests))
-                .sum::<usize>(),
-        );
+        let used = &limit.used;
+        let total = own
+            .iter()
+            .map(|it| it.demand.overridden.unwrap_or(it.tests))
+            .sum::<usize>();
         output.extend(quote!(const #used: usize = #total;));
     }
     for Grant { entry, tests, .. } in grants.iter().filter(|it| it.demand.takes_share()) {

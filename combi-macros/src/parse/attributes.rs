@@ -1,6 +1,7 @@
 //! The one table of attributes and macros that we know by name, other crates' and our own.
 
-use syn::{Expr, Meta, MetaNameValue, Path, Result, parse_quote};
+use syn::parse::{Parse, ParseStream};
+use syn::{Expr, Meta, MetaNameValue, Path, Result, Token, parse_quote};
 
 /// The attributes that list a factor's values. A factor has at most one of them.
 pub(crate) const SOURCES: [&str; 5] = ["values", "range", "values_from", "variants", "types"];
@@ -22,8 +23,8 @@ pub(crate) enum Role {
     Inert,
     /// Makes a function one test.
     Runner,
-    /// Registers a function with another harness. Holds the parameter that it needs for that, if any.
-    Harness(Option<&'static str>),
+    /// Registers a function with a benchmark harness.
+    Benchmark,
     /// Keeps tests from running side by side.
     Lock,
     /// A macro that makes no test.
@@ -50,7 +51,7 @@ const KNOWN: &[(Role, &[&str], &[&str])] = &[
     (Role::Inert, &[], &["macro_use", "macro_export", "macro_rules", "repr", "non_exhaustive", "deprecated"]),
     (Role::Inert, &[], &["case", "trace", "factor", "test_budget"]),
     (Role::Runner, &[PRELUDE, "core", "tokio", "async_std", "actix_rt", "actix_web", "pollster", "sqlx", "test_log"], &["test"]),
-    (Role::Harness(Some("bencher: divan::Bencher")), &[], &["bench"]),
+    (Role::Benchmark, &[], &["bench"]),
     (Role::Lock, &["serial_test"], &["serial", "parallel", "file_serial", "file_parallel"]),
     (Role::NoTests, &[PRELUDE, "core"], &["Clone", "Copy", "Debug", "Default", "Eq", "Hash", "Ord", "PartialEq", "PartialOrd"]),
     (Role::NoTests, &[PRELUDE, "core"], &["thread_local", "compile_error"]),
@@ -84,23 +85,22 @@ pub(crate) fn role(meta: &Meta) -> Option<Role> {
 
 /// The path's last segment: `test` for `tokio::test`.
 pub(crate) fn name(path: &Path) -> String {
-    path.segments
-        .last()
-        .map(|it| it.ident.to_string())
-        .unwrap_or_default()
+    path.segments[path.segments.len() - 1].ident.to_string()
 }
 
 /// The path's first segment: `tokio` for `tokio::test`.
 pub(crate) fn root(path: &Path) -> String {
-    path.segments
-        .first()
-        .map(|it| it.ident.to_string())
-        .unwrap_or_default()
+    path.segments[0].ident.to_string()
 }
 
 /// Whether the attribute's path is one word, and one of these.
 pub(crate) fn is_any(meta: &Meta, names: &[&str]) -> bool {
     names.iter().any(|name| meta.path().is_ident(name))
+}
+
+/// Those of the attributes that have one of these names.
+pub(crate) fn named<'a>(all: &'a [Meta], names: &[&str]) -> Vec<&'a Meta> {
+    all.iter().filter(|meta| is_any(meta, names)).collect()
 }
 
 pub(crate) fn is_about_code(meta: &Meta) -> bool {
@@ -139,16 +139,14 @@ pub(crate) fn advice_on_parameter(meta: &Meta) -> Option<String> {
 
 /// The text that a `#[should_panic]` expects, which is empty if any panic will do.
 pub(crate) fn expected_panic(should_panic: &Meta) -> Result<Expr> {
-    Ok(match should_panic {
-        Meta::Path(_) => parse_quote!(""),
-        Meta::NameValue(pair) => pair.value.clone(),
-        Meta::List(list) if list.tokens.is_empty() => parse_quote!(""),
-        Meta::List(list) => {
-            let pair: MetaNameValue = list.parse_args_with(|input: syn::parse::ParseStream| {
-                let pair = input.parse()?;
-                input.parse::<Option<syn::Token![,]>>().map(|_| pair)
-            })?;
-            pair.value
-        }
-    })
+    let expected = |input: ParseStream| {
+        let pairs = input.parse_terminated(MetaNameValue::parse, Token![,])?;
+        Ok(pairs.into_iter().next().map(|pair| pair.value))
+    };
+    let text = match should_panic {
+        Meta::Path(_) => None,
+        Meta::NameValue(pair) => Some(pair.value.clone()),
+        Meta::List(list) => list.parse_args_with(expected)?,
+    };
+    Ok(text.unwrap_or_else(|| parse_quote!("")))
 }

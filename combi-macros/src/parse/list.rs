@@ -25,7 +25,15 @@ pub(crate) fn with_attributes<T>(
             if input.peek(Token![,]) {
                 return Err(input.error("an entry of this list is empty; remove a comma"));
             }
-            let entry = parse(input)?;
+            // An error at the end of the input would have no place of its own.
+            let at_list = |it: Error| {
+                if input.is_empty() {
+                    error!(&list, "{it}")
+                } else {
+                    it
+                }
+            };
+            let entry = parse(input).map_err(at_list)?;
             if let Some(mut attributes) = facts.configure(&attributes) {
                 attributes.retain(|meta| !meta.path().is_ident("doc"));
                 entries.push((attributes, entry));
@@ -36,7 +44,7 @@ pub(crate) fn with_attributes<T>(
         }
         Ok(entries)
     };
-    parser.parse2(list)
+    parser.parse2(list.clone())
 }
 
 /// The entries that `#[cfg]` leaves in, where no other attribute has a meaning.

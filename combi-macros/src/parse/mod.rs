@@ -4,6 +4,7 @@ pub(crate) mod attributes;
 pub(crate) mod facade;
 mod function;
 pub(crate) mod list;
+pub(crate) mod module;
 pub(crate) mod module_lock;
 pub(crate) mod number;
 mod options;

@@ -23,7 +23,7 @@ pub(crate) fn budget(expression: &Expr) -> Result<usize> {
         bail!(
             expression,
             "a budget is a number. Leave it out to cover every tuple, \
-                       or set COMBI_BUDGET=all to run every row"
+             or set COMBI_BUDGET=all to run every row"
         );
     }
     match whole(expression)? {

@@ -229,7 +229,7 @@ fn choice<T: FromStr>(text: &LitStr, names: &[&str]) -> Result<T> {
     chosen.ok_or_else(|| {
         let hint = match combi_formats::nearest(&name, names) {
             Some(nearest) => format!("did you mean `{nearest}`?"),
-            None => format!("expected `{}`", names.join("` or `")),
+            None => format!("expected one of `{}`", names.join("`, `")),
         };
         error!(text, "there is no `{name}`; {hint}")
     })

@@ -11,6 +11,9 @@ use super::{is_punct, refill};
 
 /// Gives visible brackets to each invisible group that needs them, at any depth.
 pub(crate) fn protect(tokens: TokenStream) -> TokenStream {
+    if !has_fragment(&tokens) {
+        return tokens;
+    }
     let tokens: Vec<_> = tokens.into_iter().collect();
     let mut output = TokenStream::new();
     for (index, token) in tokens.iter().enumerate() {
@@ -30,6 +33,13 @@ pub(crate) fn protect(tokens: TokenStream) -> TokenStream {
         }
     }
     output
+}
+
+fn has_fragment(tokens: &TokenStream) -> bool {
+    tokens.clone().into_iter().any(|token| match token {
+        TokenTree::Group(it) => it.delimiter() == Delimiter::None || has_fragment(&it.stream()),
+        _ => false,
+    })
 }
 
 /// `Vec<u8>::new()` must be written `<Vec<u8>>::new()`.

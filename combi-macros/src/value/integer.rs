@@ -51,6 +51,21 @@ pub(crate) fn of(expression: &Expr) -> Option<i128> {
     typed(expression).map(|(number, _)| number)
 }
 
+/// The same, for an expression that is compared with a value of type `ty`. Beside an `i8`, Rust's
+/// `1 << 7` is negative. A shift that Rust would refuse keeps its mathematical value.
+pub(crate) fn beside(expression: &Expr, ty: Option<Primitive>) -> Option<i128> {
+    match (expression, ty) {
+        (Expr::Group(it), _) => beside(&it.expr, ty),
+        (Expr::Paren(it), _) => beside(&it.expr, ty),
+        (Expr::Binary(it), Some(ty))
+            if matches!(it.op, BinOp::Shl(_)) && of(&it.right)? < ty.bits.unwrap_or(64).into() =>
+        {
+            Some(ty.wrap(of(expression)?))
+        }
+        _ => of(expression),
+    }
+}
+
 /// The value, with its type if a suffix or a path states one.
 fn typed(expression: &Expr) -> Option<(i128, Option<Primitive>)> {
     match expression {

@@ -3,13 +3,14 @@
 use std::collections::HashSet;
 
 use combi_formats::record::Mark;
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 use syn::parse::ParseStream;
 use syn::{Error, Expr, LitStr, Meta, Result, Token, Type};
 
 use super::integer::Primitive;
+use super::lower::VARIANT;
 use super::shape::{Kind, Literal, Shape};
 use crate::tokens::spacing;
 
@@ -59,6 +60,12 @@ impl Value {
             marks: parts.iter().flat_map(|part| part.marks.clone()).collect(),
             ..Self::new(Shape::of(&syn::parse2(shape)?), build)
         })
+    }
+
+    /// The same for what is certainly a variant or a struct, given without its path.
+    pub(crate) fn variant(shape: TokenStream, build: TokenStream, parts: &[&Self]) -> Result<Self> {
+        let marker = Ident::new(VARIANT, Span::call_site());
+        Self::composed(quote!(#marker::#shape), build, parts)
     }
 
     /// Reads `expression` or `label = expression`.
@@ -144,6 +151,19 @@ pub(crate) fn validate(values: &[Value], place: &impl ToTokens) -> Result<()> {
         shape,
         "two values are labelled `{label}`; remove one, or give it a label of its own, as in `other = …`"
     )
+}
+
+/// Every way to take one value of each list, by index.
+pub(crate) fn product(lists: &[&[Value]], place: &impl ToTokens) -> Result<Vec<Vec<usize>>> {
+    let mut rows = vec![Vec::new()];
+    for list in lists {
+        if rows.len() * list.len() > MAX_VALUES {
+            return Err(too_many(place));
+        }
+        let longer = |row: Vec<usize>| (0..list.len()).map(move |it| [&row[..], &[it]].concat());
+        rows = rows.into_iter().flat_map(longer).collect();
+    }
+    Ok(rows)
 }
 
 pub(crate) fn too_many(place: &impl ToTokens) -> Error {

@@ -8,11 +8,11 @@ use syn::punctuated::Iter;
 use syn::{Expr, ExprRange, Lit, Member, Pat, Path, RangeLimits, Type, UnOp};
 
 use super::integer;
-use super::shape::{Compound, Fields, Kind, Literal, Shape};
+use super::shape::{Fields, Kind, Literal, Shape};
 use crate::tokens::spacing;
 
 /// Starts a path that our macros wrote and that certainly names a variant, whatever its letter case.
-pub(crate) const VARIANT: &str = "__Variant";
+pub(super) const VARIANT: &str = "__Variant";
 
 /// The expression inside any parentheses and invisible groups.
 pub(crate) fn peel(expression: &Expr) -> &Expr {
@@ -46,10 +46,8 @@ impl Shape {
                 _ => Kind::Opaque,
             },
             Expr::Struct(it) if it.qself.is_none() && it.rest.is_none() => {
-                let fields = it
-                    .fields
-                    .iter()
-                    .map(|field| (member(&field.member), Self::of(&field.expr)));
+                let fields = it.fields.iter();
+                let fields = fields.map(|it| (member(&it.member), Self::of(&it.expr)));
                 return compound(expression, &it.path, Fields::Named(fields.collect()));
             }
             Expr::Tuple(tuple) => sequence(each(tuple.elems.iter())),
@@ -79,10 +77,8 @@ impl Shape {
                 return compound(pattern, &it.path, each(it.elems.iter()));
             }
             Pat::Struct(it) if it.qself.is_none() => {
-                let fields = it
-                    .fields
-                    .iter()
-                    .map(|field| (member(&field.member), Self::of_pattern(&field.pat)));
+                let fields = it.fields.iter();
+                let fields = fields.map(|it| (member(&it.member), Self::of_pattern(&it.pat)));
                 return compound(pattern, &it.path, Fields::Named(fields.collect()));
             }
             Pat::Tuple(tuple) => sequence(each(tuple.elems.iter())),
@@ -101,53 +97,31 @@ impl Shape {
     pub(crate) fn of_type(ty: &Type) -> Self {
         let (label, tokens) = (spacing::of_type(ty), ty.to_token_stream());
         let kind = match syn::parse::Parser::parse2(Path::parse_mod_style, tokens.clone()) {
-            Ok(path) => Kind::Compound(Compound {
-                path: segments(&path),
-                is_constructor: true,
-                fields: Fields::None,
-            }),
+            Ok(path) => Kind::compound(segments(&path), true, Fields::None),
             Err(_) => Kind::Literal(Literal::Other(label.clone())),
         };
-        Self {
-            label,
-            kind,
-            tokens,
-        }
+        Self::new(label, kind, tokens)
     }
 
     pub(crate) fn of_integer(number: i128, tokens: TokenStream) -> Self {
-        Self {
-            label: number.to_string(),
-            kind: Kind::Literal(Literal::Integer(number)),
-            tokens,
-        }
+        let kind = Kind::Literal(Literal::Integer(number));
+        Self::new(number.to_string(), kind, tokens)
     }
 
     /// `Some(self)`.
     pub(crate) fn in_some(self) -> Self {
-        compound(
-            &self.tokens.clone(),
-            &syn::parse_quote!(Some),
-            Fields::Positional(vec![self]),
-        )
+        let (tokens, fields) = (self.tokens.clone(), Fields::Positional(vec![self]));
+        compound(&tokens, &syn::parse_quote!(Some), fields)
     }
 
     pub(super) fn labelled(self, label: String, tokens: TokenStream) -> Self {
-        Self {
-            label,
-            kind: Kind::Labelled(Box::new(self)),
-            tokens,
-        }
+        Self::new(label, Kind::Labelled(Box::new(self)), tokens)
     }
 
     /// A shape whose label is its tokens.
     pub(super) fn spelt(tokens: &impl ToTokens, kind: Kind) -> Self {
         let tokens = tokens.to_token_stream();
-        Self {
-            label: spacing::of_expression(&tokens),
-            kind,
-            tokens,
-        }
+        Self::new(spacing::of_expression(&tokens), kind, tokens)
     }
 
     /// References compare as what they refer to. `&"a"` is no string literal, though, to its label.
@@ -196,21 +170,13 @@ fn bounds(range: &ExprRange) -> Option<(i128, i128)> {
         _ => None,
     };
     let excluded = i128::from(matches!(range.limits, RangeLimits::HalfOpen(_)));
-    Some((
-        range.start.as_deref().map_or(Some(i128::MIN), ordinal)?,
-        range
-            .end
-            .as_deref()
-            .map_or(Some(i128::MAX), |end| ordinal(end)?.checked_sub(excluded))?,
-    ))
+    let last = |end| ordinal(end)?.checked_sub(excluded);
+    let first = range.start.as_deref().map_or(Some(i128::MIN), ordinal);
+    first.zip(range.end.as_deref().map_or(Some(i128::MAX), last))
 }
 
 fn sequence(fields: Fields) -> Kind {
-    Kind::Compound(Compound {
-        path: Vec::new(),
-        is_constructor: true,
-        fields,
-    })
+    Kind::compound(Vec::new(), true, fields)
 }
 
 /// Tells variants from constants and functions by Rust's naming conventions.
@@ -252,15 +218,8 @@ fn compound(tokens: &impl ToTokens, path: &Path, fields: Fields) -> Shape {
             format!("{name} {{ {} }}", labels.join(", "))
         }
     };
-    Shape {
-        label,
-        kind: Kind::Compound(Compound {
-            path,
-            is_constructor,
-            fields,
-        }),
-        tokens: tokens.to_token_stream(),
-    }
+    let kind = Kind::compound(path, is_constructor, fields);
+    Shape::new(label, kind, tokens.to_token_stream())
 }
 
 fn segments(path: &Path) -> Vec<String> {

@@ -98,10 +98,8 @@ fn answers_to(pattern: &Shape, values: &[Value], factor: &str) -> Result<Vec<Ans
 
 fn no_such_value(pattern: &Shape, values: &[Value], factor: &str) -> Error {
     let name = pattern.name();
-    let (mut labels, wrapped) = (
-        values.iter().map(|value| value.label.as_str()),
-        format!("Some({name})"),
-    );
+    let mut labels = values.iter().map(|value| value.label.as_str());
+    let wrapped = format!("Some({name})");
     let hint = if labels.clone().any(|label| label == wrapped) {
         format!("did you mean `{wrapped}`?")
     } else {

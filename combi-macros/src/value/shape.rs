@@ -57,7 +57,25 @@ pub(crate) enum Fields {
     Named(Vec<(String, Shape)>),
 }
 
+impl Kind {
+    pub(super) fn compound(path: Vec<String>, is_constructor: bool, fields: Fields) -> Self {
+        Self::Compound(Compound {
+            path,
+            is_constructor,
+            fields,
+        })
+    }
+}
+
 impl Shape {
+    pub(super) fn new(label: String, kind: Kind, tokens: TokenStream) -> Self {
+        Self {
+            label,
+            kind,
+            tokens,
+        }
+    }
+
     /// What it is called on its own: the contents of a string, or else its label.
     pub(crate) fn name(&self) -> &str {
         self.text().unwrap_or(&self.label)
@@ -86,11 +104,10 @@ impl Shape {
     /// The one word that this is, without any `r#`.
     pub(crate) fn word(&self) -> Option<&str> {
         match &self.kind {
-            Kind::Compound(Compound {
-                path,
-                fields: Fields::None,
-                ..
-            }) if path.len() == 1 => Some(&path[0]),
+            Kind::Compound(it) => match (&it.path[..], &it.fields) {
+                ([word], Fields::None) => Some(word),
+                _ => None,
+            },
             _ => None,
         }
     }
@@ -110,6 +127,13 @@ impl Shape {
         }
     }
 
+    pub(crate) fn truth(&self) -> Option<bool> {
+        match self.bare().kind {
+            Kind::Literal(Literal::Bool(truth)) => Some(truth),
+            _ => None,
+        }
+    }
+
     /// A float, or an integer as one.
     pub(crate) fn number(&self) -> Option<f64> {
         match self.kind {
@@ -121,11 +145,10 @@ impl Shape {
     /// The elements, if this is a tuple or an array.
     pub(crate) fn elements(&self) -> Option<&[Self]> {
         match &self.bare().kind {
-            Kind::Compound(Compound {
-                path,
-                fields: Fields::Positional(all),
-                ..
-            }) if path.is_empty() => Some(all),
+            Kind::Compound(it) => match (&it.path[..], &it.fields) {
+                ([], Fields::Positional(all)) => Some(all),
+                _ => None,
+            },
             _ => None,
         }
     }
