@@ -158,7 +158,7 @@ macro_rules! named_choices {
 named_choices! {
     /// A planning method. All but `Auto` follow their publications, and may leave budget unspent.
     Algorithm {
-        /// Algorithm 1 on a pool capped by effort, then search.
+        /// A greedy start or one from algebra, then local search.
         #[default]
         Auto = "auto",
         /// Cohen, Pavan and Vinodchandran's GreedyBCA: Algorithm 1 on a random pool.

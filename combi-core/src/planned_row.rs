@@ -1,4 +1,4 @@
-//! A row of a plan in the making.
+//! A row of a plan that is being made, with its locked cells.
 
 use crate::logic::Solver;
 use crate::tuples::{Grid, Ids};

@@ -1,4 +1,4 @@
-//! The planner's only source of chance.
+//! The planner's only source of random numbers.
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};

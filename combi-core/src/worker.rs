@@ -1,4 +1,4 @@
-//! What one thread of planning carries: its goal, its solver, its chance and its count of steps.
+//! What one thread of planning carries: its goal, solver, random numbers and count of steps.
 
 use crate::goal::Goal;
 use crate::logic::Solver;

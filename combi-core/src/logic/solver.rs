@@ -13,6 +13,8 @@ const PATIENCE_FOR_A_TRY: u64 = 200;
 const TRIES_PER_CONFLICT: u64 = 2000;
 const STEPS_PER_TRY: u64 = 40;
 
+/// Finds valid rows.
+///
 /// What a solver learns shapes its later answers, so each job has its own to stay repeatable.
 pub(crate) struct Solver<'a> {
     pub(crate) rules: &'a Rules,

@@ -11,6 +11,7 @@ const STEPS_PER_WORK: u64 = 20;
 /// of easy questions. So it is replaced at this age, and the task's limit bounds the total.
 const STEPS_PER_SOLVER: u64 = 5_000_000;
 
+/// The budget of one run of a method, and the steps that it has spent.
 pub(crate) struct Task {
     /// The rows that are wanted, or `None` for a complete plan.
     pub(super) budget: Option<usize>,

@@ -28,12 +28,3 @@ pub(crate) fn applies(goal: &Goal<'_>) -> bool {
         && goal.rules.all_threats() > 0
         && goal.space.reduced().numbering.ids.factors() >= 2
 }
-
-/// Whether this search does better than the one that changes single cells. That one is ahead on a
-/// modest model with few constraints, where it can start from algebra.
-pub(crate) fn suits(goal: &Goal<'_>) -> bool {
-    let (space, tuples) = (goal.space, goal.tuples());
-    let is_tight = 3 * goal.rules.all_threats() >= 2 * space.ids.count();
-    (is_tight || tuples > 300_000 || space.impossible.count(0..tuples) > tuples / 20)
-        && applies(goal)
-}

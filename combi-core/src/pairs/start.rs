@@ -30,6 +30,9 @@ pub(crate) fn complete(
     let too_many = most_rows.saturating_add(1);
     let deadline = worker.steps + MOST_STEPS_TO_FILL;
     let (filled, is_complete) = greedy(worker, fixed, Style::Filled, too_many, deadline)?;
+    if worker.monitor.cancelled() {
+        return Ok(filled);
+    }
     let to_beat = if is_complete { filled.len() } else { too_many };
     let (packed, _) = greedy(worker, fixed, Style::Packed, to_beat, u64::MAX)?;
     let fewest = if is_complete && filled.len() <= packed.len() {

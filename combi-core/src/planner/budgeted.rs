@@ -1,5 +1,6 @@
 //! The most coverage in a fixed number of rows.
 
+use super::engine::Engine;
 use super::lanes::{LANES, race};
 use crate::construct::Start;
 use crate::explicit::Shortlist;
@@ -20,10 +21,16 @@ pub(super) fn plan(
     steps: u64,
 ) -> Result<Vec<PlannedRow>, Error> {
     let goal = worker.goal;
-    if pairs::suits(goal) {
+    let engine = Engine::of(goal);
+    if engine != Engine::Cells {
         // A complete plan that is not much too large is a better start than a greedy one.
         let start = complete.filter(|it| it.len() <= 2 * budget && fixed.len() < budget);
-        return pairs::budgeted(worker, start.unwrap_or(fixed), budget, steps);
+        let start = start.unwrap_or(fixed);
+        if engine == Engine::Pairs {
+            return pairs::budgeted(worker, start, budget, steps);
+        }
+        let annealed = pairs::budgeted(worker, start, budget, steps * 2 / 3)?;
+        return Ok(improved(worker, annealed, steps / 2));
     }
     worker.deadline(steps);
     let pool = random_pool(worker, budget, steps)?;
@@ -70,13 +77,17 @@ pub(super) fn plan(
 /// Goes on from a plan in every lane, and takes the best.
 pub(super) fn race_on(worker: &mut Worker<'_>, planned: Vec<PlannedRow>) -> Vec<PlannedRow> {
     let (goal, budget) = (worker.goal, planned.len());
+    let engine = Engine::of(goal);
     let steps = Effort::Thorough.steps(goal) / 2 / LANES as u64;
     race(worker, |worker| {
-        let annealed =
-            pairs::suits(goal).then(|| pairs::budgeted(worker, &planned, budget, steps).ok());
-        let rows = annealed
-            .flatten()
-            .unwrap_or_else(|| improved(worker, planned.clone(), steps));
+        let mut rows = planned.clone();
+        if engine != Engine::Cells {
+            // If the solver gives up, the plan stands.
+            rows = pairs::budgeted(worker, &rows, budget, steps).unwrap_or(rows);
+        }
+        if engine != Engine::Pairs {
+            rows = improved(worker, rows, steps);
+        }
         (Deficit::of(goal, &rows), rows)
     })
 }

@@ -2,19 +2,17 @@
 //!
 //! Each effort goes on from where the one below it ended, so more effort never gives more rows.
 
+use super::by_cells;
+use super::engine::Engine;
 use super::lanes::{LANES, race};
 use crate::construct::Start;
-use crate::explicit::Shortlist;
 use crate::goal::Goal;
-use crate::limits::count_sets;
 use crate::planned_row::PlannedRow;
-use crate::search::Search;
-use crate::search::pack::pack;
 use crate::worker::Worker;
 use crate::{Effort, Error, Model, Row, Space, construct, pairs};
 
-/// A start that misses more tuples is not worth searching from.
-const MOST_MISSING_AT_A_START: i64 = 50_000;
+/// A search that makes a complete plan smaller, until it has enough rows or the steps are spent.
+type Shrink = fn(&mut Worker<'_>, Vec<PlannedRow>, usize, u64) -> Vec<PlannedRow>;
 
 /// A search for a small complete plan. Its worker's goal should have no priorities.
 pub(super) struct Shrinker<'a> {
@@ -54,7 +52,7 @@ impl<'a> Shrinker<'a> {
             self.stage(Effort::Normal)?;
         }
         if effort == Effort::Thorough {
-            self.race()?;
+            self.be_thorough()?;
         }
         Ok(())
     }
@@ -68,57 +66,51 @@ impl<'a> Shrinker<'a> {
         self.best.len() <= self.enough() || self.worker.monitor.cancelled()
     }
 
-    /// Algorithm 1 on a random pool while its rows add more than packed ones would; then packing.
     fn start(&mut self, most_rows: usize) -> Result<(), Error> {
-        let (goal, model) = (self.worker.goal, self.worker.goal.space.model());
-        if pairs::suits(goal) {
-            self.best = pairs::complete(&mut self.worker, &self.fixed, most_rows.saturating_mul(2))
-                .map_err(|error| past(most_rows, error))?;
-            return Ok(());
-        }
-        let pool = self
-            .worker
-            .random_rows((3 * goal.fewest_rows()).max(8).min(most_rows / 2))?;
-        let packed_gain =
-            (2 * model.levels().len() / model.strength()).min(count_sets(model) as usize);
-        let mut shortlist = Shortlist::after(goal, &pool, &self.fixed);
-        while let [row] = shortlist.take_best(1, packed_gain as i64 * goal.unit)[..] {
-            self.best.push(PlannedRow::free(pool[row].clone()));
-            self.worker.steps += 4 * count_sets(model) as u64;
-            if !self.worker.may_continue(u64::MAX, self.best.len(), 0) {
-                break;
-            }
-        }
-        drop(shortlist);
-        // The search trims a packed plan by much, so that may start above the limit.
-        pack(
-            &mut self.worker,
-            &mut self.best,
-            most_rows.saturating_mul(2),
-        )
-        .map_err(|error| past(most_rows, error))
+        // The search trims a first plan by much, so that may start above the limit.
+        let (worker, room) = (&mut self.worker, most_rows.saturating_mul(2));
+        let start = match Engine::of(worker.goal) {
+            Engine::Cells => by_cells::start(worker, &self.fixed, room),
+            Engine::Pairs | Engine::Both => pairs::complete(worker, &self.fixed, room),
+        };
+        self.best = start.map_err(|error| match error {
+            Error::TooManyRows { .. } => Error::TooManyRows {
+                rows: most_rows as u128 + 1,
+                exact: false,
+                limit: most_rows,
+            },
+            other => other,
+        })?;
+        Ok(())
     }
 
     fn stage(&mut self, effort: Effort) -> Result<(), Error> {
         let goal = self.worker.goal;
         let steps = effort.shrinking_steps(goal, self.best.len());
-        if pairs::suits(goal) {
-            self.shrink(steps);
-        } else {
-            self.shrink(steps / 4);
-            if !self.is_done() {
-                let starts =
-                    construct::direct(&mut self.worker, &self.fixed, self.best.len() - 1, None)?;
-                self.try_starts(starts, steps / 4)?;
+        match Engine::of(goal) {
+            Engine::Cells => {
+                self.shrink(by_cells::shrunk, steps / 4);
+                if !self.is_done() {
+                    let starts = construct::direct(
+                        &mut self.worker,
+                        &self.fixed,
+                        self.best.len() - 1,
+                        None,
+                    )?;
+                    self.try_starts(starts, steps / 4)?;
+                }
+                self.shrink(by_cells::shrunk, steps / 2);
+                self.prove(effort.steps(goal) / 16);
             }
-            self.shrink(steps / 2);
-        }
-        // Under a budget that is far too small, a bound would decide nothing.
-        if self
-            .budget
-            .is_none_or(|budget| self.best.len() <= 2 * budget)
-        {
-            self.prove(effort.steps(goal) / if pairs::suits(goal) { 4 } else { 16 });
+            Engine::Pairs => {
+                self.shrink(pairs::shrunk, steps);
+                self.prove(effort.steps(goal) / 4);
+            }
+            Engine::Both => {
+                self.shrink(pairs::shrunk, steps / 2);
+                self.prove(steps / 8);
+                self.shrink(by_cells::shrunk, steps / 2);
+            }
         }
         Ok(())
     }
@@ -126,8 +118,12 @@ impl<'a> Shrinker<'a> {
     /// Raises the lower bound, from the best plan so far.
     fn prove(&mut self, steps: u64) {
         let goal = self.worker.goal;
-        if pairs::applies(goal)
+        // Under a budget that is far too small, a bound would decide nothing.
+        if self
+            .budget
+            .is_none_or(|budget| self.best.len() <= 2 * budget)
             && self.best.len() > self.fewest_rows
+            && pairs::applies(goal)
             && !self.worker.monitor.cancelled()
         {
             // Its own worker leaves the search the same, whether or not this runs.
@@ -154,92 +150,61 @@ impl<'a> Shrinker<'a> {
         let steps = steps / attempts.len().max(1) as u64;
         if let Some(complete) = attempts
             .into_iter()
-            .find_map(|it| completed(&mut self.worker, it, steps))
+            .find_map(|it| by_cells::completed(&mut self.worker, it, steps))
         {
             self.best = complete;
         }
         Ok(())
     }
 
-    fn shrink(&mut self, steps: u64) {
+    fn shrink(&mut self, shrunk: Shrink, steps: u64) {
         if !self.is_done() {
             let (enough, best) = (self.enough(), std::mem::take(&mut self.best));
             self.best = shrunk(&mut self.worker, best, enough, steps);
         }
     }
 
-    /// Every lane starts each heat from the smallest plan that any has found.
-    fn race(&mut self) -> Result<(), Error> {
-        const HEATS: u64 = 2;
-        let steps = Effort::Thorough.steps(self.worker.goal);
-        let by_pairs = pairs::suits(self.worker.goal);
-        self.shrink(if by_pairs { steps } else { steps / 8 });
-        self.prove(steps / 32);
-        if !by_pairs && !self.is_done() && self.fixed.iter().all(|entry| entry.is_pinned) {
-            let starts = construct::searched(
-                &mut self.worker,
-                &self.fixed,
-                self.best.len() - 1,
-                steps / 5,
-                subplan,
-            )?;
+    fn be_thorough(&mut self) -> Result<(), Error> {
+        let goal = self.worker.goal;
+        let (engine, steps) = (Engine::of(goal), Effort::Thorough.steps(goal));
+        if engine == Engine::Pairs {
+            // Each row of a large plan needs one long search, more than it needs several short ones.
+            self.shrink(pairs::shrunk, steps.min(20_000_000_000));
+            self.prove(steps.min(4_000_000_000) / 8);
+            if goal.tuples() <= 5_000_000 {
+                self.race(pairs::shrunk, steps / 2);
+            }
+            return Ok(());
+        }
+        let first = if engine == Engine::Both {
+            pairs::shrunk
+        } else {
+            by_cells::shrunk
+        };
+        self.shrink(first, steps / 8);
+        self.prove(steps / 64);
+        if !self.is_done() && self.fixed.iter().all(|entry| entry.is_pinned) {
+            let most_rows = self.best.len() - 1;
+            let starts =
+                construct::searched(&mut self.worker, &self.fixed, most_rows, steps / 5, subplan)?;
             self.try_starts(starts, steps / 16)?;
         }
-        self.shrink(steps / 8);
-        for _ in 0..HEATS {
-            if self.is_done() {
-                break;
-            }
-            let (best, enough, steps) =
-                (&self.best, self.enough(), steps / 2 / HEATS / LANES as u64);
+        self.shrink(by_cells::shrunk, steps / 8);
+        self.race(first, steps / 4);
+        self.race(by_cells::shrunk, steps / 4);
+        Ok(())
+    }
+
+    /// Every lane starts from the smallest plan so far, with its share of `steps`.
+    fn race(&mut self, shrunk: Shrink, steps: u64) {
+        if !self.is_done() {
+            let (best, enough) = (&self.best, self.enough());
             self.best = race(&mut self.worker, |worker| {
-                let planned = shrunk(worker, best.clone(), enough, steps);
+                let planned = shrunk(worker, best.clone(), enough, steps / LANES as u64);
                 (planned.len(), planned)
             });
         }
-        Ok(())
     }
-}
-
-/// The error of a start that was allowed more rows than `limit`, in terms of that limit.
-fn past(limit: usize, error: Error) -> Error {
-    match error {
-        Error::TooManyRows { .. } => Error::TooManyRows {
-            rows: limit as u128 + 1,
-            exact: false,
-            limit,
-        },
-        other => other,
-    }
-}
-
-/// Fits the other factors to the built ones first, so as not to wreck those, and then frees all.
-fn completed(
-    worker: &mut Worker<'_>,
-    Start { mut planned, built }: Start,
-    steps: u64,
-) -> Option<Vec<PlannedRow>> {
-    let optional: Vec<_> = (0..planned.len())
-        .filter(|&row| planned[row].is_optional())
-        .collect();
-    let is_partial = built.len() < worker.goal.space.ids.factors();
-    for &row in &optional {
-        built
-            .iter()
-            .for_each(|&factor| planned[row].locked[factor] = true);
-    }
-    let hopeless = MOST_MISSING_AT_A_START * worker.goal.unit;
-    let mut search = Search::new(worker, planned).ok()?;
-    if search.best_deficit().weight > hopeless {
-        return None;
-    }
-    let deadline = search.worker.deadline(steps);
-    if is_partial {
-        search.tabu(deadline - steps / 2);
-    }
-    optional.into_iter().for_each(|row| search.unlock(row));
-    search.tabu(deadline);
-    (search.best_deficit().weight == 0).then(|| search.finish())
 }
 
 /// A small complete array for a part of the model, without its constraints.
@@ -253,32 +218,6 @@ fn subplan(
     let space = Space::new(Model::new(levels.to_vec()).with_strength(strength), limits)?;
     let goal = Goal::new(&space)?;
     let mut shrinker = Shrinker::new(worker.aimed_at(&goal), &[], None, usize::MAX)?;
-    shrinker.shrink(steps);
+    shrinker.shrink(by_cells::shrunk, steps);
     Ok(crate::planned_row::rows_of(&shrinker.best))
-}
-
-fn shrunk(
-    worker: &mut Worker<'_>,
-    mut complete: Vec<PlannedRow>,
-    enough: usize,
-    steps: u64,
-) -> Vec<PlannedRow> {
-    if pairs::suits(worker.goal) {
-        return pairs::shrunk(worker, complete, enough, steps);
-    }
-    let Ok(mut search) = Search::new(worker, complete.clone()) else {
-        return complete;
-    };
-    let deadline = search.worker.deadline(steps);
-    while complete.len() > enough && search.drop_row() {
-        search.tabu(deadline);
-        if search.best_deficit().weight > 0 {
-            break;
-        }
-        complete = search.planned().to_vec();
-        if !search.worker.may_continue(deadline, complete.len(), 0) {
-            break;
-        }
-    }
-    complete
 }

@@ -1,6 +1,7 @@
 //! The rows for one goal, by whichever method the options ask for.
 
 use super::complete::Shrinker;
+use super::engine::Engine;
 use super::partial_plan::PartialPlan;
 use super::polish::polish;
 use super::{avoid, budgeted, candidates, distinct, keep, pins};
@@ -9,7 +10,7 @@ use crate::goal::Goal;
 use crate::logic::ValidRows;
 use crate::planned_row::{PlannedRow, push_chosen};
 use crate::worker::Worker;
-use crate::{Algorithm, Budget, Effort, Error, Monitor, Options, Row, pairs};
+use crate::{Algorithm, Budget, Effort, Error, Monitor, Options, Row};
 
 /// The largest complete plan that is made beside a budgeted one.
 const MOST_ROWS_ASIDE: usize = 10_000;
@@ -31,8 +32,8 @@ impl Job<'_> {
             return Ok(candidates::choose(goal, options, rows));
         }
         let mut worker = Worker::new(goal, options.seed, self.monitor);
-        let mut fixed = keep::seat(&mut worker, &options.kept)?;
-        pins::seat(&mut worker, &options.pins, &mut fixed)?;
+        let mut fixed = keep::place(&mut worker, &options.kept)?;
+        pins::place(&mut worker, &options.pins, &mut fixed)?;
         distinct::separate(goal, &mut fixed)?;
 
         let mut draft = if let Some(every_row) = self.every_row_if_wanted()? {
@@ -88,7 +89,7 @@ impl Job<'_> {
             }
             Some(budget) => {
                 // Under a budget a complete plan is an extra, and not worth much solving.
-                if !pairs::suits(goal) {
+                if Engine::of(goal) == Engine::Cells {
                     aside.solver.patience /= 20;
                 }
                 let shrinker = self
@@ -112,8 +113,8 @@ impl Job<'_> {
         Ok(draft)
     }
 
-    /// A complete plan that fits the budget is the answer. One that does not says what budget would
-    /// do, and that holds because the same plan is then made first.
+    /// Plans under a budget. If the `shrinker`'s complete plan fits, that is the answer. If not, its
+    /// size is the budget to advise: with that many rows or more, the same plan is made and fits.
     fn spend(
         self,
         worker: &mut Worker<'_>,
@@ -159,7 +160,7 @@ impl Job<'_> {
     /// Whether the rows miss so little that a longer search might make as many complete.
     fn is_near_miss(self, planned: &[PlannedRow], complete: usize) -> bool {
         let goal = self.goal;
-        let (is_in_reach, most_missing) = match pairs::suits(goal) {
+        let (is_in_reach, most_missing) = match Engine::of(goal) != Engine::Cells {
             true => (true, 4 + goal.tuples() as i64 / 10_000),
             false => (complete <= planned.len() + planned.len() / 4 + 1, 4),
         };
@@ -214,7 +215,8 @@ impl Job<'_> {
         self.one_of.is_none()
             && rows <= MOST_ROWS_ASIDE
             && (tuples <= MOST_TUPLES
-                || self.options.algorithm == Algorithm::Auto && pairs::suits(self.goal))
+                || self.options.algorithm == Algorithm::Auto
+                    && Engine::of(self.goal) == Engine::Pairs)
     }
 }
 

@@ -1,7 +1,8 @@
 //! How many steps each effort buys. A million take about 2 ms optimised, and 7 ms unoptimised.
 
+use super::engine::Engine;
+use crate::Effort;
 use crate::goal::Goal;
-use crate::{Effort, pairs};
 
 /// Up to this many tuples, a model is one that a macro may plan in every build.
 const MODEST: u64 = 100_000;
@@ -17,7 +18,7 @@ impl Effort {
         let detours = 200_000 * goal.rules.all_threats() as u64;
         // A small model stays in the noise of a build, and a modest one within half a second.
         let modest = (8 * tuples.pow(2) + detours.min(20_000_000)).min(30_000_000);
-        let for_large = match pairs::suits(goal) {
+        let for_large = match Engine::of(goal) == Engine::Pairs {
             // A move costs in proportion to the values, and so does a sweep of moves.
             true => {
                 let values = goal.space.reduced().weights.len() as u64;
@@ -43,7 +44,7 @@ impl Effort {
         // Dropping a row of a very large model takes many moves, and those are dear.
         let for_large = 500 * tuples.min(12_000_000);
         match self {
-            Self::Normal if pairs::suits(goal) && tuples > MODEST => {
+            Self::Normal if Engine::of(goal) == Engine::Pairs && tuples > MODEST => {
                 let values = goal.space.reduced().weights.len() as u64;
                 let by_values = (1_500_000 * values)
                     .min(3_000_000_000)

@@ -15,7 +15,7 @@ use crate::worker::Worker;
 use crate::{Cell, Error, Kept};
 
 /// A planned row for each kept one. One that is now invalid becomes the nearest valid row.
-pub(super) fn seat(worker: &mut Worker<'_>, kept: &[Vec<Cell>]) -> Result<Vec<PlannedRow>, Error> {
+pub(super) fn place(worker: &mut Worker<'_>, kept: &[Vec<Cell>]) -> Result<Vec<PlannedRow>, Error> {
     let mut planned = Vec::new();
     for (origin, cells) in kept.iter().enumerate() {
         let entry = match PlannedRow::holding(cells, &mut worker.solver)? {
@@ -144,22 +144,23 @@ fn loosened(
     Some(search.finish())
 }
 
-pub(super) fn account(kept: &[Vec<Cell>], planned: &[PlannedRow]) -> Kept {
+/// How the plan differs from the kept rows.
+pub(super) fn changes(kept: &[Vec<Cell>], planned: &[PlannedRow]) -> Kept {
     // A factor that no kept row has is new. One that only some lack has lost their value.
     let mut old_factors: Vec<_> = kept.iter().flatten().map(|cell| cell.factor).collect();
     old_factors.sort_unstable();
     old_factors.dedup();
-    let mut account = Kept::default();
+    let mut changes = Kept::default();
     for entry in planned {
         let stands = |cells: &[Cell]| {
             cells.len() == old_factors.len() && cells.iter().all(|it| it.is_in(&entry.row))
         };
         match entry.origin {
-            Some(origin) if stands(&kept[origin]) => account.unchanged += 1,
-            Some(_) => account.changed += 1,
-            None => account.added += 1,
+            Some(origin) if stands(&kept[origin]) => changes.unchanged += 1,
+            Some(_) => changes.changed += 1,
+            None => changes.added += 1,
         }
     }
-    account.dropped = kept.len() - account.unchanged - account.changed;
-    account
+    changes.dropped = kept.len() - changes.unchanged - changes.changed;
+    changes
 }

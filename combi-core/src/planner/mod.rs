@@ -1,15 +1,18 @@
 //! From options to a plan.
 //!
 //! [`rounds`] decides what is left to cover, [`masking`] which rows may cover it, and [`draft`] by
-//! what method. What the rows cover is then counted afresh, by [`Space::coverage`].
+//! what method: [`budgeted`] or [`complete`] for the default planner, each with the [`engine`] that
+//! suits the model. What the rows cover is then counted afresh, by [`Space::coverage`].
 
 mod avoid;
 mod budgeted;
+mod by_cells;
 mod candidates;
 mod complete;
 mod distinct;
 mod draft;
 mod effort;
+mod engine;
 mod keep;
 mod lanes;
 mod masking;
@@ -49,7 +52,7 @@ impl Space {
         let is_first_round =
             cycle.is_none_or(|it| it.position == 0 && (it.length > 1 || options.round == Some(0)));
         let kept = (is_first_round && !options.kept.is_empty())
-            .then(|| keep::account(&options.kept, &draft.planned));
+            .then(|| keep::changes(&options.kept, &draft.planned));
         let rows = crate::planned_row::rows_of(&draft.planned);
         self.limits
             .check_rows(self.model(), rows.len() as u128, true)?;

@@ -40,12 +40,12 @@ pub(super) fn checked(space: &Space, options: &Options) -> Result<Vec<Vec<Cell>>
 }
 
 /// Pins a row for each of `pins`: one of `planned` that holds it, or else a new one at the end.
-pub(super) fn seat(
+pub(super) fn place(
     worker: &mut Worker<'_>,
     pins: &[Vec<Cell>],
     planned: &mut Vec<PlannedRow>,
 ) -> Result<(), Error> {
-    let mut unseated = Vec::new();
+    let mut unplaced = Vec::new();
     // A longer pin fits fewer rows, so it chooses first.
     let mut by_length: Vec<_> = (0..pins.len()).collect();
     by_length.sort_by_key(|&pin| Reverse(pins[pin].len()));
@@ -58,12 +58,12 @@ pub(super) fn seat(
                 entry.lock(&pins[pin]);
                 entry.is_pinned = true;
             }
-            None => unseated.push(pin),
+            None => unplaced.push(pin),
         }
     }
-    unseated.sort_unstable();
-    unseated.dedup();
-    for pin in unseated {
+    unplaced.sort_unstable();
+    unplaced.dedup();
+    for pin in unplaced {
         let entry = PlannedRow::holding(&pins[pin], &mut worker.solver)?;
         planned.extend(entry.map(|entry| PlannedRow {
             is_pinned: true,

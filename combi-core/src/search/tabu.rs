@@ -11,7 +11,7 @@ pub(super) const TENURE: u64 = 2;
 /// The missing tuples that one move chooses among.
 const SAMPLES: usize = 16;
 
-/// One move in so many is a leap, even where a single change would do.
+/// One move in so many is a leap, which changes several cells, even where one change would do.
 const MOVES_PER_LEAP: usize = 60;
 
 /// A leap breaks more in a large model, and there are fewer moves to mend it with.

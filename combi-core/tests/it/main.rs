@@ -9,5 +9,6 @@ mod priorities;
 mod properties;
 mod rounds;
 mod samples;
+mod tangled;
 mod theory;
 mod tune;

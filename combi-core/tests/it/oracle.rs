@@ -137,4 +137,9 @@ pub(crate) fn assert_sound(space: &Space, plan: &Plan) {
         );
     }
     assert!(plan.coverage[0].covered <= plan.most_possible, "{model}");
+    let is_complete = plan.coverage.iter().all(|it| it.is_complete());
+    assert!(
+        !is_complete || plan.fewest_rows <= plan.rows.len(),
+        "{model}"
+    );
 }

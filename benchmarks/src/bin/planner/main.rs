@@ -1,5 +1,6 @@
 //! The default planner beside its peers. Every plan is checked and recounted independently.
 
+mod feature_models;
 mod peers;
 mod pict;
 mod plot;
@@ -16,7 +17,7 @@ use suite::Suite;
 
 #[derive(Parser)]
 struct Args {
-    /// The folder with pairwise.tsv, sizes.tsv and the CASA models that they name
+    /// The folder with pairwise.tsv, sizes.tsv, large.tsv and the models that they name
     models: PathBuf,
     /// What to measure; by default, everything
     sections: Vec<Section>,
@@ -42,6 +43,8 @@ enum Section {
     Rounds,
     Large,
     Triples,
+    FeatureModels,
+    FeatureModelsThorough,
 }
 
 fn main() -> Result<()> {
@@ -67,5 +70,7 @@ fn main() -> Result<()> {
         Section::Rounds => peers::rounds(&suite),
         Section::Large => scale::large(&suite),
         Section::Triples => scale::triples(&suite),
+        Section::FeatureModels => feature_models::normal(&suite),
+        Section::FeatureModelsThorough => feature_models::thorough(&suite),
     })
 }

@@ -1,0 +1,30 @@
+//! Which of the two searches works on a goal.
+
+use crate::goal::Goal;
+use crate::pairs;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Engine {
+    /// [`search`](crate::search), which changes one cell at a time. It serves any goal, and is ahead
+    /// on a modest model with few constraints, where it can start from algebra.
+    Cells,
+    /// [`pairs`], whose moves carry their implications.
+    Pairs,
+    /// `Pairs` and then `Cells`, for a model so small that comparing many moves at each turn pays.
+    Both,
+}
+
+impl Engine {
+    pub(super) fn of(goal: &Goal<'_>) -> Self {
+        let (space, tuples) = (goal.space, goal.tuples());
+        let is_tight = 3 * goal.rules.all_threats() >= 2 * space.ids.count()
+            || space.impossible.count(0..tuples) > tuples / 20;
+        if !((is_tight || tuples > 300_000) && pairs::applies(goal)) {
+            Self::Cells
+        } else if tuples > 10_000 {
+            Self::Pairs
+        } else {
+            Self::Both
+        }
+    }
+}
