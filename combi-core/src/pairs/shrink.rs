@@ -25,9 +25,9 @@ pub(crate) fn shrunk(
     let mut descent = Descent {
         search: PairSearch::new(worker, complete, vec![1; values].into()),
         recent: VecDeque::new(),
-        // A move breaks more in a large model, so it stands for longer and weights grow faster.
-        tenure: (3 + values / 128).min(8),
-        stress_share: if values > 256 { 2 } else { 4 },
+        // Many rows leave fewer moves for each, so a move stands longer and weights grow faster.
+        tenure: (planned.len() / 16).clamp(3, 8),
+        stress_share: if planned.len() > 100 { 2 } else { 4 },
     };
     let mut best = descent.search.tally.rows.clone();
     let deadline = descent.search.deadline(steps);
@@ -90,7 +90,7 @@ impl Descent<'_, '_> {
         let (rows, recent) = (self.search.planned.len(), &*self.recent.make_contiguous());
         let mut best = -1;
         self.search
-            .propose_nearby(pair, (rows / 4).clamp(10, 64), |search| {
+            .propose_nearby(pair, (rows / 4).clamp(16, 64), |search| {
                 let proposal = &search.mover.proposal;
                 let undoes = |turn: &Option<(usize, [usize; 2])>| match turn {
                     Some((row, pair)) if *row == proposal.row => {

@@ -18,20 +18,13 @@ impl Effort {
         let detours = 200_000 * goal.rules.all_threats() as u64;
         // A small model stays in the noise of a build, and a modest one within half a second.
         let modest = (8 * tuples.pow(2) + detours.min(20_000_000)).min(30_000_000);
-        let for_large = match Engine::of(goal) == Engine::Pairs {
-            // A move costs in proportion to the values, and so does a sweep of moves.
-            true => {
-                let values = goal.space.reduced().weights.len() as u64;
-                (200_000 * values)
-                    .min(450_000_000)
-                    .max(100_000 * values)
-                    .min(300 * tuples)
-            }
-            false => 50 * tuples,
+        let large = match Engine::of(goal) {
+            Engine::Pairs => per_value(goal, 200_000, 450_000_000).min(300 * tuples),
+            Engine::Cells | Engine::Both => 50 * tuples,
         };
         match self {
             Self::Quick => quick,
-            Self::Normal => modest.max(quick).max(for_large),
+            Self::Normal => modest.max(quick).max(large),
             Self::Thorough => (1_000_000 * tuples)
                 .min(4_000_000_000)
                 .max(2000 * tuples.min(20_000_000)),
@@ -45,12 +38,11 @@ impl Effort {
         let for_large = 500 * tuples.min(12_000_000);
         match self {
             Self::Normal if Engine::of(goal) == Engine::Pairs && tuples > MODEST => {
-                let values = goal.space.reduced().weights.len() as u64;
-                let by_values = (1_500_000 * values)
-                    .min(3_000_000_000)
-                    .max(600_000 * values);
-                let by_cells = (2000 * rows as u64 * values).min(1_000_000_000);
-                by_values.min(2 * for_large).max(by_cells)
+                let for_rows =
+                    per_value(goal, 2000 * rows as u64, 1_000_000_000).min(1_000_000_000);
+                per_value(goal, 1_200_000, 3_000_000_000)
+                    .min(2 * for_large)
+                    .max(for_rows)
             }
             Self::Normal => steps.max(for_large),
             Self::Quick | Self::Thorough => steps,
@@ -66,4 +58,11 @@ impl Effort {
             Self::Thorough => (50_000 * tuples).min(200_000_000),
         }
     }
+}
+
+/// So many `steps` for each value that the pair search has to decide, and half as many once the
+/// total would pass `ample`.
+fn per_value(goal: &Goal<'_>, steps: u64, ample: u64) -> u64 {
+    let total = steps * goal.space.reduced().weights.len() as u64;
+    total.min(ample).max(total / 2)
 }
