@@ -33,7 +33,7 @@ impl ValidRows {
             parts: Vec::new(),
             exact: true,
         };
-        let Some(template) = template else {
+        let Some(mut template) = template else {
             return Ok(rows);
         };
         for cell in fixed {
@@ -54,6 +54,11 @@ impl ValidRows {
             };
             // One more than is needed tells a whole list from a cut one.
             let wanted = ((cap as u128).div_ceil(rows.count()) as usize).saturating_add(1);
+            if part.factors.len() > FEW_FACTORS {
+                // A random row has more cells that are free to change than one of first values does.
+                template = part.random_row(&mut solver, &template, &locked)?;
+                rows.template = Some(template.clone());
+            }
             if let Some(parts) = independent_parts(rules, &template, &part.factors, wanted) {
                 rows.parts.extend(parts);
                 rows.exact = false;
@@ -93,6 +98,21 @@ impl ValidRows {
 }
 
 impl Part {
+    /// `valid`, with a random setting of this part.
+    fn random_row(
+        &self,
+        solver: &mut Solver<'_>,
+        valid: &[usize],
+        locked: &[bool],
+    ) -> Result<Row, Error> {
+        let mut row = valid.to_vec();
+        for &factor in &self.factors {
+            row[factor] = solver.random.below(solver.rules.levels[factor]);
+        }
+        solver.mend(&mut row, locked)?;
+        Ok(row)
+    }
+
     /// Draws random settings of a large part, and says whether that gave as many as are wanted.
     fn draw(
         &mut self,
@@ -103,11 +123,7 @@ impl Part {
     ) -> Result<bool, Error> {
         let (mut drawn, mut repeats) = (BTreeSet::new(), 0);
         while self.factors.len() > FEW_FACTORS && drawn.len() < wanted && repeats < 10 {
-            let mut row = valid.to_vec();
-            for &factor in &self.factors {
-                row[factor] = solver.random.below(solver.rules.levels[factor]);
-            }
-            solver.mend(&mut row, locked)?;
+            let row = self.random_row(solver, valid, locked)?;
             let setting: Vec<_> = self.factors.iter().map(|&it| row[it]).collect();
             repeats += usize::from(!drawn.insert(setting));
         }

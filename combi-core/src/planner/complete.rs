@@ -104,7 +104,7 @@ impl<'a> Shrinker<'a> {
             }
             Engine::Pairs => {
                 self.shrink(pairs::shrunk, steps);
-                self.prove(effort.steps(goal) / 4);
+                self.prove(effort.steps(goal) / 4 + 12 * (self.best.len() as u64).pow(2));
             }
             Engine::Both => {
                 self.shrink(pairs::shrunk, steps / 2);
