@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use crate::{Cell, Constraint, Limits, Model};
+use crate::{Cell, ceilings};
 
 /// Why a model, or the options given with it, cannot be planned.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,13 +27,13 @@ pub enum Error {
     ZeroBudget,
     /// These constraints exclude every row, and none of them can be left out of the conflict.
     Unsatisfiable { constraints: Vec<usize> },
-    /// The solver gave up at [`Limits::conflicts`].
+    /// The solver gave up at [`Limits::conflicts`](crate::Limits::conflicts).
     TooHard,
     /// The arithmetic in the constraints has too many cases to spell out.
     ArithmeticTooLarge,
-    /// This constraint, or an avoided one if `None`, [can overflow](Constraint::can_overflow).
+    /// This constraint, or an avoided one if `None`, [can overflow](crate::Constraint::can_overflow).
     Overflow { constraint: Option<usize> },
-    /// A predicate spans more than [`Constraint::MAX_TABULATED`] combinations.
+    /// A predicate spans more than [`Constraint::MAX_TABULATED`](crate::Constraint::MAX_TABULATED) combinations.
     TableTooLarge,
     /// These constraints exclude this pin. There are none if it gives one factor two values.
     ForbiddenPin { pin: usize, constraints: Vec<usize> },
@@ -45,7 +45,7 @@ pub enum Error {
     ForbiddenCandidate { candidate: usize, constraint: usize },
     /// The list of candidates is empty.
     NoCandidates,
-    /// The model has more than [`Limits::VALUES`] values.
+    /// The model has more than [`Limits::VALUES`](crate::Limits::VALUES) values.
     TooManyValues { values: u128 },
     /// The plan would have `rows` rows, or at least so many unless `exact`.
     TooManyRows {
@@ -53,14 +53,13 @@ pub enum Error {
         exact: bool,
         limit: usize,
     },
-    /// The model is past [`Limits::tuples`].
+    /// The model is past [`Limits::tuples`](crate::Limits::tuples).
     TooManyTuples { tuples: u128, limit: u64 },
-    /// The plan is past [`Limits::work`].
+    /// The plan is past [`Limits::work`](crate::Limits::work).
     TooMuchWork { work: u128, limit: u64 },
     /// The chosen algorithm would take at least `steps` steps, too many to wait for.
     MethodTooSlow { steps: u64, limit: u64 },
-    /// A cycle would have at least `rounds` rounds, too many to plan. Long cycles are now
-    /// planned in another way, so this is no longer returned.
+    /// A cycle would have at least `rounds` rounds. The planner does not return this.
     CycleTooLong { rounds: u64 },
 }
 
@@ -70,7 +69,7 @@ impl Display for Error {
             Self::NoFactors => "there are no factors to combine; add at least one".into(),
             Self::EmptyFactor { .. } => "a factor has no values; give it at least one".into(),
             Self::Strength { strength } => {
-                let most = Model::MAX_STRENGTH;
+                let most = ceilings::STRENGTH;
                 format!("the strength must be from 1 to {most}, not {strength}")
             }
             Self::UnknownCell { cell } => {
@@ -106,7 +105,7 @@ impl Display for Error {
             }
             Self::TableTooLarge => format!(
                 "a constraint spans more than {} combinations; name fewer factors in it",
-                Constraint::MAX_TABULATED
+                ceilings::TABULATED
             ),
             Self::ForbiddenPin { constraints, .. } if constraints.is_empty() => {
                 "this pin gives one factor two values; keep one".into()
@@ -129,7 +128,7 @@ impl Display for Error {
             }
             Self::TooManyValues { values } => format!(
                 "the model has {values} values, above the limit of {}; use fewer values",
-                Limits::VALUES
+                ceilings::VALUES
             ),
             Self::TooManyRows { rows, exact, limit } => format!(
                 "the plan would have {}{rows} rows, above the limit of {limit}; \

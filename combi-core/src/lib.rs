@@ -21,12 +21,13 @@
 //! # Ok::<(), combi_core::Error>(())
 //! ```
 
+mod ceilings;
+mod cell;
 mod construct;
 mod error;
 mod explicit;
 mod goal;
-#[doc(hidden)]
-pub mod lean;
+
 mod limits;
 mod logic;
 mod methods;
@@ -43,10 +44,11 @@ mod tune;
 mod tuples;
 mod worker;
 
+pub use cell::{Cell, Row};
 pub use error::Error;
 pub use limits::Limits;
 pub use methods::{Candidates, Decision, FactorOrder, Greedy, Pool, TieBreak, ValueChoice, theory};
-pub use model::{Cell, Comparison, Constraint, Group, Model, Operator, ParseModelError, Row, Term};
+pub use model::{Comparison, Constraint, Group, Model, Operator, ParseModelError, Term};
 pub use options::{Algorithm, Budget, Effort, Options, ParseOptionError};
 pub use plan::{Cycle, Kept, Monitor, Plan, Progress};
 pub use space::{Coverage, Space};

@@ -1,6 +1,6 @@
 //! How large a model may be, checked before anything large is allocated.
 
-use crate::{Error, Model};
+use crate::{Error, Model, ceilings};
 
 /// The most that planning may take on. Past these it would not end in reasonable time or memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,7 +52,7 @@ impl Limits {
     };
 
     /// Values in a model, over all its factors.
-    pub const VALUES: usize = 65_535;
+    pub const VALUES: usize = ceilings::VALUES;
 
     pub(crate) fn check_model(&self, model: &Model) -> Result<(), Error> {
         let values: u128 = model.levels().iter().map(|&level| level as u128).sum();

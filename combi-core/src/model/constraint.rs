@@ -2,7 +2,7 @@
 
 use std::ops::Not;
 
-use crate::Error;
+use crate::{Error, ceilings};
 
 /// A condition on a row.
 ///
@@ -42,7 +42,7 @@ impl Constraint {
     pub const MAX_DEPTH: usize = 200;
 
     /// The most combinations that [`from_fn`](Self::from_fn) tabulates.
-    pub const MAX_TABULATED: usize = 1 << 20;
+    pub const MAX_TABULATED: usize = ceilings::TABULATED;
 
     /// The factor has this value.
     pub fn is(factor: usize, value: usize) -> Self {

@@ -1,6 +1,6 @@
 //! Rows with a masking value earn other tuples than rows without, so each kind is planned alone.
 
-use super::draft::Job;
+use super::job::Job;
 use super::partial_plan::PartialPlan;
 use crate::goal::Goal;
 use crate::logic::{Rules, Solver, ValidRows};
@@ -37,37 +37,37 @@ pub(super) fn goals<'a>(space: &'a Space, kinds: &'a [Rules]) -> Result<Vec<Goal
 }
 
 /// Plans each goal with its share of the budget, the pins, the kept rows and the candidates.
-pub(super) fn draft(
+pub(super) fn plan(
     goals: &[Goal<'_>],
     options: &Options,
     monitor: &dyn Monitor,
     one_of: Option<u64>,
 ) -> Result<PartialPlan, Error> {
-    let draft = |goal, options: &Options| {
+    let plan_for = |goal, options: &Options| {
         Job {
             goal,
             options,
             monitor,
             one_of,
         }
-        .draft()
+        .plan()
     };
     let [unmasked, masked] = goals else {
-        return draft(&goals[0], options);
+        return plan_for(&goals[0], options);
     };
     let (mut first, mut second, origins) = divide(unmasked, options)?;
     let mut complete_budget = None;
     if let Budget::Rows(budget) = options.budget {
         let needs = [
-            draft(unmasked, &first)?.planned.len(),
-            draft(masked, &second)?.planned.len(),
+            plan_for(unmasked, &first)?.planned.len(),
+            plan_for(masked, &second)?.planned.len(),
         ];
         let suffices = |goal, options: &Options, rows| {
             let options = Options {
                 budget: Budget::Rows(rows),
                 ..options.clone()
             };
-            rows > 0 && draft(goal, &options).is_ok_and(|it| goal.is_met_by(&it.planned))
+            rows > 0 && plan_for(goal, &options).is_ok_and(|it| goal.is_met_by(&it.planned))
         };
         complete_budget = Some(needs[0] + needs[1]).filter(|&enough| {
             enough > budget
@@ -95,7 +95,7 @@ pub(super) fn draft(
         .zip(origins)
     {
         if options.budget != Budget::Rows(0) {
-            let mut part = draft(goal, options)?.planned;
+            let mut part = plan_for(goal, options)?.planned;
             part.iter_mut()
                 .for_each(|entry| entry.origin = entry.origin.map(|it| origins[it]));
             planned.append(&mut part);

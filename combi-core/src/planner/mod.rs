@@ -1,6 +1,6 @@
 //! From options to a plan.
 //!
-//! [`rounds`] decides what is left to cover, [`masking`] which rows may cover it, and [`draft`] by
+//! [`rounds`] decides what is left to cover, [`masking`] which rows may cover it, and [`job`] by
 //! what method: [`budgeted`] or [`complete`] for the default planner, each with the [`engine`] that
 //! suits the model. What the rows cover is then counted afresh, by [`Space::coverage`].
 
@@ -10,9 +10,9 @@ mod by_cells;
 mod candidates;
 mod complete;
 mod distinct;
-mod draft;
 mod effort;
 mod engine;
+mod job;
 mod keep;
 mod lanes;
 mod masking;
@@ -48,12 +48,12 @@ impl Space {
     /// As [`plan`](Self::plan).
     pub fn plan_with(&self, options: &Options, monitor: &dyn Monitor) -> Result<Plan, Error> {
         let options = self.checked(options)?;
-        let (draft, cycle) = rounds::plan(self, &options, monitor)?;
+        let (partial, cycle) = rounds::plan(self, &options, monitor)?;
         let is_first_round =
             cycle.is_none_or(|it| it.position == 0 && (it.length > 1 || options.round == Some(0)));
         let kept = (is_first_round && !options.kept.is_empty())
-            .then(|| keep::changes(&options.kept, &draft.planned));
-        let rows = crate::planned_row::rows_of(&draft.planned);
+            .then(|| keep::changes(&options.kept, &partial.planned));
+        let rows = crate::planned_row::rows_of(&partial.planned);
         self.limits
             .check_rows(self.model(), rows.len() as u128, true)?;
 
@@ -66,8 +66,8 @@ impl Space {
         Ok(Plan {
             most_possible: bounds[0].most_covered(rows.len()),
             fewest_rows: (bounds.iter().map(Bounds::fewest_rows))
-                .fold(draft.fewest_rows, usize::max),
-            complete_budget: draft.complete_budget.filter(|_| is_short && !cancelled),
+                .fold(partial.fewest_rows, usize::max),
+            complete_budget: partial.complete_budget.filter(|_| is_short && !cancelled),
             cancelled,
             rows,
             coverage,

@@ -1,6 +1,6 @@
 //! The rows of a published method, and the budget at which it would be complete.
 
-use super::draft::Job;
+use super::job::Job;
 use super::partial_plan::PartialPlan;
 use super::{distinct, keep};
 use crate::methods::{self, Task};

@@ -20,7 +20,7 @@ pub(super) fn plan(
     let kinds = masking::rules_by_kind(space)?;
     let goals = masking::goals(space, &kinds)?;
     let first = unedited::plan(space, options, |options| {
-        masking::draft(&goals, options, monitor, None)
+        masking::plan(&goals, options, monitor, None)
     })?;
     let Some(round) = options.round else {
         return Ok((first, None));
@@ -70,8 +70,7 @@ fn searched(
         if at_least > MOST_SEARCHED_ROUNDS || at_least as u64 > affordable {
             return Ok((rounds, true));
         }
-        let planned =
-            masking::draft(left, options, monitor, Some(1 + at_least as u64 / 2))?.planned;
+        let planned = masking::plan(left, options, monitor, Some(1 + at_least as u64 / 2))?.planned;
         if !strike(left, &planned) {
             break;
         }
@@ -112,7 +111,7 @@ fn dealt(
     options.pins.extend(tuples);
     options.seed ^= round as u64 + 1;
     let share = Some(MOST_SEARCHED_ROUNDS as u64);
-    Ok(masking::draft(left, &options, monitor, share)?.planned)
+    Ok(masking::plan(left, &options, monitor, share)?.planned)
 }
 
 /// Whether the rows held anything that was still wanted.

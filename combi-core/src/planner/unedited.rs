@@ -9,13 +9,13 @@ use super::partial_plan::PartialPlan;
 use crate::planned_row::{PlannedRow, rows_of};
 use crate::{Budget, Error, Options, Row, Space};
 
-/// What `draft` plans, unless the kept rows are to stay as they are.
+/// What `plan_for` plans, unless the kept rows are to stay as they are.
 pub(super) fn plan(
     space: &Space,
     options: &Options,
-    draft: impl Fn(&Options) -> Result<PartialPlan, Error>,
+    plan_for: impl Fn(&Options) -> Result<PartialPlan, Error>,
 ) -> Result<PartialPlan, Error> {
-    let repaired = draft(options)?;
+    let repaired = plan_for(options)?;
     let Some(kept) = as_a_plan(space, options) else {
         return Ok(repaired);
     };
@@ -27,7 +27,7 @@ pub(super) fn plan(
         ..options.clone()
     };
     // A repair may find a value by luck that planning afresh, as the kept rows were, would not.
-    if unused > 0 && runs_more(&repaired) && runs_more(&draft(&afresh)?) {
+    if unused > 0 && runs_more(&repaired) && runs_more(&plan_for(&afresh)?) {
         return Ok(repaired);
     }
     let planned = kept

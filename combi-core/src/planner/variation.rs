@@ -42,7 +42,7 @@ pub(super) fn plan(
         let mut seeds = Random::new(round);
         for _ in 0..SEARCHES {
             options.seed ^= seeds.bits();
-            let planned = masking::draft(goals, &options, monitor, None)?.planned;
+            let planned = masking::plan(goals, &options, monitor, None)?.planned;
             if is_complete(&planned) {
                 let is_fresh = runs.repeats(&planned) == 0;
                 plans.push(planned);

@@ -26,7 +26,7 @@ pub(super) struct Job<'a> {
 }
 
 impl Job<'_> {
-    pub(super) fn draft(self) -> Result<PartialPlan, Error> {
+    pub(super) fn plan(self) -> Result<PartialPlan, Error> {
         let Self { goal, options, .. } = self;
         if let Some(rows) = &options.candidates {
             return Ok(candidates::choose(goal, options, rows));
@@ -36,7 +36,7 @@ impl Job<'_> {
         pins::place(&mut worker, &options.pins, &mut fixed)?;
         distinct::separate(goal, &mut fixed)?;
 
-        let mut draft = if let Some(every_row) = self.every_row_if_wanted()? {
+        let mut partial = if let Some(every_row) = self.every_row_if_wanted()? {
             let planned = distinct::with_all(fixed, every_row);
             PartialPlan::of(planned)
         } else if options.algorithm == Algorithm::Auto {
@@ -44,8 +44,8 @@ impl Job<'_> {
         } else {
             return self.follow_publication(&fixed);
         };
-        draft.planned = in_order(goal, draft.planned);
-        Ok(draft)
+        partial.planned = in_order(goal, partial.planned);
+        Ok(partial)
     }
 
     /// All valid rows, if the budget asks for them or has room for them.
@@ -76,7 +76,7 @@ impl Job<'_> {
         let flat = goal.flattened();
         // This worker's seed does not depend on the budget, so neither does the size it reaches.
         let mut aside = Worker::new(flat.as_ref().unwrap_or(goal), !options.seed, self.monitor);
-        let mut draft = match options.budget.rows() {
+        let mut partial = match options.budget.rows() {
             None => {
                 self.check_complete_is_possible()?;
                 let most_rows = goal.space.limits.most_rows(goal.space.model());
@@ -100,17 +100,17 @@ impl Job<'_> {
         };
 
         let steps = self.steps(options.effort.steps(goal));
-        avoid::reduce(worker, &mut draft.planned, steps / 2)?;
+        avoid::reduce(worker, &mut partial.planned, steps / 2)?;
         polish(
             worker,
-            &mut draft.planned,
+            &mut partial.planned,
             self.steps(options.effort.polish_steps(goal)),
         );
         match options.budget {
-            Budget::Rows(budget) => distinct::fill(worker, &mut draft.planned, budget)?,
-            Budget::Complete | Budget::All => distinct::drop_repeats(&mut draft.planned),
+            Budget::Rows(budget) => distinct::fill(worker, &mut partial.planned, budget)?,
+            Budget::Complete | Budget::All => distinct::drop_repeats(&mut partial.planned),
         }
-        Ok(draft)
+        Ok(partial)
     }
 
     /// Plans under a budget. If the `shrinker`'s complete plan fits, that is the answer. If not, its
