@@ -1,6 +1,6 @@
 //! How many steps each effort buys. A million take about 2 ms optimised, and 7 ms unoptimised.
 
-use super::engine::Engine;
+use super::engine::{Engine, is_tight};
 use crate::Effort;
 use crate::goal::Goal;
 
@@ -40,9 +40,9 @@ impl Effort {
             Self::Normal if Engine::of(goal) == Engine::Pairs && tuples > MODEST => {
                 let for_rows =
                     per_value(goal, 2000 * rows as u64, 1_000_000_000).min(1_000_000_000);
-                per_value(goal, 1_200_000, 3_000_000_000)
-                    .min(2 * for_large)
-                    .max(for_rows)
+                let for_values = per_value(goal, 1_200_000, 3_000_000_000).min(2 * for_large);
+                // Under few constraints the quick plan is already close.
+                for_rows.max(for_values / if is_tight(goal) { 1 } else { 4 })
             }
             Self::Normal => steps.max(for_large),
             Self::Quick | Self::Thorough => steps,

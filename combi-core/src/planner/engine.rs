@@ -16,10 +16,8 @@ pub(super) enum Engine {
 
 impl Engine {
     pub(super) fn of(goal: &Goal<'_>) -> Self {
-        let (space, tuples) = (goal.space, goal.tuples());
-        let is_tight = 3 * goal.rules.all_threats() >= 2 * space.ids.count()
-            || space.impossible.count(0..tuples) > tuples / 20;
-        if !((is_tight || tuples > 300_000) && pairs::applies(goal)) {
+        let tuples = goal.tuples();
+        if !((is_tight(goal) || tuples > 300_000) && pairs::applies(goal)) {
             Self::Cells
         } else if tuples > 10_000 {
             Self::Pairs
@@ -27,4 +25,11 @@ impl Engine {
             Self::Both
         }
     }
+}
+
+/// Whether most values can break some constraint, or many tuples are impossible.
+pub(super) fn is_tight(goal: &Goal<'_>) -> bool {
+    let (space, tuples) = (goal.space, goal.tuples());
+    3 * goal.rules.all_threats() >= 2 * space.ids.count()
+        || space.impossible.count(0..tuples) > tuples / 20
 }
