@@ -3,8 +3,7 @@
 use anyhow::Result;
 use combi_core::{Cell, Constraint, Row};
 
-use super::Trial;
-use super::evidence::{Evidence, differences, share_a_pair};
+use super::evidence::{Evidence, Trial, differences, share_a_pair};
 use crate::shrink::cells::{cells_of, holding};
 
 /// The most inconclusive rows that one bisection puts up with.

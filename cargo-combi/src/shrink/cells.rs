@@ -18,3 +18,12 @@ pub(crate) fn cells_of(row: &Row, factors: &[usize]) -> Vec<Cell> {
         .map(|&factor| Cell::new(factor, row[factor]))
         .collect()
 }
+
+/// All of `cells` but one.
+pub(super) fn without(cells: &[Cell], left_out: Cell) -> Vec<Cell> {
+    cells
+        .iter()
+        .copied()
+        .filter(|&cell| cell != left_out)
+        .collect()
+}

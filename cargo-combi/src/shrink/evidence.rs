@@ -5,8 +5,28 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use combi_core::{Cell, Constraint, Row, Space};
 
-use super::{Cause, Probe, Trial};
 use crate::shrink::cells::holding;
+
+/// What running a row showed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Trial {
+    Passes,
+    Fails,
+    /// It was skipped, or has both passed and failed.
+    Inconclusive,
+}
+
+/// Runs one row.
+pub(crate) type Probe<'a> = &'a mut dyn FnMut(&Row) -> Result<Trial>;
+
+/// Cells that failed in every row that was tried with them, and passed without any one of them.
+#[derive(Debug)]
+pub(crate) struct Cause {
+    /// By factor. There are none if no row was found that passes.
+    pub(crate) cells: Vec<Cell>,
+    /// A whole row that shows it.
+    pub(crate) row: Row,
+}
 
 pub(super) struct Evidence<'a> {
     space: &'a Space,

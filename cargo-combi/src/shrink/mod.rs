@@ -15,9 +15,11 @@ mod tests;
 use std::cmp::Reverse;
 
 use anyhow::Result;
-use combi_core::{Cell, Constraint, Row, Space};
+use combi_core::{Constraint, Row, Space};
 
-use evidence::{Evidence, share_a_pair};
+use cells::without;
+pub(crate) use evidence::{Cause, Trial};
+use evidence::{Evidence, Probe, share_a_pair};
 
 /// The search stops at this many causes or flaky rows, as more would tell the user nothing new.
 const MOST_CAUSES: usize = 10;
@@ -32,27 +34,6 @@ const BASES_AMONG_SEVERAL: usize = 12;
 
 /// How many failing rows are searched for a fault that a known one hides.
 const UNMASKINGS: usize = 2;
-
-/// What running a row showed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Trial {
-    Passes,
-    Fails,
-    /// It was skipped, or has both passed and failed.
-    Inconclusive,
-}
-
-/// Runs one row.
-pub(crate) type Probe<'a> = &'a mut dyn FnMut(&Row) -> Result<Trial>;
-
-/// Cells that failed in every row that was tried with them, and passed without any one of them.
-#[derive(Debug)]
-pub(crate) struct Cause {
-    /// By factor. There are none if no row was found that passes.
-    pub(crate) cells: Vec<Cell>,
-    /// A whole row that shows it.
-    pub(crate) row: Row,
-}
 
 #[derive(Debug, Default)]
 pub(crate) struct Findings {
@@ -174,12 +155,4 @@ fn is_reproducible(evidence: &mut Evidence<'_>, cause: &Cause, repeats: usize) -
         }
     }
     Ok(true)
-}
-
-fn without(cells: &[Cell], left_out: Cell) -> Vec<Cell> {
-    cells
-        .iter()
-        .copied()
-        .filter(|&cell| cell != left_out)
-        .collect()
 }

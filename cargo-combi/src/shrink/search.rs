@@ -6,9 +6,8 @@ use anyhow::Result;
 use combi_core::{Cell, Constraint, Row};
 
 use super::bisect::bisect;
-use super::evidence::{Evidence, differences};
-use super::{Cause, Trial, without};
-use crate::shrink::cells::{cells_of, holding};
+use super::evidence::{Cause, Evidence, Trial, differences};
+use crate::shrink::cells::{cells_of, holding, without};
 
 /// The most rows spent on trying a suspect with every other value, once each factor has varied.
 const MOST_CONFIRMATIONS: usize = 8;

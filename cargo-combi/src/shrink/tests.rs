@@ -5,7 +5,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use super::{Findings, Trial, explain};
-use crate::shrink::cells::{cells_of, holding};
+use crate::shrink::cells::{cells_of, holding, without};
 
 /// Plans a model, runs the plan through `run`, and explains what failed. Also counts the re-runs.
 fn isolate(model: Model, mut run: impl FnMut(&Row) -> Trial) -> (Findings, usize) {
@@ -114,7 +114,7 @@ fn under_constraints_and_with_several_faults_causes_are_minimal_and_nearly_all_s
         for cause in causes(&findings) {
             let needless = cause
                 .iter()
-                .find(|&&cell| always_fails(&super::without(&cause, cell)));
+                .find(|&&cell| always_fails(&without(&cause, cell)));
             assert_eq!(needless, None, "seed {seed}");
             found += 1;
             overstated += usize::from(!always_fails(&cause));
