@@ -189,3 +189,17 @@ fn the_summary_names_the_values_that_were_taken_as_equal() {
         3
     );
 }
+
+const USUAL: Codec = Raw;
+
+#[budgeted_combinations(forbid(guessed == USUAL && named == "USUAL"))]
+fn constant_variant(#[values(USUAL, Raw)] guessed: Codec, #[values(USUAL, Lz4)] named: Codec) {
+    saw!(guessed, named);
+}
+
+#[test]
+fn a_constant_is_a_guess_unless_it_is_named_by_its_label() {
+    rerun!("constant_variant")
+        .passes()
+        .says("cannot see them: guessed=USUAL\n");
+}

@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use proc_macro2::TokenStream;
+use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote};
-use syn::parse::ParseStream;
-use syn::punctuated::Punctuated;
+use syn::parse::{Parse, ParseStream};
 use syn::{Attribute, Meta, Token};
 
 use crate::tokens::spacing;
@@ -39,9 +38,7 @@ impl Facts {
         let answer = self.answer(path);
         if answer.is_none() {
             let key = spacing::of_expression(path);
-            self.open_macros
-                .entry(key)
-                .or_insert_with(|| path.to_token_stream());
+            self.open_macros.entry(key).or_insert(quote!(#path));
         }
         answer
     }
@@ -54,9 +51,8 @@ impl Facts {
     ) -> Option<TokenStream> {
         let answer = self.ask(path);
         if answer.is_none() {
-            self.probes
-                .entry(spacing::of_expression(path))
-                .or_insert(probe);
+            let key = spacing::of_expression(path);
+            self.probes.entry(key).or_insert(probe);
         }
         answer
     }
@@ -96,34 +92,25 @@ pub(crate) struct Conditional {
 
 /// The attributes, with every `cfg_attr` taken apart.
 pub(crate) fn conditionals(attributes: &[Attribute]) -> Vec<Conditional> {
-    let unfolded = attributes
-        .iter()
-        .map(|it| unfold(Vec::new(), it.meta.clone()));
-    unfolded.flatten().collect()
+    let unfolded = |it: &Attribute| unfold(Vec::new(), it.meta.clone());
+    attributes.iter().flat_map(unfolded).collect()
 }
 
 fn unfold(mut conditions: Vec<TokenStream>, meta: Meta) -> Vec<Conditional> {
     let arguments = |input: ParseStream| {
         let mut condition = TokenStream::new();
         while input.parse::<Option<Token![,]>>()?.is_none() {
-            input
-                .parse::<proc_macro2::TokenTree>()?
-                .to_tokens(&mut condition);
+            condition.extend([input.parse::<TokenTree>()?]);
         }
-        Ok((
-            condition,
-            Punctuated::<Meta, Token![,]>::parse_terminated(input)?,
-        ))
+        Ok((condition, input.parse_terminated(Meta::parse, Token![,])?))
     };
     if let Meta::List(list) = &meta
         && list.path.is_ident("cfg_attr")
         && let Ok((condition, inner)) = list.parse_args_with(arguments)
     {
         conditions.push(condition);
-        let inner = inner.into_iter();
-        return inner
-            .flat_map(|meta| unfold(conditions.clone(), meta))
-            .collect();
+        let within = |meta| unfold(conditions.clone(), meta);
+        return inner.into_iter().flat_map(within).collect();
     }
     vec![Conditional { conditions, meta }]
 }

@@ -53,10 +53,8 @@ impl Request {
         mut self,
         pass: fn(TokenStream, &mut Context) -> Result<TokenStream>,
     ) -> TokenStream {
-        let receipt = self
-            .receipt
-            .take()
-            .map(|receipt| quote!(impl #receipt { const ANSWERED: bool = true; }));
+        let receipt = self.receipt.take();
+        let receipt = receipt.map(|it| quote!(impl #it { const ANSWERED: bool = true; }));
         let mut cx = Context {
             facade: self.facade.clone(),
             facts: Facts {
@@ -120,22 +118,12 @@ impl Request {
     }
 
     fn ask(&self, questions: Keyed) -> TokenStream {
-        let Self {
-            job,
-            facade,
-            input,
-            known,
-            receipt,
-        } = self;
-        let job = *job as u8;
-        let keys = known.keys().chain(questions.keys());
-        let answers = known.values();
+        let (facade, input, receipt) = (&self.facade, &self.input, &self.receipt);
+        let (job, answers) = (self.job as u8, self.known.values());
+        let keys = self.known.keys().chain(questions.keys());
         let request = quote!(#job (#facade) (#input) (#receipt) (#(#keys)*) #([#answers])*);
-        answerer::call(
-            questions.into_values().collect(),
-            &quote!(#facade::__private),
-            &request,
-        )
+        let paths = questions.into_values().collect();
+        answerer::call(paths, &quote!(#facade::__private), &request)
     }
 }
 

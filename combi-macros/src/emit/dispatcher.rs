@@ -59,10 +59,7 @@ impl<'a> Dispatcher<'a> {
                 shared.extend(self.binding(position, &[], private));
             }
         }
-        let calls = instances
-            .compiled
-            .iter()
-            .map(|instance| self.call(instance, private));
+        let calls = instances.compiled.iter().map(|it| self.call(it, private));
         let body = if instances.factors.is_empty() {
             quote!(#(#calls)*)
         } else {
@@ -118,10 +115,9 @@ impl<'a> Dispatcher<'a> {
         }
         // Values are built until the last argument has been evaluated. A closure cannot fail to be
         // built, and would lose its expected type if it were wrapped.
-        match arguments
-            .iter_mut()
-            .rfind(|it| !syn::parse2((*it).clone()).is_ok_and(|it| is_closure(&it)))
-        {
+        let can_fail =
+            |code: &TokenStream| !syn::parse2(code.clone()).is_ok_and(|it| is_closure(&it));
+        match arguments.iter_mut().rfind(|it| can_fail(it)) {
             Some(last) => *last = quote!(#private::then_body(#last)),
             None => bindings.push(quote!(#private::then_body(());)),
         }
@@ -146,19 +142,15 @@ impl<'a> Dispatcher<'a> {
         for generic in &self.signature.generics {
             let mut name = generic.name.clone();
             name.set_span(generated_at(&name));
-            arguments.push(
-                match (
-                    self.instances.choice(generic, instance),
-                    &generic.const_type,
-                ) {
-                    (None, _) => quote!(_),
-                    (Some(ty), None) => self.instances.specialise(ty, &[]),
-                    (Some(value), Some(ty)) => {
-                        constants.extend(quote!(const #name: #ty = #value;));
-                        quote!(#name)
-                    }
-                },
-            );
+            let choice = self.instances.choice(generic, instance);
+            arguments.push(match (choice, &generic.const_type) {
+                (None, _) => quote!(_),
+                (Some(ty), None) => self.instances.specialise(ty, &[]),
+                (Some(value), Some(ty)) => {
+                    constants.extend(quote!(const #name: #ty = #value;));
+                    quote!(#name)
+                }
+            });
         }
         (constants, arguments)
     }

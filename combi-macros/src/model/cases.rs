@@ -2,10 +2,11 @@
 
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
+use syn::parse::Parse;
 use syn::{Expr, LitStr, Meta, PatType, Result};
 
 use super::factor::Factor;
-use super::sources::marks;
+use super::sources::marked;
 use crate::callback::Context;
 use crate::parse::attributes::{self, is_case};
 use crate::parse::{Function, list};
@@ -44,10 +45,9 @@ pub(super) fn factor(
             let case = read(meta, columns.len(), std::mem::take(&mut pending), cx);
             if let Some((whole, shapes)) = cx.accept(case) {
                 values.push(whole);
-                parts
-                    .iter_mut()
-                    .zip(&shapes)
-                    .for_each(|(column, it)| column.push(Value::plain(it)));
+                for (column, shape) in parts.iter_mut().zip(&shapes) {
+                    column.push(Value::plain(shape));
+                }
             }
         }
     }
@@ -58,13 +58,10 @@ pub(super) fn factor(
     let part = |((name, parameter), values): (&(String, &PatType), _)| {
         Factor::new(name.clone(), Some(&parameter.ty), values)
     };
+    let ty = (columns.len() == 1).then_some(&*first.ty);
     Some(Factor {
         parts: columns.iter().zip(parts).map(part).collect(),
-        ..Factor::new(
-            names.join("_"),
-            (columns.len() == 1).then_some(&first.ty),
-            values,
-        )
+        ..Factor::new(names.join("_"), ty, values)
     })
 }
 
@@ -75,9 +72,8 @@ fn read(
     attributes: Vec<Meta>,
     cx: &mut Context,
 ) -> Result<(Value, Vec<Shape>)> {
-    let parts = list::plain(line.require_list()?.tokens.clone(), &mut cx.facts, |it| {
-        it.parse::<Expr>()
-    })?;
+    let list = line.require_list()?.tokens.clone();
+    let parts = list::plain(list, &mut cx.facts, Expr::parse)?;
     if parts.len() != width {
         bail!(
             line,
@@ -92,11 +88,6 @@ fn read(
     let label = line.path().segments.iter().nth(1);
     let label = label.map(|it| LitStr::new(&it.ident.unraw().to_string(), it.ident.span()));
     let whole = Value::composed(whole.clone(), whole, &[])?.with_label(label);
-    Ok((
-        Value {
-            marks: marks(attributes)?,
-            ..whole
-        },
-        parts.iter().map(Shape::of).collect(),
-    ))
+    let shapes = parts.iter().map(Shape::of).collect();
+    Ok((marked(whole, attributes)?, shapes))
 }

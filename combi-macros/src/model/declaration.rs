@@ -8,7 +8,7 @@ use syn::parse::{ParseStream, Parser};
 use syn::{LitInt, LitStr, Meta, Result, Type, token};
 
 use super::factor::{Factor, Rule};
-use super::sources::marks;
+use super::sources::marked;
 use crate::callback::{Facts, enclosed};
 use crate::hash;
 use crate::parse::list;
@@ -50,20 +50,11 @@ impl Declaration {
     /// can check that the answer is about the item that it will build.
     pub(crate) fn answer(&self) -> (TokenStream, u32) {
         let mut answer = TokenStream::new();
-        for Factor {
-            name, ty, values, ..
-        } in &self.factors
-        {
-            let values = values.iter().map(
-                |Value {
-                     shape,
-                     weight,
-                     marks,
-                     ..
-                 }| {
-                    let (weight, marks) = (weight.iter(), marks.iter().map(|(_, meta)| meta));
-                    quote!(#(#[weight = #weight])* #(#[#marks])* #shape)
-                },
+        for factor in &self.factors {
+            let (name, ty, values) = (
+                &factor.name,
+                &factor.ty,
+                factor.values.iter().map(write_value),
             );
             answer.extend(quote!(#name [#ty] [#(#values),*]));
         }
@@ -102,13 +93,17 @@ impl Declaration {
     }
 }
 
+fn write_value(value: &Value) -> TokenStream {
+    let (shape, weight) = (&value.shape, value.weight.iter());
+    let marks = value.marks.iter().map(|(_, meta)| meta);
+    quote!(#(#[weight = #weight])* #(#[#marks])* #shape)
+}
+
 fn read_value((attributes, mut value): (Vec<Meta>, Value)) -> Result<Value> {
-    let (weights, others): (Vec<_>, _) = attributes
-        .into_iter()
-        .partition(|it| it.path().is_ident("weight"));
+    let is_weight = |it: &Meta| it.path().is_ident("weight");
+    let (weights, others): (Vec<_>, _) = attributes.into_iter().partition(is_weight);
     if let Some(Meta::NameValue(weight)) = weights.first() {
         value.weight = Shape::of(&weight.value).number();
     }
-    value.marks = marks(others)?;
-    Ok(value)
+    marked(value, others)
 }

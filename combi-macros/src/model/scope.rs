@@ -58,9 +58,9 @@ impl<'a> Scope<'a> {
             return None;
         }
         let mut odd = OddNames::default();
-        self.subjects
-            .iter()
-            .for_each(|it| odd.add(it.name, it.values));
+        for subject in &self.subjects {
+            odd.add(subject.name, subject.values);
+        }
         Some(odd.escape(arguments))
     }
 
@@ -76,15 +76,10 @@ impl<'a> Scope<'a> {
 
     /// The factors that are the fields of a struct, if the expression names one.
     pub(super) fn fields_of(&self, expression: &Expr) -> Vec<Subject<'a>> {
-        let prefix = format!(
-            "{}.",
-            spacing::of_expression(expression).trim_start_matches('_')
-        );
-        let fields = self
-            .subjects
-            .iter()
-            .filter(|it| it.name.trim_start_matches('_').starts_with(&prefix));
-        fields.copied().collect()
+        let prefix = spacing::of_expression(expression) + ".";
+        let prefix = prefix.trim_start_matches('_');
+        let is_field = |it: &Subject| it.name.trim_start_matches('_').starts_with(prefix);
+        self.subjects.iter().copied().filter(is_field).collect()
     }
 
     pub(super) fn unknown(&self, expression: &Expr) -> Error {
@@ -104,14 +99,9 @@ impl<'a> Scope<'a> {
 
     /// The error for a name that is nearer to a factor's than to any label.
     pub(super) fn misspelt(&self, expression: &Expr) -> Option<Error> {
-        let labels = self
-            .subjects
-            .iter()
-            .flat_map(|it| it.values)
-            .map(|it| it.label.as_str());
-        let candidates: Vec<_> = labels
-            .chain(self.subjects.iter().map(|it| it.name))
-            .collect();
+        let values = self.subjects.iter().flat_map(|it| it.values);
+        let mut candidates: Vec<_> = values.map(|it| it.label.as_str()).collect();
+        candidates.extend(self.subjects.iter().map(|it| it.name));
         let nearest = combi_formats::nearest(&name_of(expression)?, &candidates)?;
         self.named(nearest).map(|_| self.unknown(expression))
     }

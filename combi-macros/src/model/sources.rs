@@ -18,42 +18,32 @@ pub(crate) fn listed(
     facts: &mut Facts,
     parse: impl Fn(ParseStream) -> Result<Value>,
 ) -> Result<Vec<Value>> {
-    let entries = list::with_attributes(list, facts, parse)?.into_iter();
+    let entries = list::with_attributes(list, facts, parse)?;
     entries
-        .map(|(attributes, value)| {
-            Ok(Value {
-                marks: marks(attributes)?,
-                ..value
-            })
-        })
+        .into_iter()
+        .map(|(attributes, it)| marked(it, attributes))
         .collect()
 }
 
-/// Understands the attributes of one value, variant or case.
-pub(crate) fn marks(attributes: Vec<Meta>) -> Result<Vec<(Mark, Meta)>> {
-    let mark = |meta: &Meta| {
-        if meta.path().is_ident("ignore") {
-            return Ok(Mark::Ignore);
-        }
-        if !meta.path().is_ident("should_panic") {
-            bail!(
+/// Gives a value the attributes that were written on it, or above its case.
+pub(super) fn marked(mut value: Value, attributes: Vec<Meta>) -> Result<Value> {
+    for meta in attributes {
+        let expected = attributes::expected_panic(&meta).map(|it| Shape::of(&it));
+        let mark = match expected.as_ref().ok().and_then(Shape::text) {
+            _ if meta.path().is_ident("ignore") => Mark::Ignore,
+            _ if !meta.path().is_ident("should_panic") => bail!(
                 meta,
                 "only `#[cfg(…)]`, `#[should_panic]` and `#[ignore]` may stand on a value"
-            );
-        }
-        let expected = attributes::expected_panic(meta).ok();
-        let text = expected.and_then(|it| Shape::of(&it).text().map(str::to_owned));
-        text.map(Mark::ShouldPanic).ok_or_else(|| {
-            error!(
+            ),
+            Some(text) => Mark::ShouldPanic(text.to_owned()),
+            None => bail!(
                 meta,
                 "expected `#[should_panic]` or `#[should_panic(expected = \"text\")]`"
-            )
-        })
-    };
-    attributes
-        .into_iter()
-        .map(|meta| Ok((mark(&meta)?, meta)))
-        .collect()
+            ),
+        };
+        value.marks.push((mark, meta));
+    }
+    Ok(value)
 }
 
 pub(super) fn range(attribute: &MetaList) -> Result<Vec<Value>> {
@@ -81,10 +71,8 @@ pub(super) fn range(attribute: &MetaList) -> Result<Vec<Value>> {
         let sign = (number < 0).then(|| Token![-](span));
         let literal = |suffix| LitInt::new(&format!("{}{suffix}", number.unsigned_abs()), span);
         let (bare, typed) = (literal(""), literal(suffix));
-        Value::new(
-            Shape::of_integer(number, quote!(#sign #bare)),
-            quote!(#sign #typed),
-        )
+        let shape = Shape::of_integer(number, quote!(#sign #bare));
+        Value::new(shape, quote!(#sign #typed))
     };
     Ok((first..=last).map(value).collect())
 }
@@ -100,20 +88,16 @@ enum Entry {
 pub(super) fn variants(attribute: &MetaList, ty: &Type, cx: &mut Context) -> Result<Vec<Value>> {
     let mut path = match ty {
         Type::Path(ty) if ty.qself.is_none() => ty.path.clone(),
-        _ => {
-            bail!(
-                ty,
-                "`#[variants]` needs the path of an enum, or an `Option` of one"
-            );
-        }
+        _ => bail!(
+            ty,
+            "`#[variants]` needs the path of an enum, or an `Option` of one"
+        ),
     };
-    path.segments
-        .iter_mut()
-        .for_each(|segment| segment.arguments = PathArguments::None);
+    for segment in &mut path.segments {
+        segment.arguments = PathArguments::None;
+    }
     let mut entries = list::with_attributes(attribute.tokens.clone(), &mut cx.facts, entry)?;
-    let is_partial = entries
-        .pop_if(|(_, last)| matches!(last, Entry::Rest(_)))
-        .is_some();
+    let rest = entries.pop_if(|(_, last)| matches!(last, Entry::Rest(_)));
 
     let (mut values, mut names) = (Vec::new(), Vec::new());
     for (attributes, entry) in entries {
@@ -121,17 +105,13 @@ pub(super) fn variants(attribute: &MetaList, ty: &Type, cx: &mut Context) -> Res
             Entry::Variant(label, name, payload) => (label, name, payload),
             Entry::Rest(dots) => bail!(dots, "`..` belongs at the end of the list"),
         };
-
         let value = Value::variant(quote!(#name #payload), quote!(#path::#name #payload), &[])?;
-        values.push(Value {
-            marks: marks(attributes)?,
-            ..value.with_label(label)
-        });
+        values.push(marked(value.with_label(label), attributes)?);
         if !names.contains(&name) {
             names.push(name);
         }
     }
-    if !is_partial && !names.is_empty() {
+    if rest.is_none() && !names.is_empty() {
         cx.check(quote_spanned! {generated_at(&attribute.path)=>
             const _: fn(&#ty) = |variants| match *variants { #(#path::#names { .. } => {})* };
         });

@@ -3,7 +3,7 @@
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::parse::{ParseStream, Parser};
-use syn::{Attribute, Error, Item, ItemFn, ItemMod, Result, parse_quote};
+use syn::{Attribute, Error, Item, ItemMod, Result, Signature, parse_quote};
 
 use super::count::{Imports, TestCount};
 use super::limit::Limit;
@@ -11,6 +11,7 @@ use super::member::Membership;
 use super::table::{BudgetTable, Entry, ModuleLimit};
 use crate::callback::{Job, Request, conditionals};
 use crate::hash::unique_ident;
+use crate::parse::Function;
 use crate::parse::attributes::{self, MEMBER};
 
 const LISTING_TEST: &str = "test_budget_by_listing";
@@ -121,7 +122,7 @@ impl Scan {
         outer: &Place,
     ) -> Result<TokenStream> {
         let attributes = match &*item {
-            Item::Fn(ItemFn { attrs, .. }) | Item::Mod(ItemMod { attrs, .. }) => attrs.clone(),
+            Item::Mod(module) => module.attrs.clone(),
             // Any other item begins with its attributes.
             other => leading_attributes.parse2(other.to_token_stream())?,
         };
@@ -130,10 +131,13 @@ impl Scan {
         let mut additions = TokenStream::new();
         place.conditions.extend(count.exists.iter().cloned());
         match item {
-            Item::Fn(function) => {
-                let name = function.sig.ident.to_string();
-                self.count_plain(&name, !function.sig.inputs.is_empty(), &count, &place);
-                self.enrol(function, &count, &place)?;
+            Item::Verbatim(tokens) => {
+                if let Ok(mut function) = syn::parse2::<Function>(tokens.clone()) {
+                    let Signature { ident, inputs, .. } = &function.signature;
+                    self.count_plain(&ident.to_string(), !inputs.is_empty(), &count, &place);
+                    self.enrol(&mut function, &count, &place)?;
+                    *tokens = function.into_token_stream();
+                }
             }
             Item::Mod(module) if module.content.is_some() => {
                 additions = self.visit_child(module, &count, &place)?
@@ -142,7 +146,7 @@ impl Scan {
                 count.add(&call.mac.path, &quote!(all()), imports, true);
                 self.count_plain(&attributes::name(&call.mac.path), false, &count, &place);
             }
-            Item::Mod(_) | Item::Verbatim(_) => count.is_doubtful.push(quote!(all())),
+            Item::Mod(_) => count.is_doubtful.push(quote!(all())),
             _ => {}
         }
         self.doubt(&count, &place);
@@ -172,14 +176,14 @@ impl Scan {
     }
 
     /// If the function is one of ours, tells it of the budget.
-    fn enrol(&mut self, function: &mut ItemFn, count: &TestCount, place: &Place) -> Result<()> {
+    fn enrol(&mut self, function: &mut Function, count: &TestCount, place: &Place) -> Result<()> {
         // A function answers to one scan, so the outermost must have seen every budget inside it.
-        let attributes = conditionals(&function.attrs);
+        let attributes = conditionals(&function.attributes);
         if attributes.iter().any(|it| it.meta.path().is_ident(MEMBER)) {
             let message = "a budget inside another must be written as a plain `#[test_budget(…)]`, on a module of its own";
             return Err(Error::new(Span::call_site(), message));
         }
-        let (name, ours) = (function.sig.ident.to_string(), &count.is_ours);
+        let (name, ours) = (function.signature.ident.to_string(), &count.is_ours);
         if let Some(&nearest) = place.limits.last().filter(|_| !ours.is_empty()) {
             let demand = unique_ident(&name);
             let share = unique_ident(&name);
@@ -187,7 +191,7 @@ impl Scan {
             let shared = (nearest.tests, place.to_top(&share));
             let member = Membership::attribute(&demand, nearest.shares.then_some(shared));
             let member = parse_quote!(#[cfg_attr(any(#(#ours),*), #member)]);
-            function.attrs.push(member);
+            function.attributes.push(member);
             self.table.entries.push(Entry {
                 member: Some((demand, share)),
                 ..place.entry(&name, place.when(ours))

@@ -50,11 +50,8 @@ struct Grant<'a> {
 /// Enforces every limit, and publishes the shares and the totals.
 pub(crate) fn settle(input: TokenStream, cx: &mut Context) -> Result<TokenStream> {
     let table: BudgetTable = syn::parse2(input)?;
-    let mut grants: Vec<_> = table
-        .entries
-        .iter()
-        .filter_map(|entry| grant(entry, cx))
-        .collect();
+    let grants = table.entries.iter().filter_map(|entry| grant(entry, cx));
+    let mut grants: Vec<_> = grants.collect();
     let mut output = TokenStream::new();
     if !cx.facts.is_settled() {
         return Ok(output);
@@ -65,19 +62,16 @@ pub(crate) fn settle(input: TokenStream, cx: &mut Context) -> Result<TokenStream
 
     // What an inner budget has shared out is fixed for the budgets around it.
     for (index, limit) in table.limits.iter().enumerate().rev() {
-        let mut own: Vec<_> = grants
-            .iter_mut()
-            .filter(|it| it.entry.limits.contains(&index))
-            .collect();
+        let is_own = |grant: &Grant| grant.entry.limits.contains(&index);
+        let mut own: Vec<_> = grants.iter_mut().filter(|it| is_own(it)).collect();
         let balance = limit.balance(index, &mut own);
         if !is_lifted {
             cx.accept(balance);
         }
-        let used = &limit.used;
-        let total = own
+        let counts = own
             .iter()
-            .map(|it| it.demand.overridden.unwrap_or(it.tests))
-            .sum::<usize>();
+            .map(|it| it.demand.overridden.unwrap_or(it.tests));
+        let (used, total) = (&limit.used, counts.sum::<usize>());
         output.extend(quote!(const #used: usize = #total;));
     }
     for Grant { entry, tests, .. } in grants.iter().filter(|it| it.demand.takes_share()) {

@@ -1,37 +1,38 @@
-//! A module, with the bodies of its functions left as tokens, so that a half-typed one does no harm.
+//! A module whose code stays as it came, so that an editor can work in a half-typed body.
 
+use proc_macro2::{TokenStream, TokenTree};
 use syn::parse::ParseStream;
 use syn::parse::discouraged::Speculative;
-use syn::{Attribute, Block, Item, ItemFn, ItemMod, Result, Stmt, Token, braced, token};
+use syn::{Attribute, Item, ItemMod, Result, Signature, Token, braced, token};
 
+/// Any item but a module, an import or a macro call becomes [`Item::Verbatim`].
 pub(crate) fn item(input: ParseStream) -> Result<Item> {
-    let ahead = input.fork();
+    let mut ahead = input.fork();
     let (mut attrs, vis) = (Attribute::parse_outer(&ahead)?, ahead.parse()?);
-    let content;
-    let item = if ahead.peek(Token![mod]) && ahead.peek3(token::Brace) {
+    if ahead.peek(Token![mod]) && ahead.peek3(token::Brace) {
+        input.advance_to(&ahead);
         let mut module: ItemMod = syn::parse_quote! { mod unnamed {} };
-        (module.mod_token, module.ident) = (ahead.parse()?, ahead.parse()?);
-        let (brace, mut items) = (braced!(content in ahead), Vec::new());
+        (module.mod_token, module.ident) = (input.parse()?, input.parse()?);
+        let content;
+        let (brace, mut items) = (braced!(content in input), Vec::new());
         attrs.extend(Attribute::parse_inner(&content)?);
         while !content.is_empty() {
             items.push(item(&content)?);
         }
         (module.attrs, module.vis, module.content) = (attrs, vis, Some((brace, items)));
-        Item::Mod(module)
-    } else if let Ok(sig) = ahead.parse() {
-        let brace_token = braced!(content in ahead);
-        let stmts = vec![Stmt::Item(Item::Verbatim(content.parse()?))];
-        let (modifiers, block) = (Default::default(), Box::new(Block { brace_token, stmts }));
-        Item::Fn(ItemFn {
-            attrs,
-            vis,
-            modifiers,
-            sig,
-            block,
-        })
+        return Ok(Item::Mod(module));
+    }
+    if ahead.parse::<Signature>().is_ok() {
+        ahead.parse::<TokenTree>()?;
     } else {
-        return input.parse();
-    };
-    input.advance_to(&ahead);
-    Ok(item)
+        ahead = input.fork();
+        if let Item::Mod(_) | Item::Use(_) | Item::Macro(_) = ahead.parse()? {
+            return input.parse();
+        }
+    }
+    let mut tokens = TokenStream::new();
+    while input.cursor() < ahead.cursor() {
+        tokens.extend([input.parse::<TokenTree>()?]);
+    }
+    Ok(Item::Verbatim(tokens))
 }

@@ -24,7 +24,7 @@ impl Answer {
         self >= Self::ProbablyYes
     }
 
-    fn certain(truth: bool) -> Self {
+    pub(super) fn certain(truth: bool) -> Self {
         if truth { Self::Yes } else { Self::No }
     }
 }
@@ -46,8 +46,7 @@ pub(crate) fn is_known(value: &Shape) -> bool {
 
 #[derive(Clone, Copy)]
 struct Comparer {
-    /// The left side names entries of a list. It names any that is spelt as it is, and two entries
-    /// that a macro cannot see are taken to differ.
+    /// The left side is a pattern, which names any entry of a list that is spelt as it is.
     is_naming: bool,
 }
 
@@ -68,76 +67,35 @@ impl Comparer {
     fn bare(self, left: &Shape, right: &Shape) -> Answer {
         match (&left.kind, &right.kind) {
             (Kind::Wildcard, _) => Answer::Yes,
-            (Kind::Alternatives(all), _) => all
-                .iter()
-                .map(|one| self.whole(one, right))
-                .max()
-                .unwrap_or(Answer::No),
+            (Kind::Alternatives(all), _) => {
+                let answers = all.iter().map(|one| self.whole(one, right));
+                answers.fold(Answer::No, Answer::max)
+            }
             (Kind::Literal(a), Kind::Literal(b)) if discriminant(a) == discriminant(b) => {
                 Answer::certain(a == b)
             }
-            (Kind::Compound(a), Kind::Compound(b)) => {
-                self.compounds(a, b, left.label == right.label)
-            }
-            (Kind::Range(_), Kind::Range(_)) => Answer::certain(left.label == right.label),
-            (Kind::Range(bounds), value) if self.is_naming => {
-                let within =
-                    |(first, last), number| Answer::certain(first <= number && number <= last);
-                match (*bounds, value) {
-                    (None, _) => Answer::UnknownRange,
-                    (Some(bounds), Kind::Literal(Literal::Integer(number))) => {
-                        within(bounds, *number)
-                    }
-                    (Some(bounds), Kind::Literal(Literal::Char(it))) => {
-                        within(bounds, u32::from(*it).into())
-                    }
-                    _ => Answer::UnknownValue,
-                }
-            }
+            (Kind::Compound(a), Kind::Compound(b)) => self.compounds(a, b),
             _ if left.label == right.label => Answer::ProbablyYes,
+            (Kind::Range(_), Kind::Range(_)) => Answer::ProbablyNo,
+            (Kind::Range(bounds), value) if self.is_naming => within(*bounds, value),
             _ if is_plain(left) && is_plain(right) => Answer::No,
-            // A word in lower case is a label, and so is no constant that might equal a literal.
-            _ if self.is_naming
-                && left
-                    .word()
-                    .is_some_and(|it| !it.starts_with(char::is_uppercase)) =>
-            {
-                Answer::No
+            _ => Answer::ProbablyNo,
+        }
+    }
+
+    fn compounds(self, left: &Compound, right: &Compound) -> Answer {
+        let fields = self.fields(&left.fields, &right.fields);
+        let are_constructors = left.is_constructor && right.is_constructor;
+        match (are_constructors, same_item(&left.path, &right.path)) {
+            (true, true) => fields,
+            // One enum may be imported under two names.
+            (true, false) if !self.is_naming && left.path.last() == right.path.last() => {
+                fields.min(Answer::ProbablyYes)
             }
-            (_, Kind::Literal(_)) => Answer::ProbablyNo,
-            _ => self.differ(is_plain(left)),
-        }
-    }
-
-    /// The answer for different spellings, at least one of which hides its value.
-    fn differ(self, left_is_plain: bool) -> Answer {
-        if self.is_naming && !left_is_plain {
-            Answer::No
-        } else {
-            Answer::ProbablyNo
-        }
-    }
-
-    fn compounds(self, left: &Compound, right: &Compound, same_label: bool) -> Answer {
-        let same_path = same_item(&left.path, &right.path);
-        if left.is_constructor && right.is_constructor {
-            let fields = self.fields(&left.fields, &right.fields);
-            return match same_path {
-                true => fields,
-                // One enum may be imported under two names.
-                false if !self.is_naming && left.path.last() == right.path.last() => {
-                    fields.min(Answer::ProbablyYes)
-                }
-                false => Answer::No,
-            };
-        }
-        let is_same = same_path && self.fields(&left.fields, &right.fields).holds();
-        match is_same || (same_path && same_label) {
-            true => Answer::ProbablyYes,
-            false => match self.fields(&left.fields, &right.fields) {
-                unknown @ (Answer::UnknownValue | Answer::UnknownRange) if same_path => unknown,
-                _ => self.differ(left.is_constructor),
-            },
+            (true, false) => Answer::No,
+            // A function may give anything for any arguments.
+            (false, true) => fields.clamp(Answer::ProbablyNo, Answer::ProbablyYes),
+            (false, false) => Answer::ProbablyNo,
         }
     }
 
@@ -160,35 +118,36 @@ impl Comparer {
     }
 
     fn positional(self, left: &[Shape], right: &[Shape]) -> Answer {
-        let gap = left
-            .iter()
-            .position(|it| self.is_naming && matches!(it.kind, Kind::Rest));
-        let (before, after) = match gap {
+        let is_gap = |it: &Shape| self.is_naming && matches!(it.kind, Kind::Rest);
+        let (before, after) = match left.iter().position(is_gap) {
             Some(gap) if right.len() + 1 >= left.len() => (&left[..gap], &left[gap + 1..]),
             None if right.len() == left.len() => (left, &[][..]),
             _ => return Answer::No,
         };
-        let pairs = before
-            .iter()
-            .zip(right)
-            .chain(after.iter().rev().zip(right.iter().rev()));
-        pairs
-            .map(|(left, right)| self.whole(left, right))
-            .min()
-            .unwrap_or(Answer::Yes)
+        let from_end = after.iter().rev().zip(right.iter().rev());
+        let pairs = before.iter().zip(right).chain(from_end);
+        pairs.fold(Answer::Yes, |all, (a, b)| all.min(self.whole(a, b)))
+    }
+}
+
+fn within(bounds: Option<(i128, i128)>, value: &Kind) -> Answer {
+    let number = match value {
+        Kind::Literal(Literal::Integer(number)) => *number,
+        Kind::Literal(Literal::Char(letter)) => u32::from(*letter).into(),
+        _ => return Answer::UnknownValue,
+    };
+    match bounds {
+        Some((first, last)) => Answer::certain(first <= number && number <= last),
+        None => Answer::UnknownRange,
     }
 }
 
 /// Whether it is a literal, variant, struct or tuple, whatever its fields hold.
 fn is_plain(shape: &Shape) -> bool {
-    matches!(
-        shape.kind,
-        Kind::Literal(_)
-            | Kind::Compound(Compound {
-                is_constructor: true,
-                ..
-            })
-    )
+    match &shape.kind {
+        Kind::Compound(it) => it.is_constructor,
+        other => matches!(other, Kind::Literal(_)),
+    }
 }
 
 /// Paths agree if their last two segments do, as far as both have them. `None` agrees with

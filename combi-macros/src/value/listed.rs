@@ -52,11 +52,9 @@ impl Value {
         build: TokenStream,
         parts: &[&Self],
     ) -> Result<Self> {
+        let weights = parts.iter().filter_map(|part| part.weight);
         Ok(Self {
-            weight: parts
-                .iter()
-                .filter_map(|part| part.weight)
-                .reduce(|a, b| a * b),
+            weight: weights.reduce(|a, b| a * b),
             marks: parts.iter().flat_map(|part| part.marks.clone()).collect(),
             ..Self::new(Shape::of(&syn::parse2(shape)?), build)
         })
@@ -83,13 +81,10 @@ impl Value {
     /// Reads `label =`, if that comes next. A label is a string or any word, even a keyword.
     pub(crate) fn parse_label(input: ParseStream) -> Result<Option<LitStr>> {
         let ahead = input.fork();
-        let word =
-            || Ident::parse_any(&ahead).map(|it| LitStr::new(&it.unraw().to_string(), it.span()));
-        let label = if ahead.peek(LitStr) {
-            ahead.parse()
-        } else {
-            word()
-        };
+        let quoted = |word: Ident| LitStr::new(&word.unraw().to_string(), word.span());
+        let label = Ident::parse_any(&ahead)
+            .map(quoted)
+            .or_else(|_| ahead.parse());
         if label.is_err() || !ahead.peek(Token![=]) || ahead.peek(Token![==]) {
             return Ok(None);
         }

@@ -1,5 +1,7 @@
 //! Finds the values that a pattern names, in a constraint, `pin`, `except` or `weights`.
 
+use std::iter::zip;
+
 use quote::ToTokens;
 use syn::parse::ParseStream;
 use syn::parse::discouraged::Speculative;
@@ -27,10 +29,7 @@ pub(crate) fn select(pattern: &Shape, values: &[Value], factor: &str) -> Result<
         if own.iter().all(|&answer| answer <= Answer::ProbablyNo) {
             return Err(no_such_value(alternative, values, factor));
         }
-        answers
-            .iter_mut()
-            .zip(own)
-            .for_each(|(all, own)| *all = own.max(*all));
+        answers = zip(answers, own).map(|(all, own)| all.max(own)).collect();
     }
     let mut selection = Selection::default();
     for (index, answer) in answers.into_iter().enumerate() {
@@ -38,12 +37,10 @@ pub(crate) fn select(pattern: &Shape, values: &[Value], factor: &str) -> Result<
             Answer::No => {}
             Answer::ProbablyNo => selection.doubtful.push(index),
             Answer::UnknownValue => return Err(not_a_number(&values[index], factor, pattern)),
-            Answer::UnknownRange => {
-                bail!(
-                    pattern,
-                    "the ends of a range must be literals: a macro cannot see the value of a constant"
-                );
-            }
+            Answer::UnknownRange => bail!(
+                pattern,
+                "the ends of a range must be literals: a macro cannot see the value of a constant"
+            ),
             Answer::ProbablyYes | Answer::Yes => selection.named.push(index),
         }
     }
@@ -59,10 +56,8 @@ fn alternatives(pattern: &Shape) -> Vec<&Shape> {
 
 /// An explicit label outranks whatever else its word could name, and in quotes any label does.
 fn answers_to(pattern: &Shape, values: &[Value], factor: &str) -> Result<Vec<Answer>> {
-    let answers: Vec<_> = values
-        .iter()
-        .map(|value| compare::pattern(pattern, &value.shape))
-        .collect();
+    let answer = |value: &Value| compare::pattern(pattern, &value.shape);
+    let answers: Vec<_> = values.iter().map(answer).collect();
     let is_label = |value: &Value| {
         let word = pattern.word().filter(|_| value.shape.is_labelled());
         pattern.text().or(word) == Some(&value.label)
@@ -70,20 +65,10 @@ fn answers_to(pattern: &Shape, values: &[Value], factor: &str) -> Result<Vec<Ans
     let Some(labelled) = values.iter().position(is_label) else {
         return Ok(answers);
     };
-    let is_text = pattern.text().is_some();
-    match answers
-        .iter()
-        .position(|&answer| is_text && answer == Answer::Yes)
-    {
-        None => Ok((0..values.len())
-            .map(|it| {
-                if it == labelled {
-                    Answer::Yes
-                } else {
-                    Answer::No
-                }
-            })
-            .collect()),
+    let is_equal_text = |&answer: &Answer| pattern.text().is_some() && answer == Answer::Yes;
+    let by_label = (0..values.len()).map(|it| Answer::certain(it == labelled));
+    match answers.iter().position(is_equal_text) {
+        None => Ok(by_label.collect()),
         Some(_) if answers[labelled] == Answer::Yes => Ok(answers),
         Some(other) => {
             let (text, other) = (&pattern.label, &values[other].label);
@@ -122,11 +107,9 @@ pub(crate) fn not_a_number(value: &Value, factor: &str, place: &impl ToTokens) -
 /// A value such as `1 << 20` is no pattern to Rust, yet may be named as it was written.
 pub(crate) fn parse_pattern(input: ParseStream) -> Result<(Shape, Option<Expr>)> {
     let ahead = input.fork();
+    let goes_on = || ahead.peek(Token![,]) || ahead.peek(Token![if]) || ahead.peek(Token![=]);
     if let Ok(pattern) = Pat::parse_multi_with_leading_vert(&ahead)
-        && (ahead.is_empty()
-            || ahead.peek(Token![,])
-            || ahead.peek(Token![if])
-            || ahead.peek(Token![=]))
+        && (ahead.is_empty() || goes_on())
     {
         input.advance_to(&ahead);
         let right = input.parse::<Option<Token![=]>>()?.map(|_| input.parse());
