@@ -1,7 +1,6 @@
 //! rstest's `#[case(…)]` lines, read as the values of one factor.
 
 use quote::{ToTokens, quote};
-use syn::ext::IdentExt;
 use syn::parse::Parse;
 use syn::{Expr, LitStr, Meta, PatType, Result};
 
@@ -86,7 +85,7 @@ fn read(
         quote!((#(#parts),*))
     };
     let label = line.path().segments.iter().nth(1);
-    let label = label.map(|it| LitStr::new(&it.ident.unraw().to_string(), it.ident.span()));
+    let label = label.map(|it| LitStr::new(&it.ident.to_string(), it.ident.span()));
     let whole = Value::composed(whole.clone(), whole, &[])?.with_label(label);
     let shapes = parts.iter().map(Shape::of).collect();
     Ok((marked(whole, attributes)?, shapes))
