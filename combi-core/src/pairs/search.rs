@@ -14,7 +14,7 @@ pub(super) struct PairSearch<'w, 'a> {
     pub(super) mover: Mover<'a>,
     /// The best proposal so far, which is the move to make.
     pub(super) chosen: Move,
-    /// The rows as they were given, for their locks.
+    /// The rows' locks and origins. Their values are taken out, as the tally has them in far less room.
     pub(super) planned: Vec<PlannedRow>,
     /// For each row, the values that its locked cells exclude.
     blocked: Vec<Box<[u64]>>,
@@ -32,11 +32,14 @@ impl<'w, 'a> PairSearch<'w, 'a> {
     /// A search in which each value has this weight.
     pub(super) fn new(
         worker: &'w mut Worker<'a>,
-        planned: Vec<PlannedRow>,
+        mut planned: Vec<PlannedRow>,
         weights: Box<[i64]>,
     ) -> Self {
         let (goal, reduced) = (worker.goal, worker.goal.space.reduced());
-        let rows: Vec<_> = (planned.iter().map(|it| reduced.numbering.set_of(&it.row))).collect();
+        let rows: Vec<_> = (planned
+            .iter_mut()
+            .map(|it| reduced.numbering.set_of(&std::mem::take(&mut it.row))))
+        .collect();
         let blocked = planned.iter().zip(&rows).map(|(entry, held)| {
             let mut blocked = reduced.numbering.empty_set();
             for id in matrix::members(held) {

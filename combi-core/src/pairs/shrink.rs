@@ -21,9 +21,10 @@ pub(crate) fn shrunk(
 ) -> Vec<PlannedRow> {
     let reduced = worker.goal.space.reduced();
     let values = reduced.weights.len();
-    let mut planned = complete.clone();
+    let search = PairSearch::new(worker, complete, vec![1; values].into());
+    let mut planned = search.planned.clone();
     let mut descent = Descent {
-        search: PairSearch::new(worker, complete, vec![1; values].into()),
+        search,
         recent: VecDeque::new(),
         // Many rows leave fewer moves for each, so a move stands longer and weights grow faster.
         tenure: (planned.len() / 16).clamp(3, 8),
