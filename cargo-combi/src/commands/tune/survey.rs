@@ -18,7 +18,7 @@ use super::regions::RegionMap;
 use crate::harness::{Function, Launch, Patience};
 use crate::terminal::{interrupt, output, progress};
 
-/// The pace is judged once the pool has run for this long.
+/// The pace is judged once the pool has run for this long, and is past its slow first rows.
 const TIME_TO_JUDGE: Duration = Duration::from_secs(3);
 
 /// Ctrl-C ends the running rows too, and may do so this much sooner than it reaches us.
@@ -87,7 +87,8 @@ impl Surveyor<'_> {
                 results.insert(index, result);
 
                 let estimate = self.estimate(start.elapsed(), results.len(), pool.len());
-                if bar.is_hidden() && !has_estimated && start.elapsed() > TIME_TO_JUDGE {
+                let can_judge = results.len() > self.processes && start.elapsed() > TIME_TO_JUDGE;
+                if bar.is_hidden() && !has_estimated && can_judge {
                     output::status("Estimated", &estimate);
                     has_estimated = true;
                 }
