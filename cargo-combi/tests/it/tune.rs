@@ -160,6 +160,10 @@ fn matrices_structs_and_rows_set_apart_run_as_they_were_tuned() {
             work(config.a, config.b, c);
         }
 
+        fn helper(_: bool) {}
+        #[budgeted_combinations]
+        fn helped(a: bool, _b: bool) { helper(a) }
+
         #[budgeted_combinations(fixed)]
         fn golden(_a: bool, _b: bool) {}
 
@@ -187,6 +191,10 @@ fn matrices_structs_and_rows_set_apart_run_as_they_were_tuned() {
         marked.contains(",255\n") && marked.contains(",254\n"),
         "{marked}"
     );
+    project
+        .run("cargo combi tune helped --test it")
+        .exits(0)
+        .says("in the test's own file");
     project
         .run("cargo combi tune golden --test it")
         .exits(2)

@@ -107,6 +107,8 @@ pub(super) fn check_dependency(name: &str, package_dir: &Path) -> Result<()> {
 
 /// Runs the compiler, if this process was started as its wrapper.
 pub(crate) fn wrap_compiler_if_asked() -> Option<ExitCode> {
+    // A measured test inherits the variable, and may itself run `cargo combi`.
+    env::args_os().nth(1).filter(|first| first != "combi")?;
     let request: Request = serde_json::from_str(&env::var(MEASURED).ok()?).ok()?;
     let mut words = request.wrapper.into_iter().chain(env::args_os().skip(1));
     let mut compiler = Command::new(words.next()?);

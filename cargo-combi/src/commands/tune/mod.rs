@@ -33,26 +33,17 @@ use survey::{Survey, Surveyor};
 const NO_CODE: &str = "no measured code ran. Only the workspace's own packages are measured, and not \
      the test itself; add the dependency under test with `--measure PACKAGE`";
 
+const ONLY_HELPERS: &str = "all the measured code that ran is in the test's own file; if a \
+     dependency is under test, add it with `--measure PACKAGE`";
+
 pub(crate) fn run(args: Args) -> Result<Verdict> {
     let ((test, mut arguments), mut settings) = (args.function.split(), args.settings);
     settings.take_from(&mut arguments)?;
     let discarded = tempfile::tempdir().context("cannot make a temporary directory")?;
     let build = instrument::build(arguments, &settings.measure, discarded.path())?;
     let function = Function::find(&test, &build)?;
+    check(&function, &settings)?;
     let (name, plan) = (function.name(), &function.plan);
-
-    // Whatever can be refused is refused before the pool runs.
-    function.ensure_variable("`tune`")?;
-    ensure!(
-        !plan.has_candidates,
-        "`{name}` takes its rows from `candidates`, so `tune` cannot vary it"
-    );
-    for dependency in &settings.measure {
-        instrument::check_dependency(dependency, &function.binary.package_dir)?;
-    }
-    if let Some(file) = &settings.output {
-        table::replacement(file, &plan.names, &plan.rows)?;
-    }
     let budget = settings.budget.or(plan.budget).unwrap_or_default();
     let choice = Choice::new(plan, budget, settings.seed.unwrap_or(0))
         .with_context(|| format!("cannot tune `{name}`"))?;
@@ -87,6 +78,9 @@ pub(crate) fn run(args: Args) -> Result<Verdict> {
             .iter()
             .for_each(output::summary);
         summary.idle_factors().iter().for_each(output::summary);
+        if summary.ran_only_helpers() {
+            output::warn(ONLY_HELPERS);
+        }
         deliver(&function, &rows, budget, &settings)?;
     }
     summary.failures(&rows).iter().for_each(output::summary);
@@ -95,6 +89,24 @@ pub(crate) fn run(args: Args) -> Result<Verdict> {
     } else {
         Verdict::Passed
     })
+}
+
+/// Refuses what it can before the pool runs, which may take minutes.
+fn check(function: &Function, settings: &Settings) -> Result<()> {
+    let plan = &function.plan;
+    function.ensure_variable("`tune`")?;
+    ensure!(
+        !plan.has_candidates,
+        "`tune` cannot vary `{}`: it takes its rows from `candidates`",
+        function.name()
+    );
+    for dependency in &settings.measure {
+        instrument::check_dependency(dependency, &function.binary.package_dir)?;
+    }
+    if let Some(file) = &settings.output {
+        table::replacement(file, &plan.names, &plan.rows)?;
+    }
+    Ok(())
 }
 
 /// Whether `code` is the test function or was generated for it. That code has a branch for each

@@ -101,6 +101,24 @@ impl Summary<'_> {
         listed(title, missed.into_iter().map(|(_, text)| text).collect())
     }
 
+    /// Whether the regions that ran are all in the file of a test that stands outside `src`.
+    pub(super) fn ran_only_helpers(&self) -> bool {
+        let Some(source) = &self.function.plan.source else {
+            return false;
+        };
+        let (profiles, library) = (
+            &self.survey.profiles,
+            self.function.binary.package_dir.join("src"),
+        );
+        profiles
+            .reached_by(profiles.rows())
+            .into_iter()
+            .all(|region| {
+                let file = &self.map.functions[self.map.regions[region].function].file;
+                file.ends_with(&source.file) && !file.starts_with(&library)
+            })
+    }
+
     /// A line for each factor that was changed alone, many times, with no effect on the regions.
     pub(super) fn idle_factors(&self) -> Vec<String> {
         let names = &self.function.plan.names;
