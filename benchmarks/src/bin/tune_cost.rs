@@ -20,12 +20,11 @@ fn large(#[range(0..10)] a: u32, #[range(0..10)] b: u32, #[range(0..10)] c: u32,
     std::hint::black_box(run(a * 1000 + b * 100 + c * 10 + d));
 }";
 
-/// Each has three regions.
 const BRANCHES_PER_FUNCTION: usize = 7;
 
 #[derive(Parser)]
 struct Args {
-    /// How many functions to generate, each of about 25 regions
+    /// How many functions to generate, each of 33 regions
     #[arg(long, default_value_t = 4200)]
     functions: usize,
 
