@@ -104,7 +104,8 @@ fn rows_that_fail_or_hang_are_listed_and_stay_in_the_table() {
 #[test]
 fn a_dependency_is_measured_only_when_it_is_named() {
     let tests = format!(
-        "#[budgeted_combinations(budget = 4)] fn calls({FACTORS}) {{ outside::work(a, b, c); }}"
+        "#[budgeted_combinations(budget = 4)] fn calls({FACTORS}) {{ outside::work(a, b, c); }}
+         #[budgeted_combinations] fn other(_a: bool, _b: bool) {{}}"
     );
     let project = Project::new("tune_dependency", &tests);
     project.add_package("../tune_outside", "outside", "");

@@ -47,7 +47,9 @@ pub(crate) fn run(args: Args) -> Result<Verdict> {
     let budget = settings.budget.or(plan.budget).unwrap_or_default();
     let choice = Choice::new(plan, budget, settings.seed.unwrap_or(0))
         .with_context(|| format!("cannot tune `{name}`"))?;
-    let map = RegionMap::read(&function.binary.executable, |it| !is_part_of(it, &function))?;
+    let map = RegionMap::read(&function.binary.executable, |it| {
+        !is_test_code(it, &function)
+    })?;
     ensure!(!map.regions.is_empty(), NO_CODE);
 
     let pool = Pool::new(&function, &choice.space, &choice.options, settings.pool())?;
@@ -109,19 +111,24 @@ fn check(function: &Function, settings: &Settings) -> Result<()> {
     Ok(())
 }
 
-/// Whether `code` is the test function or was generated for it. That code has a branch for each
-/// value and a function for each row, and is not what is under test.
-fn is_part_of(code: &SourceFunction, function: &Function) -> bool {
-    let path = function.path.replace("r#", "");
-    // A second matrix of one test has a number after its path.
-    let path = path.split('#').next().unwrap_or_default();
-    let rest = code.name.strip_prefix(path);
+/// Whether `code` is the test function, or was generated for any budgeted function. That code has
+/// a branch for each value and a function for each row, and some of it runs in every process.
+fn is_test_code(code: &SourceFunction, function: &Function) -> bool {
+    let is_within = |path: &str| {
+        let path = path.replace("r#", "");
+        // A second matrix of one test has a number after its path.
+        let rest = code
+            .name
+            .strip_prefix(path.split('#').next().unwrap_or_default());
+        rest.is_some_and(|rest| rest.is_empty() || rest.starts_with("::"))
+    };
+    let mut budgeted = function.binary.manifest.functions();
     // An integration test may have the name of its library, and so the same paths.
     let is_library = function.plan.origin.ends_with(", test")
         && code
             .file
             .starts_with(function.binary.package_dir.join("src"));
-    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with("::")) && !is_library
+    !is_library && (is_within(&function.path) || budgeted.any(|it| is_within(it.path)))
 }
 
 fn run_pool(
