@@ -168,6 +168,8 @@ pub use combi_macros::assert_test_budget;
 mod manual {
     #[doc = include_str!("../README.md")]
     mod readme {}
+    #[doc = include_str!("../docs/guide.md")]
+    mod guide {}
     #[doc = include_str!("../docs/constraints.md")]
     mod constraints {}
     #[doc = include_str!("../docs/factors.md")]

@@ -14,7 +14,7 @@ pub struct Limits {
     pub work: u64,
     /// Dead ends that the constraint solver may meet in one job. Its other work counts too.
     pub conflicts: u64,
-    /// Release 0.1.0 took a comparison that overflows as false, and its run records must still open.
+    /// Whether a comparison that overflows is false, and no error. Stored run records may hold one.
     allows_overflow: bool,
 }
 
@@ -43,7 +43,8 @@ impl Limits {
         allows_overflow: false,
     };
 
-    /// For measuring a plan that was already made: no limit on rows or work.
+    /// For measuring a plan that was already made: no limit on rows or work, and no check for
+    /// overflow.
     pub const NONE: Self = Self {
         rows: usize::MAX,
         work: u64::MAX,

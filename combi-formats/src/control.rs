@@ -13,6 +13,10 @@ use combi_core::Row;
 use crate::record::{read_indices, write_indices};
 use crate::variables;
 
+/// libtest's options that take the next word as their value, with a space between them.
+pub const LIBTEST_OPTIONS: &str =
+    "--skip --test-threads --color --format --logfile --shuffle-seed -Z";
+
 /// Set when the command runs the tests. It reports by itself, so the binary prints no summary;
 /// and a binary that nextest only lists still leaves its manifest.
 pub const COMMANDED: &str = "COMBI_COMMANDED";

@@ -16,6 +16,7 @@ mod names;
 mod nearest;
 pub mod planning;
 pub mod record;
+pub mod shell;
 mod spelling;
 pub mod store;
 pub mod table;

@@ -6,16 +6,16 @@ use proc_macro2::{Span, TokenStream};
 use quote::quote;
 use syn::{Error, Result};
 
-use crate::callback::{Job, Request};
+use crate::callback::{MacroKind, Request};
 use crate::{derive, function, module_budget, value_list};
 
 /// Makes one pass of the macro that a request belongs to.
 pub(crate) fn run(request: Request) -> TokenStream {
     let pass = match request.job {
-        Job::Function => function::expand,
-        Job::Derive => derive::expand,
-        Job::ValueList => value_list::expand,
-        Job::ModuleBudget => module_budget::settle,
+        MacroKind::Function => function::expand,
+        MacroKind::Derive => derive::expand,
+        MacroKind::ValueList => value_list::expand,
+        MacroKind::ModuleBudget => module_budget::settle,
     };
     request.run(pass)
 }

@@ -6,7 +6,7 @@ use quote::quote;
 use syn::parse::{ParseStream, Parser};
 use syn::{Error, Result};
 
-use crate::callback::{Context, Job, Request, enclosed};
+use crate::callback::{Context, MacroKind, Request, enclosed};
 use crate::emit::{self, Dispatcher, Tests};
 use crate::model::{Design, Signature};
 use crate::module_budget::Membership;
@@ -32,7 +32,8 @@ pub(crate) fn start(options: TokenStream, item: TokenStream) -> Result<TokenStre
     };
     let mut output = emit::body(function);
     for (condition, facade) in Options::facades(options.clone()) {
-        let call = Request::new(Job::Function, facade, quote!((#options) #outline)).run_in_tests();
+        let call =
+            Request::new(MacroKind::Function, facade, quote!((#options) #outline)).run_in_tests();
         output.extend(quote!(#[cfg(#condition)] #call));
     }
     Ok(output)

@@ -32,7 +32,7 @@ use proc_macro::TokenStream;
 
 use self::expand::guarded;
 
-// Rustdoc appends these lines to the documentation of the re-exports, so they have none.
+// No doc comments here: rustdoc would append them to those of the re-exports.
 #[expect(missing_docs)]
 #[proc_macro_attribute]
 pub fn budgeted_combinations(options: TokenStream, item: TokenStream) -> TokenStream {

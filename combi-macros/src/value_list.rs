@@ -6,7 +6,7 @@ use syn::parse::{Parse, ParseStream, Parser};
 use syn::punctuated::Punctuated;
 use syn::{Attribute, Error, Result, Token, Type, Visibility, bracketed};
 
-use crate::callback::{Context, Job, Request, publish};
+use crate::callback::{Context, MacroKind, Request, publish};
 use crate::emit::{build, choose};
 use crate::model::{self, Declaration};
 use crate::parse::facade;
@@ -20,7 +20,7 @@ pub(crate) fn request(input: TokenStream) -> Result<Request> {
             path = facade::parse(input)?;
             let _: (Option<Token![;]>, Option<Token![,]>) = (input.parse()?, input.parse()?);
         }
-        Ok(Request::new(Job::ValueList, path, input.parse()?))
+        Ok(Request::new(MacroKind::ValueList, path, input.parse()?))
     };
     parser.parse2(protect(input))
 }

@@ -33,7 +33,8 @@ pub fn assert_listed_under(
     let listed = match runner::list_tests() {
         Ok(listed) => listed,
         Err(error) => {
-            // Under an emulator, say. Unlike `eprintln!`, this gets past the harness's capture.
+            // The binary may be unable to start itself, as under an emulator. Write to stderr
+            // directly, since libtest captures `eprintln!`.
             let reason = format!("this binary cannot start itself to list its tests: {error}");
             let _ = writeln!(
                 io::stderr(),

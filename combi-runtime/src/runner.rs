@@ -7,22 +7,13 @@ use std::{env, io};
 
 use combi_formats::{control, store, variables};
 
+use combi_formats::control::LIBTEST_OPTIONS;
+
 /// Whether there are files, processes and exit hooks. Under Miri and on WebAssembly rows just run.
 pub(crate) const IS_HOSTED: bool = cfg!(all(any(unix, windows), not(miri)));
 
 /// The exit code of libtest, and of harnesses like it, after a test has failed.
 pub(crate) const TESTS_FAILED: i32 = 101;
-
-/// libtest's options that take the next word as their value.
-const VALUED_OPTIONS: [&str; 7] = [
-    "--color",
-    "--format",
-    "--logfile",
-    "--shuffle-seed",
-    "--skip",
-    "--test-threads",
-    "-Z",
-];
 
 /// Whether the binary is to run tests, and was not only asked what it holds.
 pub(crate) fn runs_tests() -> bool {
@@ -48,7 +39,7 @@ pub(crate) fn sole_test() -> Option<String> {
 fn sole_filter(mut arguments: impl Iterator<Item = String>) -> Option<String> {
     let (mut is_exact, mut filters) = (false, Vec::new());
     while let Some(word) = arguments.next() {
-        if VALUED_OPTIONS.contains(&word.as_str()) {
+        if LIBTEST_OPTIONS.split(' ').any(|option| option == word) {
             arguments.next();
         } else if word.starts_with('-') {
             is_exact |= word == "--exact";

@@ -1,4 +1,4 @@
-//! `cargo combi completions`.
+//! `cargo combi completions`: a completion script for a shell.
 
 use anyhow::Result;
 use clap_complete::Shell;

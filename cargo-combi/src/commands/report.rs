@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use crate::records::{self, RunRecords};
 use crate::report::{self, Format, Gate, Report};
 use crate::terminal::output;
-use crate::terminal::source::Source;
+use crate::terminal::source::SourceFile;
 use crate::verdict::Verdict;
 
 const EXAMPLES: &str = "\
@@ -100,9 +100,9 @@ fn check_replaceable(file: &Path, runs: &[RunRecords]) -> Result<()> {
         file.display()
     );
     // An earlier report in text could pass for a model in PICT's loose format.
-    let is_model = |source: Source| source.is_model() && !report::is_text_report(&source.text);
+    let is_model = |source: SourceFile| source.is_model() && !report::is_text_report(&source.text);
     ensure!(
-        !(file.is_file() && Source::read(file).is_ok_and(is_model)),
+        !(file.is_file() && SourceFile::read(file).is_ok_and(is_model)),
         "refusing to overwrite the model {}; name another file",
         file.display()
     );

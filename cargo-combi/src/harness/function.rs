@@ -5,11 +5,10 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use combi_core::{Cell, Constraint, Limits, Row, Space};
-use combi_formats::record::without_crate;
-use combi_formats::record::{Declared, PlanRecord};
+use combi_formats::record::{Declared, PlanRecord, unraw, without_crate};
 
 use super::binary::Binary;
-use super::hint::{Invocation, display_name, plain};
+use super::hint::{Invocation, display_name};
 use crate::shrink::cells::{cells_of, holding};
 
 pub(crate) struct Function {
@@ -62,7 +61,7 @@ impl Function {
     /// Its name as reports show it, and as a user types it.
     pub(crate) fn name(&self) -> String {
         let origin = self.has_twin.then_some(self.plan.origin.as_str());
-        display_name(&plain(&self.path), origin)
+        display_name(&unraw(&self.path), origin)
     }
 
     /// Its `keep` file, if it has one.

@@ -3,9 +3,9 @@
 use std::env;
 
 use combi_formats::record::Overrides;
+use combi_formats::shell;
 
 use super::arguments::CargoArguments;
-use crate::terminal::shell;
 
 /// What a later command needs, besides a function's name, to build the same tests.
 #[derive(Clone, Debug, Default)]
@@ -17,7 +17,7 @@ pub(crate) struct Invocation {
 impl Invocation {
     /// That of this process, which was given these arguments.
     pub(crate) fn current(arguments: &CargoArguments) -> Self {
-        // rustup says where its choice came from. Any but the command line will apply again.
+        // Repeat `+toolchain` only if it was typed. rustup applies its other overrides by itself.
         let was_typed = env::var("RUSTUP_TOOLCHAIN_SOURCE").is_ok_and(|source| source == "cli");
         let toolchain = env::var("RUSTUP_TOOLCHAIN").ok().filter(|_| was_typed);
         let toolchain = toolchain.map(|name| format!("+{name}"));
@@ -46,10 +46,4 @@ pub(crate) fn display_name(path: &str, origin: Option<&str>) -> String {
         Some(origin) => format!("[{origin}] {path}"),
         None => path.to_owned(),
     }
-}
-
-/// A path without the marks of raw identifiers.
-pub(super) fn plain(path: &str) -> String {
-    let words = path.split("::").map(|word| word.trim_start_matches("r#"));
-    words.collect::<Vec<_>>().join("::")
 }

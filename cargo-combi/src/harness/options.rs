@@ -1,5 +1,7 @@
 //! What the options of cargo, nextest and libtest mean, as far as combi needs to know.
 
+use combi_formats::control::LIBTEST_OPTIONS;
+
 use std::ffi::OsString;
 
 use lexopt::{Arg, Parser, ValueExt};
@@ -19,9 +21,6 @@ const BUILD_OPTIONS: &str = "-p --package --exclude -F --features --profile --ta
 /// The other options of cargo and nextest whose value we need, or could mistake for a flag.
 const OTHER_OPTIONS: &str = "-j --jobs --color --message-format --cargo-profile -P -R --rerun \
     -E --filterset --filter-expr --workspace-remap";
-
-/// libtest's options that take a value.
-const LIBTEST_OPTIONS: &str = "--skip --test-threads --color --format --logfile --shuffle-seed -Z";
 
 /// The program that runs the tests.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

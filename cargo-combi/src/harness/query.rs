@@ -1,11 +1,11 @@
 //! A name as the user typed it, or pasted it from a report or a test runner.
 
 use combi_formats::record::without_crate;
+use combi_formats::record::{outermost, unraw};
 use combi_formats::{nearest, wording};
 
 use super::binary::Binary;
 use super::function::Function;
-use super::hint::plain;
 
 pub(super) struct Query {
     /// What stands before the path: a report's `[package]`, or nextest's id of a binary.
@@ -40,13 +40,9 @@ impl Query {
             }),
         };
         let (place, path) = split.map_or((None, wanted), |(place, path)| (Some(place), path));
-        // A matrix inside another's row is called `outer[row]`, and runs only as part of that row.
-        let outer = path
-            .split_once('[')
-            .filter(|(outer, _)| !outer.contains('='));
         Self {
             place: place.map(str::to_owned),
-            path: plain(outer.map_or(path, |(outer, _)| outer).trim()),
+            path: unraw(outermost(path).trim()),
         }
     }
 
@@ -57,7 +53,7 @@ impl Query {
     /// Whether this could name a matrix that `test` calls. A test's later ones end in `#2` and so on.
     pub(super) fn may_be_in(&self, binary: &Binary, test: &str) -> bool {
         let path = self.path.split('#').next().unwrap_or_default();
-        test == self.path || ends_with(&plain(&format!("{}::{test}", binary.crate_name)), path)
+        test == self.path || ends_with(&unraw(&format!("{}::{test}", binary.crate_name)), path)
     }
 
     fn fit(&self, function: &Function) -> Option<(Fit, Option<usize>)> {
@@ -65,9 +61,9 @@ impl Query {
         if !self.place.as_ref().is_none_or(is_at) {
             return None;
         }
-        let path = plain(&function.path);
+        let path = unraw(&function.path);
         let caller = function.caller.as_ref();
-        let caller = caller.map(|test| plain(&format!("{}::{test}", function.binary.crate_name)));
+        let caller = caller.map(|test| unraw(&format!("{}::{test}", function.binary.crate_name)));
         let matrix = function.plan.matrix.as_ref();
 
         if path == self.path {
@@ -125,7 +121,7 @@ impl Query {
     }
 
     pub(super) fn ambiguous(&self, matches: &[Match]) -> String {
-        let line = |(it, _): &Match| format!("\n  {} (in {})", plain(&it.path), it.plan.origin);
+        let line = |(it, _): &Match| format!("\n  {} (in {})", unraw(&it.path), it.plan.origin);
         format!(
             "`{}` is ambiguous; name one of these, or pick with `-p`, `--lib`, `--bin` or `--test`:{}",
             self.path,
@@ -135,7 +131,7 @@ impl Query {
 
     pub(super) fn not_found(&self, functions: &[Function]) -> String {
         let (parent, last) = self.path.rsplit_once("::").unwrap_or(("", &self.path));
-        let paths: Vec<String> = functions.iter().map(|it| plain(&it.path)).collect();
+        let paths: Vec<String> = functions.iter().map(|it| unraw(&it.path)).collect();
         if let Some(place) = &self.place
             && !functions
                 .iter()

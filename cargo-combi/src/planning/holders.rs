@@ -3,12 +3,12 @@
 use combi_core::Cell;
 use fixedbitset::FixedBitSet;
 
-pub(crate) struct Holders {
+pub(crate) struct RowsByValue {
     rows: usize,
     by_factor_and_value: Vec<Vec<FixedBitSet>>,
 }
 
-impl Holders {
+impl RowsByValue {
     /// Takes each factor's number of values, and rows that may be partial.
     pub(crate) fn new(levels: &[usize], rows: &[Vec<Cell>]) -> Self {
         let none = FixedBitSet::with_capacity(rows.len());

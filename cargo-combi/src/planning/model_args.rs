@@ -12,7 +12,7 @@ use combi_formats::models::{self, Format, ModelFile};
 use combi_formats::{LabelledModel, coverage};
 
 use crate::terminal::output;
-use crate::terminal::source::Source;
+use crate::terminal::source::SourceFile;
 
 const MOST_NOTES: usize = 10;
 
@@ -41,7 +41,7 @@ pub(crate) struct Loaded {
     pub(crate) file: ModelFile,
     pub(crate) space: Space,
     /// The text that the spans in `file` refer to.
-    pub(crate) source: Rc<Source>,
+    pub(crate) source: Rc<SourceFile>,
     pub(crate) labelled: LabelledModel<Place>,
 }
 
@@ -86,19 +86,19 @@ impl ModelArgs {
         output::check_not_an_input(output, self.path.iter().chain(&self.constraints))?;
         let target = output::target(output);
         ensure!(
-            !(target.is_file() && Source::read(&target).is_ok_and(|old| old.is_model())),
+            !(target.is_file() && SourceFile::read(&target).is_ok_and(|old| old.is_model())),
             "refusing to overwrite {}, which is a model; name another file",
             output.display()
         );
         Ok(())
     }
 
-    fn read(&self) -> Result<(ModelFile, Source)> {
-        let (source, read): (Source, fn(&str) -> _) = match (&self.path, &self.levels) {
-            (Some(path), None) => (Source::read(path)?, models::read),
+    fn read(&self) -> Result<(ModelFile, SourceFile)> {
+        let (source, read): (SourceFile, fn(&str) -> _) = match (&self.path, &self.levels) {
+            (Some(path), None) => (SourceFile::read(path)?, models::read),
             (None, Some(levels)) => {
                 let (name, text) = ("--levels".to_owned(), levels.clone());
-                (Source { name, text }, models::read_levels)
+                (SourceFile { name, text }, models::read_levels)
             }
             _ => bail!("give either a model file or `--levels`, not both"),
         };
@@ -115,7 +115,7 @@ impl ModelArgs {
             "`--constraints` is for CASA models; {} holds its own constraints",
             source.name
         );
-        let source = Source::read(constraints)?;
+        let source = SourceFile::read(constraints)?;
         let file = models::read_casa_constraints(file, &source.text);
         Ok((file.map_err(|error| source.error(error))?, source))
     }
@@ -133,7 +133,7 @@ fn mention_constraints_beside(model: &Path) {
 
 /// Where a constraint was written. It is shown only in errors, so the line is found only then.
 pub(crate) struct Place {
-    source: Rc<Source>,
+    source: Rc<SourceFile>,
     /// `None` for the rule about negative values, which nobody wrote.
     span: Option<Range<usize>>,
 }

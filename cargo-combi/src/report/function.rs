@@ -3,13 +3,13 @@
 use std::cmp::Reverse;
 
 use combi_core::{Cell, Row};
-use combi_formats::coverage::{CallerTotal, CoverageReport, Note, Scope};
+use combi_formats::coverage::{CallerTotal, CoverageReport, Note, ScopeCoverage};
 use combi_formats::record::{Outcome, PlanRecord};
 use combi_formats::wording::{self, count};
 
 use crate::terminal::first_line;
 
-pub(super) struct Function {
+pub(super) struct FunctionReport {
     /// Its path, after its package if another function has the same.
     pub(super) name: String,
     pub(super) path: String,
@@ -71,7 +71,7 @@ pub(super) fn label(name: &str) -> String {
     name.replace('_', " ")
 }
 
-impl Function {
+impl FunctionReport {
     /// The total of a matrix. Messages and times stay with its callers, which do different work.
     pub(super) fn total(total: CallerTotal) -> Self {
         Self {
@@ -166,7 +166,7 @@ impl Function {
         Some(format!("{}:{}", source.file, source.line))
     }
 
-    pub(super) fn headline(&self, scope: &Scope) -> String {
+    pub(super) fn headline(&self, scope: &ScopeCoverage) -> String {
         match self.as_total() {
             Some(total) if scope.index == 0 => total.headline(),
             _ => self.coverage().headline(scope),

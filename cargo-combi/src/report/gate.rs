@@ -4,7 +4,7 @@ use std::fmt;
 
 use anyhow::Result;
 use combi_core::Row;
-use combi_formats::coverage::{CoverageReport, Scope};
+use combi_formats::coverage::{CoverageReport, ScopeCoverage};
 use combi_formats::record::Outcome;
 use combi_formats::wording;
 
@@ -54,7 +54,7 @@ impl Gate {
             .transpose()?;
         let judged = lenient.as_ref().unwrap_or(coverage).scopes();
         let short = judged.iter().filter(|scope| !minimum.is_met_by(scope));
-        let miss = |scope: &Scope| {
+        let miss = |scope: &ScopeCoverage| {
             let scope = &coverage.scopes()[scope.index];
             let (title, passed) = (scope.title(name), wording::coverage(scope.passed));
             match minimum {
@@ -88,7 +88,7 @@ impl Minimum {
         percent.map(Self::Percent)
     }
 
-    fn is_met_by(self, scope: &Scope) -> bool {
+    fn is_met_by(self, scope: &ScopeCoverage) -> bool {
         match self {
             Self::Percent(percent) => scope.passed.reaches(percent),
             Self::Planned => scope.passed.covered >= scope.planned.covered,

@@ -2,13 +2,13 @@
 
 use combi_core::{Cell, Row};
 use combi_formats::Names;
-use combi_formats::coverage::{CallerTotal, CoverageReport, Scope};
+use combi_formats::coverage::{CallerTotal, CoverageReport, ScopeCoverage};
 use serde_json::{Map, Value, json};
 
-use super::function::{Function, ReportedRow};
+use super::function::{FunctionReport, ReportedRow};
 use super::model::Report;
 use super::module::Module;
-use super::run::Run;
+use super::run::RunInfo;
 use crate::verdict::Verdict;
 
 /// A list of tuples stops here. `feasible - passed` is always the full count of missing ones.
@@ -28,13 +28,13 @@ pub(super) fn render(report: &Report) -> String {
     // Assigned, since `json!` would copy all that it is given.
     document["runs"] = report.runs.iter().map(run).collect();
     document["tests"] = report.functions.iter().map(function).collect();
-    let totals = report.totals.iter().filter_map(Function::as_total);
+    let totals = report.totals.iter().filter_map(FunctionReport::as_total);
     document["matrices"] = totals.map(|it| total(it, &report.functions)).collect();
     document["modules"] = report.modules.iter().map(module).collect();
     serde_json::to_string_pretty(&document).expect("every key is a string") + "\n"
 }
 
-fn run(run: &Run) -> Value {
+fn run(run: &RunInfo) -> Value {
     json!({
         "path": run.path.to_string_lossy(),
         "written": run.time(),
@@ -42,7 +42,7 @@ fn run(run: &Run) -> Value {
     })
 }
 
-fn function(function: &Function) -> Value {
+fn function(function: &FunctionReport) -> Value {
     let (coverage, plan) = (function.coverage(), function.coverage().plan());
     let reasons: Vec<&str> = plan.xfail.iter().map(|known| &*known.why).collect();
     let mut value = json!({
@@ -62,7 +62,7 @@ fn function(function: &Function) -> Value {
     value
 }
 
-fn total(total: &CallerTotal, functions: &[Function]) -> Value {
+fn total(total: &CallerTotal, functions: &[FunctionReport]) -> Value {
     let names = &total.report.plan().names;
     let callers = total.callers.iter().map(|&caller| &functions[caller].name);
     let values_never_run = total.report.values_never_run().into_iter();
@@ -84,7 +84,7 @@ fn total(total: &CallerTotal, functions: &[Function]) -> Value {
 }
 
 fn add_coverage(value: &mut Value, coverage: &CoverageReport) {
-    let group = |scope: &Scope| {
+    let group = |scope: &ScopeCoverage| {
         let mut value = json!({ "factors": scope.group });
         add_scope(&mut value, coverage, scope);
         value
@@ -93,7 +93,7 @@ fn add_coverage(value: &mut Value, coverage: &CoverageReport) {
     value["groups"] = coverage.scopes()[1..].iter().map(group).collect();
 }
 
-fn add_scope(value: &mut Value, coverage: &CoverageReport, scope: &Scope) {
+fn add_scope(value: &mut Value, coverage: &CoverageReport, scope: &ScopeCoverage) {
     let names = &coverage.plan().names;
     value["strength"] = scope.passed.strength.into();
     value["feasible"] = scope.passed.feasible.into();

@@ -3,7 +3,7 @@
 use combi_formats::coverage::Note;
 use combi_formats::wording::{self, count};
 
-use super::function::{Function, Status, label};
+use super::function::{FunctionReport, Status, label};
 use super::model::{Report, statuses};
 use super::module::Module;
 
@@ -57,7 +57,7 @@ struct Page {
 }
 
 impl Page {
-    fn add_functions(&mut self, functions: &[&Function]) {
+    fn add_functions(&mut self, functions: &[&FunctionReport]) {
         let kind = match functions.iter().any(|function| function.is_problem()) {
             true => "failing function",
             false => "other function",
@@ -112,7 +112,7 @@ fn banners(report: &Report) -> Vec<String> {
         .collect()
 }
 
-fn table_rows(function: &Function) -> String {
+fn table_rows(function: &FunctionReport) -> String {
     let status = match function.status() {
         Status::Failed => "**failed**".to_owned(),
         other => label(other.name()),
@@ -136,7 +136,7 @@ fn module_row(module: &Module) -> String {
     format!("| {} | {coverage} | {budget} |\n", code(&module.name))
 }
 
-fn details(function: &Function) -> Option<String> {
+fn details(function: &FunctionReport) -> Option<String> {
     let item = |note: &Note| match &note.names {
         Some(names) => format!("- {}: {}\n", prose(&note.lead), code(names)),
         None => format!("- {}\n", prose(&note.lead)),

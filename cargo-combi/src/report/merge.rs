@@ -7,12 +7,12 @@ use anyhow::{Context, Result};
 use combi_formats::coverage::CallerTotal;
 use combi_formats::record::{Declared, Manifest, ModuleBudget, Overrides, RowResult};
 
-use super::function::{Function, package};
+use super::function::{FunctionReport, package};
 use super::gate::Gate;
 use super::merged::Merged;
 use super::model::Report;
 use super::module::Module;
-use super::run::Run;
+use super::run::RunInfo;
 use crate::harness::display_name;
 use crate::records::{RunRecords, unreadable};
 use crate::terminal::shortened;
@@ -51,12 +51,12 @@ impl Report {
 
         let budgets: Vec<_> = runs.iter().flat_map(|run| merger.budgets(run)).collect();
         let functions = finish(merger.functions, gate)?;
-        let totals = CallerTotal::all(functions.iter().map(Function::coverage)).into_iter();
+        let totals = CallerTotal::all(functions.iter().map(FunctionReport::coverage)).into_iter();
         Ok(Self {
             modules: Module::all_around(&functions, budgets),
-            totals: totals.map(Function::total).collect(),
+            totals: totals.map(FunctionReport::total).collect(),
             functions,
-            runs: runs.iter().map(Run::of).collect(),
+            runs: runs.iter().map(RunInfo::of).collect(),
             whole: !runs.is_empty() && runs.iter().all(is_whole),
             gaps,
             doubts,
@@ -134,7 +134,7 @@ impl<'a> Merger<'a> {
     }
 }
 
-fn finish(mut merged: Vec<Merged<'_>>, gate: Gate) -> Result<Vec<Function>> {
+fn finish(mut merged: Vec<Merged<'_>>, gate: Gate) -> Result<Vec<FunctionReport>> {
     merged.sort_by(|a, b| (a.path, &a.plan.origin).cmp(&(b.path, &b.plan.origin)));
     let pairs = merged
         .windows(2)

@@ -6,9 +6,9 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use combi_core::{Cell, Row};
 use combi_formats::coverage::CoverageReport;
-use combi_formats::record::{Mark, Outcome, Overrides, PlanRecord, RowResult};
+use combi_formats::record::{Mark, Outcome, Overrides, PlanRecord, RowResult, outermost};
 
-use super::function::{Function, RowDetails, Subject, package};
+use super::function::{FunctionReport, RowDetails, Subject, package};
 use super::gate::Gate;
 use crate::harness::Invocation;
 use crate::records::unreadable;
@@ -102,7 +102,7 @@ impl<'a> Merged<'a> {
         Some(())
     }
 
-    pub(super) fn finish(mut self, name: String, gate: Gate) -> Result<Function> {
+    pub(super) fn finish(mut self, name: String, gate: Gate) -> Result<FunctionReport> {
         let hint = self.first_failure.as_ref().map(|it| self.hint(&name, it));
         if self.plans > 1 {
             self.plan.forget_plan_facts();
@@ -115,7 +115,7 @@ impl<'a> Merged<'a> {
         let (outcomes, details) = results.unzip();
         let coverage = CoverageReport::new(self.plan, outcomes);
         let coverage = coverage.with_context(|| unreadable(self.first_file))?;
-        Ok(Function {
+        Ok(FunctionReport {
             misses: gate.misses(&name, &coverage)?,
             name,
             path: self.path.to_owned(),
@@ -147,11 +147,7 @@ impl<'a> Merged<'a> {
         }
         let place = self.plan.rows.iter().position(|row| row == failure.row);
         let words = match place.filter(|_| self.plan.fixed) {
-            // A matrix inside another's row is called `outer[row]`, and runs only as part of it.
-            Some(_) if self.plan.matrix.is_some() => {
-                let outer = name.split_once('[').map_or(name, |(outer, _)| outer);
-                ["isolate".into(), outer.to_owned()]
-            }
+            Some(_) if self.plan.matrix.is_some() => ["isolate".into(), outermost(name).to_owned()],
             Some(row) => [
                 "replay".into(),
                 format!("{name}::{}", self.plan.row_names[row]),

@@ -1,4 +1,4 @@
-//! What one or more runs covered, in each of the formats that `test` and `report` write.
+//! What one or more runs covered, as text, Markdown, HTML or JSON.
 //!
 //! `merge` turns records into a [`Report`], `gate` judges it, and each format has a file.
 

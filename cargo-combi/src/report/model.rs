@@ -6,24 +6,25 @@ use combi_formats::coverage::tally;
 use combi_formats::record::Outcome;
 use combi_formats::wording::count;
 
-use super::function::{Function, Status, label};
+use super::function::{FunctionReport, Status, label};
 use super::gate::Gate;
 use super::module::{Module, Sum};
-use super::run::Run;
+use super::run::RunInfo;
 use crate::verdict::Verdict;
 
 pub(crate) struct Report {
     /// By path.
-    pub(super) functions: Vec<Function>,
+    pub(super) functions: Vec<FunctionReport>,
     /// For each run-time matrix with several callers among the functions, their total.
-    pub(super) totals: Vec<Function>,
+    pub(super) totals: Vec<FunctionReport>,
     pub(super) modules: Vec<Module>,
-    pub(super) runs: Vec<Run>,
+    pub(super) runs: Vec<RunInfo>,
     /// Every run came from `cargo combi test`, which also declares the binaries that did not run.
     pub(super) whole: bool,
     /// Signs that records are lacking. Any of them could hide a failure.
     pub(crate) gaps: Vec<String>,
-    /// The same, where the runner's verdict is known. A test may kill a child process on purpose.
+    /// Unfinished journals of a `cargo combi test` run. They miss only a minimum, since a test may
+    /// kill a child process on purpose.
     pub(super) doubts: Vec<String>,
     pub(super) gate: Gate,
     /// The test runner failed, which it may do for a test that is no row.
@@ -39,10 +40,10 @@ impl Report {
     }
 
     /// The totals and the functions. Unless `full`, a total stands for its complete callers.
-    pub(super) fn listed(&self, full: bool) -> Vec<&Function> {
-        let totals = self.totals.iter().filter_map(Function::as_total);
+    pub(super) fn listed(&self, full: bool) -> Vec<&FunctionReport> {
+        let totals = self.totals.iter().filter_map(FunctionReport::as_total);
         let callers: BTreeSet<usize> = totals.flat_map(|it| it.callers.clone()).collect();
-        let is_listed = |(index, function): &(usize, &Function)| {
+        let is_listed = |(index, function): &(usize, &FunctionReport)| {
             full || !callers.contains(index) || !function.is_unremarkable()
         };
         let functions = self.functions.iter().enumerate().filter(is_listed);
@@ -127,7 +128,7 @@ impl Report {
 }
 
 /// `195 functions: 5 partial, 190 complete`.
-pub(super) fn statuses(functions: &[&Function]) -> String {
+pub(super) fn statuses(functions: &[&FunctionReport]) -> String {
     let mut counts: BTreeMap<Status, usize> = BTreeMap::new();
     for function in functions {
         *counts.entry(function.status()).or_default() += 1;

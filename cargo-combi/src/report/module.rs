@@ -7,7 +7,7 @@ use combi_formats::coverage::module_use;
 use combi_formats::record::{ModuleBudget, is_within};
 use combi_formats::wording;
 
-use super::function::{Function, package};
+use super::function::{FunctionReport, package};
 
 /// A module that holds a budgeted function or has a budget.
 pub(super) struct Module {
@@ -21,10 +21,10 @@ pub(super) struct Module {
 impl Module {
     /// The `budgets` come with their packages, since many packages have a test binary `it`.
     pub(super) fn all_around(
-        functions: &[Function],
+        functions: &[FunctionReport],
         budgets: Vec<(String, &ModuleBudget)>,
     ) -> Vec<Self> {
-        let package_of = |function: &Function| package(function.coverage().plan()).to_owned();
+        let package_of = |function: &FunctionReport| package(function.coverage().plan()).to_owned();
         let mut found: BTreeMap<(&str, String), Option<&ModuleBudget>> = BTreeMap::new();
         for function in functions {
             if let Some((parent, _)) = function.path.rsplit_once("::") {
@@ -41,7 +41,7 @@ impl Module {
         let module = |((path, package), budget): (&(&str, String), &Option<&ModuleBudget>)| {
             let has_twin = found.keys().any(|it| it.0 == *path && it.1 != *package);
             let is_inside =
-                |it: &&Function| is_within(&it.path, path) && package_of(it) == *package;
+                |it: &&FunctionReport| is_within(&it.path, path) && package_of(it) == *package;
             Self {
                 name: match has_twin && !package.is_empty() {
                     true => format!("[{package}] {path}"),
@@ -74,7 +74,7 @@ pub(super) struct Sum {
 }
 
 impl Sum {
-    pub(super) fn of<'a>(functions: impl IntoIterator<Item = &'a Function>) -> Self {
+    pub(super) fn of<'a>(functions: impl IntoIterator<Item = &'a FunctionReport>) -> Self {
         let mut sum = Self::default();
         for function in functions {
             let whole = &function.coverage().scopes()[0];

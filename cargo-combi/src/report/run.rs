@@ -9,7 +9,7 @@ use indicatif::HumanDuration;
 use crate::records::RunRecords;
 use crate::terminal::shortened;
 
-pub(super) struct Run {
+pub(super) struct RunInfo {
     /// The directory of its records, from the current one if it lies inside that.
     pub(super) path: PathBuf,
     written: SystemTime,
@@ -17,7 +17,7 @@ pub(super) struct Run {
     pub(super) age: Option<Duration>,
 }
 
-impl Run {
+impl RunInfo {
     pub(super) fn of(records: &RunRecords) -> Self {
         Self {
             path: shortened(&records.path).to_owned(),
@@ -32,7 +32,7 @@ impl Run {
     }
 }
 
-impl fmt::Display for Run {
+impl fmt::Display for RunInfo {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}, written ", self.path.display())?;
         match self.age {

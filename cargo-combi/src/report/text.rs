@@ -3,7 +3,7 @@
 use anstyle::{AnsiColor, Style};
 use combi_formats::coverage::Note;
 
-use super::function::{Function, Status, label};
+use super::function::{FunctionReport, Status, label};
 use super::model::{Report, statuses};
 use super::module::Module;
 use crate::verdict::Verdict;
@@ -82,7 +82,7 @@ fn summed_up(report: &Report) -> String {
     text + &over_budget.map(module).collect::<String>()
 }
 
-fn in_full(function: &Function) -> String {
+fn in_full(function: &FunctionReport) -> String {
     let source = function.source().filter(|_| function.is_problem());
     headlines(function)
         + &indented(source.map(|it| Note::naming("at", it)).as_slice())
@@ -91,7 +91,7 @@ fn in_full(function: &Function) -> String {
 }
 
 /// A line for the function, and one for each of its groups.
-fn headlines(function: &Function) -> String {
+fn headlines(function: &FunctionReport) -> String {
     let status = function.status();
     let color = match status {
         Status::Complete => AnsiColor::Green,

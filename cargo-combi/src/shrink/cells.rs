@@ -1,4 +1,4 @@
-//! Parts of rows.
+//! Sets of cells: some of a row's values, and the constraint that a row hold them.
 
 use combi_core::{Cell, Constraint, Row};
 

@@ -1,9 +1,8 @@
-//! What the user sees: results, messages, progress and commands to paste.
+//! What the user sees: results, messages and progress.
 
 pub(crate) mod interrupt;
 pub(crate) mod output;
 pub(crate) mod progress;
-pub(crate) mod shell;
 pub(crate) mod source;
 
 use std::env;

@@ -13,12 +13,12 @@ use combi_formats::{Names, ReadError, SAVE_AS_UTF8};
 
 use crate::terminal::output;
 
-pub(crate) struct Source {
+pub(crate) struct SourceFile {
     pub(crate) name: String,
     pub(crate) text: String,
 }
 
-impl Source {
+impl SourceFile {
     /// Reads UTF-8, or the UTF-16 that a byte order mark announces.
     pub(crate) fn read(path: &Path) -> Result<Self> {
         let name = path.display().to_string();

@@ -16,7 +16,7 @@ const MAX_TABLE: usize = 1 << 21;
 const SPARE_COLUMNS: usize = 3;
 
 #[derive(Clone, Copy)]
-struct Shape {
+struct StarterShape {
     length: usize,
     cycled: usize,
     starters: usize,
@@ -42,13 +42,13 @@ pub(super) fn array(
         let shape = |&(length, fixed): &(usize, usize)| {
             let cycled = symbols - fixed;
             let starters = most_rows.saturating_sub(on_fixed[fixed].len()) / (length * cycled);
-            Shape {
+            StarterShape {
                 length,
                 cycled,
                 starters,
             }
         };
-        let plenty = |Shape {
+        let plenty = |StarterShape {
                           length,
                           cycled,
                           starters,
@@ -94,7 +94,7 @@ fn rotated(symbol: usize, by: usize, cycled: usize) -> usize {
     }
 }
 
-fn developed(shape: Shape, starters: &Array, on_fixed: &Array, columns: usize) -> Array {
+fn developed(shape: StarterShape, starters: &Array, on_fixed: &Array, columns: usize) -> Array {
     let shifted = |row: &Vec<usize>| row.iter().map(|symbol| symbol + shape.cycled).collect();
     let mut rows: Array = on_fixed.iter().map(shifted).collect();
     for starter in starters {
@@ -116,7 +116,7 @@ fn developed(shape: Shape, starters: &Array, on_fixed: &Array, columns: usize) -
 /// A tuple is seen from one of its columns: as the symbol there, and the distances and symbols of
 /// the others. Those make its key, and the least key in an orbit names that orbit.
 struct Orbits {
-    shape: Shape,
+    shape: StarterShape,
     symbols: usize,
     /// Every ascending list of distances to the other columns of a tuple.
     distances: Vec<Vec<usize>>,
@@ -127,7 +127,7 @@ struct Orbits {
 }
 
 impl Orbits {
-    fn new(shape: Shape, symbols: usize, strength: usize) -> Self {
+    fn new(shape: StarterShape, symbols: usize, strength: usize) -> Self {
         let size = table_size(shape.length, symbols, strength).unwrap_or(0);
         let lists = (0..shape.length.pow(strength as u32 - 1))
             .map(|it| digits(it, shape.length, strength - 1));
@@ -162,7 +162,7 @@ impl Orbits {
 
     /// The key of `cells` as seen from the one at `from`, with symbols rotated `by`.
     fn view(&self, cells: &[(usize, usize)], from: usize, by: usize) -> usize {
-        let Shape { length, cycled, .. } = self.shape;
+        let StarterShape { length, cycled, .. } = self.shape;
         let (origin, first) = cells[from];
         let others = cells[from + 1..].iter().chain(&cells[..from]);
         let rest = others.fold(0, |key, &(column, symbol)| {
@@ -206,7 +206,7 @@ impl Orbits {
 
     /// Tabu search: always the best change of one symbol, at a place that has not just changed.
     fn find_starters(mut self, worker: &mut Worker<'_>, deadline: u64) -> Option<Array> {
-        let Shape {
+        let StarterShape {
             length, starters, ..
         } = self.shape;
         let mut random_row = |_| {

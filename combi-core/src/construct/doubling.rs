@@ -2,7 +2,8 @@
 
 use super::Array;
 
-/// `triples` beside itself, over `pairs` beside each rotation of its own symbols.
+/// Turns each symbol `x` into the two columns `x` and `x + shift`. The shift is 0 for the rows of
+/// `triples`, and each other amount in turn for those of `pairs`.
 pub(super) fn array(triples: &Array, pairs: &Array, symbols: usize) -> Array {
     let doubled = |row: &Vec<usize>, by: usize| {
         row.iter()

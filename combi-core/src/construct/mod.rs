@@ -84,7 +84,8 @@ pub(crate) fn searched(
         arrays.push(subplan(worker, &levels[..core], strength, steps / 2)?);
     }
 
-    // The others treat all their columns as having the largest level.
+    // The remaining constructions give every column as many symbols as the largest factor has
+    // values.
     let uniform = &levels[..count_from(largest)];
     if strength > 1 && uniform.len() > (strength + 1).max(levels.len() / 2) {
         arrays.extend(hash_family::array(

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::Solver;
 use crate::tuples::Numbering;
-use crate::tuples::matrix::{self, PairSet};
+use crate::tuples::bit_matrix::{self, PairSet};
 use crate::{Cell, Error, Row};
 
 /// A partial row, with all that propagation says follows from it.
@@ -38,23 +38,23 @@ impl<'b, 'a> RowBuilder<'b, 'a> {
     pub(crate) fn take(&mut self, ids: &[usize]) -> bool {
         let (numbering, depth) = (self.numbering, self.solver.depth());
         for &id in ids {
-            if matrix::has(&self.banned, id) || !self.solver.assume(numbering.cells[id]) {
+            if bit_matrix::has(&self.banned, id) || !self.solver.assume(numbering.cells[id]) {
                 self.solver.retract(depth);
                 return false;
             }
         }
         for &id in ids {
-            if !matrix::has(&self.held, id) {
+            if !bit_matrix::has(&self.held, id) {
                 self.chosen.push(numbering.cells[id]);
-                matrix::insert(&mut self.held, id);
+                bit_matrix::insert(&mut self.held, id);
                 for sibling in numbering.siblings(id).filter(|&it| it != id) {
-                    matrix::insert(&mut self.banned, sibling);
+                    bit_matrix::insert(&mut self.banned, sibling);
                 }
             }
         }
         self.solver.visit_derived(self.known, |cell, is_held| {
             if let Some(id) = numbering.id(cell) {
-                matrix::insert(
+                bit_matrix::insert(
                     if is_held {
                         &mut self.held
                     } else {
@@ -75,7 +75,7 @@ impl<'b, 'a> RowBuilder<'b, 'a> {
         let mut fitting = self.numbering.empty_set();
         for &id in order {
             let mut failures = 0;
-            if open.counts[id] == 0 || matrix::has(&self.banned, id) {
+            if open.counts[id] == 0 || bit_matrix::has(&self.banned, id) {
                 continue;
             }
             let (line, mut word) = (&*open.partners.lines[id], 0);
@@ -84,11 +84,11 @@ impl<'b, 'a> RowBuilder<'b, 'a> {
                 word += 1;
             }
             self.solver.steps += 20 + 2 * line.len() as u64;
-            if matrix::first_common(line, &self.held).is_some() && !self.take(&[id]) {
+            if bit_matrix::first_common(line, &self.held).is_some() && !self.take(&[id]) {
                 continue;
             }
-            for partner in matrix::members(&fitting) {
-                if !matrix::has(&self.banned, partner) && !self.take(&[id, partner]) {
+            for partner in bit_matrix::members(&fitting) {
+                if !bit_matrix::has(&self.banned, partner) && !self.take(&[id, partner]) {
                     failures += 1;
                     if failures == TRIES {
                         break;
@@ -113,16 +113,16 @@ impl<'b, 'a> RowBuilder<'b, 'a> {
         for (_, _, factor) in order {
             options.clear();
             for id in ids.of_factor(factor) {
-                if matrix::has(&self.held, id) {
+                if bit_matrix::has(&self.held, id) {
                     options.clear();
                     break;
-                } else if !matrix::has(&self.banned, id) {
+                } else if !bit_matrix::has(&self.banned, id) {
                     let line = if counts[id] > 0 {
                         &*open.partners.lines[id]
                     } else {
                         &[]
                     };
-                    let gain = matrix::count_common(line, &self.held[..line.len()]);
+                    let gain = bit_matrix::count_common(line, &self.held[..line.len()]);
                     options.push((gain, counts[id], self.solver.random.bits(), id));
                     self.solver.steps += 30 + line.len() as u64;
                 }

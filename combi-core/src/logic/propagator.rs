@@ -40,7 +40,7 @@ struct Watch {
 
 /// How a variable got its value.
 #[derive(Clone, Copy)]
-pub(super) struct Cause {
+pub(super) struct Reason {
     /// The number of decisions up to it.
     pub(super) level: usize,
     /// The clause that implied it, unless it was decided.
@@ -55,7 +55,7 @@ pub(super) struct Propagator {
     /// By literal.
     is_true: Box<[bool]>,
     /// By variable.
-    pub(super) causes: Box<[Cause]>,
+    pub(super) causes: Box<[Reason]>,
     /// The true literals, in the order assigned.
     pub(super) trail: Vec<Lit>,
     /// The place of each decision in the trail.
@@ -68,7 +68,7 @@ pub(super) struct Propagator {
 
 impl Propagator {
     pub(super) fn new(variables: usize) -> Self {
-        let cause = Cause {
+        let cause = Reason {
             level: 0,
             clause: None,
         };
@@ -133,7 +133,7 @@ impl Propagator {
     /// Makes an unassigned literal true because of a clause.
     pub(super) fn imply(&mut self, lit: Lit, clause: Option<Clause>) {
         self.is_true[lit.0 as usize] = true;
-        self.causes[lit.0 as usize / 2] = Cause {
+        self.causes[lit.0 as usize / 2] = Reason {
             level: self.decisions.len(),
             clause,
         };

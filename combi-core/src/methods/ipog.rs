@@ -155,7 +155,7 @@ impl Growth<'_, '_> {
     }
 }
 
-/// The locked factors, and the imaginary one.
+/// Whether each factor is locked, and then `true` for the padding factor of `tuples/ids.rs`.
 fn known(entry: &PlannedRow) -> Vec<bool> {
     [&entry.locked, &[true][..]].concat()
 }

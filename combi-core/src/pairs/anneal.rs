@@ -52,7 +52,8 @@ impl Annealer<'_, '_> {
         if (self.search.planned.iter()).all(|it| !it.locked.contains(&false)) {
             return best_rows;
         }
-        // It starts at about what a changed cell costs, and spends the end at about one pair.
+        // The temperature starts near the median loss of a move, and ends near the weight of one
+        // pair.
         let (hot, cool) = (
             0.7 * self.median_loss(),
             0.5 * self.search.reduced.unit as f64,

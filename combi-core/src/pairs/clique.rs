@@ -9,7 +9,7 @@ use std::cmp::Reverse;
 use super::search::PairSearch;
 use crate::logic::RowBuilder;
 use crate::planned_row::PlannedRow;
-use crate::tuples::matrix;
+use crate::tuples::bit_matrix;
 use crate::worker::Worker;
 
 const MOST_CANDIDATES: usize = 10_000;
@@ -60,7 +60,9 @@ fn candidates(worker: &mut Worker<'_>, complete: &[PlannedRow]) -> Box<[Candidat
     let reduced = worker.goal.space.reduced();
     let tally = PairSearch::new(worker, complete.to_vec(), reduced.weights.clone()).tally;
     let excluded = reduced.excluded.lines.iter();
-    let counts: Vec<_> = excluded.map(|it| matrix::count_common(it, it)).collect();
+    let counts: Vec<_> = excluded
+        .map(|it| bit_matrix::count_common(it, it))
+        .collect();
     let share = (MOST_CANDIDATES / complete.len()).max(2);
     let trim = |pairs: &mut Vec<[usize; 2]>| {
         pairs.sort_by_key(|&[a, b]| Reverse(counts[a] + counts[b]));
@@ -92,8 +94,8 @@ fn banned_by(worker: &mut Worker<'_>, pair: [usize; 2]) -> Box<[u64]> {
     let mut row = RowBuilder::new(&mut worker.solver, &reduced.numbering);
     row.take(&pair);
     let mut banned = row.banned;
-    for id in matrix::members(&row.held) {
-        matrix::unite(&mut banned, &reduced.excluded.lines[id]);
+    for id in bit_matrix::members(&row.held) {
+        bit_matrix::unite(&mut banned, &reduced.excluded.lines[id]);
         worker.steps += 5 + banned.len() as u64 / 2;
     }
     worker.steps += 200 + worker.solver.take_steps();
@@ -156,7 +158,7 @@ impl Clique {
     fn add(&mut self, worker: &mut Worker<'_>, candidate: usize) {
         let Candidate { pair, row, .. } = self.candidates[candidate];
         let is_rival =
-            |it: &mut (usize, Box<[u64]>)| !pair.iter().any(|&id| matrix::has(&it.1, id));
+            |it: &mut (usize, Box<[u64]>)| !pair.iter().any(|&id| bit_matrix::has(&it.1, id));
         let rivals: Vec<_> = self.members.extract_if(.., is_rival).collect();
         for (rival, banned) in rivals {
             let row = self.candidates[rival].row;

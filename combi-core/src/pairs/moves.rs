@@ -7,7 +7,7 @@
 use crate::logic::Rules;
 use crate::random::Random;
 use crate::space::Reduced;
-use crate::tuples::matrix::{self, Matrix};
+use crate::tuples::bit_matrix::{self, BitMatrix};
 
 /// The most values to compare, where any of many would do.
 const MOST_OPTIONS: usize = 8;
@@ -59,7 +59,7 @@ impl<'a> Mover<'a> {
         held: &[u64],
         blocked: &[u64],
         wanted: &[usize],
-        open: &Matrix,
+        open: &BitMatrix,
     ) -> bool {
         self.proposal.held.copy_from_slice(held);
         self.proposal.changes.clear();
@@ -67,7 +67,7 @@ impl<'a> Mover<'a> {
         self.steps += 40 + held.len() as u64;
         let mut wanted = wanted;
         while let [id, rest @ ..] = wanted {
-            if matrix::has(&self.banned, *id) {
+            if bit_matrix::has(&self.banned, *id) {
                 return false;
             }
             self.choose(*id);
@@ -91,11 +91,11 @@ impl<'a> Mover<'a> {
     }
 
     fn choose(&mut self, id: usize) {
-        matrix::unite(&mut self.banned, &self.reduced.excluded.lines[id]);
+        bit_matrix::unite(&mut self.banned, &self.reduced.excluded.lines[id]);
         self.steps += 5 + self.banned.len() as u64 / 2;
     }
 
-    fn replace_banned(&mut self, open: &Matrix) -> bool {
+    fn replace_banned(&mut self, open: &BitMatrix) -> bool {
         let mut word = 0;
         self.steps += 5 + self.banned.len() as u64 / 2;
         while word < self.banned.len() {
@@ -107,7 +107,7 @@ impl<'a> Mover<'a> {
             let old = word * 64 + clashing.trailing_zeros() as usize;
             let siblings = self.reduced.numbering.siblings(old);
             let new = if siblings.end - siblings.start == 2 {
-                // Whatever banned the old value implies the new one, and so has banned for it too.
+                // With two values the other is forced, and what it excludes is already in `banned`.
                 2 * siblings.start + 1 - old
             } else {
                 let Some(new) = self.cheapest(&self.reduced.all_ids[siblings], open) else {
@@ -117,11 +117,11 @@ impl<'a> Mover<'a> {
                 word = 0;
                 new
             };
-            if matrix::has(&self.banned, new) {
+            if bit_matrix::has(&self.banned, new) {
                 return false;
             }
-            matrix::remove(&mut self.proposal.held, old);
-            matrix::insert(&mut self.proposal.held, new);
+            bit_matrix::remove(&mut self.proposal.held, old);
+            bit_matrix::insert(&mut self.proposal.held, new);
             self.proposal.changes.push([old, new]);
             self.steps += 15;
         }
@@ -130,7 +130,7 @@ impl<'a> Mover<'a> {
 
     /// Of a few `options` that are not banned, the one that changes the fewest cells, and then
     /// covers the most.
-    fn cheapest(&mut self, options: &[u16], open: &Matrix) -> Option<usize> {
+    fn cheapest(&mut self, options: &[u16], open: &BitMatrix) -> Option<usize> {
         let (held, offset) = (&*self.proposal.held, self.random.below(options.len()));
         let (mut best, mut fewest, mut most, mut turn, mut tried) = (None, usize::MAX, 0, 0, 0);
         while turn < options.len() && tried < MOST_OPTIONS {
@@ -138,9 +138,9 @@ impl<'a> Mover<'a> {
             turn += 1;
             if self.banned[id / 64] >> (id % 64) & 1 == 0 {
                 tried += 1;
-                let changes = matrix::count_common(&self.reduced.excluded.lines[id], held);
+                let changes = bit_matrix::count_common(&self.reduced.excluded.lines[id], held);
                 if changes <= fewest {
-                    let gain = matrix::count_common(&open.lines[id], held);
+                    let gain = bit_matrix::count_common(&open.lines[id], held);
                     if changes < fewest || gain > most {
                         (best, fewest, most) = (Some(id), changes, gain);
                     }
@@ -152,7 +152,7 @@ impl<'a> Mover<'a> {
     }
 
     /// Mends each clause that the loss of the value `old` has broken.
-    fn mend_clauses(&mut self, old: usize, open: &Matrix) -> bool {
+    fn mend_clauses(&mut self, old: usize, open: &BitMatrix) -> bool {
         let reduced = self.reduced;
         let mut numbers = reduced.clauses_with[old].as_slice();
         self.steps += 5 * numbers.len() as u64;
@@ -172,7 +172,7 @@ impl<'a> Mover<'a> {
         true
     }
 
-    fn mend(&mut self, clause: &[u16], open: &Matrix) -> bool {
+    fn mend(&mut self, clause: &[u16], open: &BitMatrix) -> bool {
         self.cheapest(clause, open).is_some_and(|id| {
             self.choose(id);
             self.replace_banned(open)

@@ -4,7 +4,7 @@ use super::moves::{Move, Mover};
 use super::tally::{self, Tally};
 use crate::planned_row::PlannedRow;
 use crate::space::Reduced;
-use crate::tuples::matrix;
+use crate::tuples::bit_matrix;
 use crate::worker::Worker;
 
 pub(super) struct PairSearch<'w, 'a> {
@@ -42,9 +42,9 @@ impl<'w, 'a> PairSearch<'w, 'a> {
         .collect();
         let blocked = planned.iter().zip(&rows).map(|(entry, held)| {
             let mut blocked = reduced.numbering.empty_set();
-            for id in matrix::members(held) {
+            for id in bit_matrix::members(held) {
                 if reduced.merged[id].iter().any(|it| entry.locked[it.factor]) {
-                    matrix::unite(&mut blocked, &reduced.excluded.lines[id]);
+                    bit_matrix::unite(&mut blocked, &reduced.excluded.lines[id]);
                 }
             }
             blocked
@@ -102,7 +102,7 @@ impl<'w, 'a> PairSearch<'w, 'a> {
         );
         let count = values.end - values.start;
         let mut value = random.below(count);
-        if matrix::has(&self.tally.rows[row], values.start + value) {
+        if bit_matrix::has(&self.tally.rows[row], values.start + value) {
             value = (value + 1 + random.below(count - 1)) % count;
         }
         self.propose(row, &[values.start + value])
@@ -142,7 +142,7 @@ impl<'w, 'a> PairSearch<'w, 'a> {
             (self.worker.solver).try_place(&cells, &mut values, &self.planned[row].locked);
         self.worker.steps += self.worker.solver.take_steps() + 200 + 10 * values.len() as u64;
         let changed = numbering.set_of(&values);
-        let changes = (matrix::members(held).zip(matrix::members(&changed)))
+        let changes = (bit_matrix::members(held).zip(bit_matrix::members(&changed)))
             .filter(|(old, new)| old != new)
             .map(|(old, new)| [old, new])
             .collect();
@@ -157,7 +157,7 @@ impl<'w, 'a> PairSearch<'w, 'a> {
     fn find_nearest(&mut self, [a, b]: [usize; 2], most: usize) {
         let (banned, nearest) = (&mut *self.scratch[0], &mut self.nearest);
         banned.copy_from_slice(&self.reduced.excluded.lines[a]);
-        matrix::unite(banned, &self.reduced.excluded.lines[b]);
+        bit_matrix::unite(banned, &self.reduced.excluded.lines[b]);
         self.words.clear();
         let mut word = 0;
         while word < banned.len() {
@@ -179,8 +179,8 @@ impl<'w, 'a> PairSearch<'w, 'a> {
                 at += 1;
             }
             if displaced < limit
-                && !matrix::has(&self.blocked[row], a)
-                && !matrix::has(&self.blocked[row], b)
+                && !bit_matrix::has(&self.blocked[row], a)
+                && !bit_matrix::has(&self.blocked[row], b)
             {
                 nearest.insert(
                     nearest.partition_point(|it| it.0 <= displaced),
@@ -205,7 +205,7 @@ impl<'w, 'a> PairSearch<'w, 'a> {
         others.copy_from_slice(held);
         let mut rest = changes.as_slice();
         while let [[_, new], later @ ..] = rest {
-            matrix::remove(others, *new);
+            bit_matrix::remove(others, *new);
             if tally.open.counts[*new] > 0 {
                 price += tally.weigh(*new, &tally.open.partners.lines[*new], others);
                 self.worker.steps += tally.steps_to_weigh(*new);
@@ -217,7 +217,7 @@ impl<'w, 'a> PairSearch<'w, 'a> {
         while let [[old, _], later @ ..] = rest
             && price >= -tolerance
         {
-            matrix::remove(others, *old);
+            bit_matrix::remove(others, *old);
             price -= tally.weigh(*old, &tally.once.lines[*old], others);
             self.worker.steps += tally.steps_to_weigh(*old);
             rest = later;

@@ -6,10 +6,10 @@ use super::tally;
 use crate::Error;
 use crate::logic::RowBuilder;
 use crate::planned_row::PlannedRow;
-use crate::tuples::matrix::{self, PairSet};
+use crate::tuples::bit_matrix::{self, PairSet};
 use crate::worker::Worker;
 
-/// Filled rows are the better start where few rows suffice, so a long run of them is given up.
+/// The step limit for `Style::Filled`, which wins only where few rows suffice.
 const MOST_STEPS_TO_FILL: u64 = 100_000_000;
 
 /// How a row is built around the open pair that it starts from.
@@ -68,7 +68,7 @@ pub(super) fn greedy(
     }
     let mut order = worker.random.permutation(numbering.cells.len());
     let excluded = &reduced.excluded.lines;
-    order.sort_by_cached_key(|&id| Reverse(matrix::count_common(&excluded[id], &excluded[id])));
+    order.sort_by_cached_key(|&id| Reverse(bit_matrix::count_common(&excluded[id], &excluded[id])));
 
     let mut planned = fixed.to_vec();
     while planned.len() < most_rows {
@@ -81,8 +81,11 @@ pub(super) fn greedy(
         };
         let partners = &open.partners.lines[first];
         let second = match style {
-            Style::Filled => matrix::members(partners).max_by_key(|&id| open.counts[id]),
-            Style::Packed => order.iter().copied().find(|&id| matrix::has(partners, id)),
+            Style::Filled => bit_matrix::members(partners).max_by_key(|&id| open.counts[id]),
+            Style::Packed => order
+                .iter()
+                .copied()
+                .find(|&id| bit_matrix::has(partners, id)),
         };
         let seed = [first, second.expect("a value with pairs has a partner")];
         let mut row = RowBuilder::new(&mut worker.solver, numbering);

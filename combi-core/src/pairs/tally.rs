@@ -3,27 +3,27 @@
 use crate::goal::Goal;
 use crate::random::Random;
 use crate::space::Reduced;
-use crate::tuples::matrix::{self, Matrix, PairSet};
+use crate::tuples::bit_matrix::{self, BitMatrix, PairSet};
 
-/// Whole rows to go through for the other holders of a value's pairs. The few pairs that those leave
-/// in doubt are looked up one by one.
+/// When a value leaves a row, at most this many other rows that hold it are scanned whole. Pairs
+/// still in doubt after that are looked up one by one.
 const ROWS_TO_SCAN: usize = 10;
 
 /// The goal's wanted pairs, in the ids of the reduced model.
-pub(super) fn wanted(goal: &Goal<'_>) -> Matrix {
+pub(super) fn wanted(goal: &Goal<'_>) -> BitMatrix {
     let (space, reduced) = (goal.space, goal.space.reduced());
     let mut wanted = reduced.numbering.pairs_without(reduced.excluded.clone());
     if goal.is_partial() {
         let ids: Vec<_> = (reduced.numbering.cells.iter().map(|&it| space.ids.of(it))).collect();
         let ranks = goal.scopes[0].ranks[1].as_slice();
         for (line, &a) in wanted.lines.iter_mut().zip(&ids) {
-            for other in matrix::members(&line.clone()) {
+            for other in bit_matrix::members(&line.clone()) {
                 let b = ids[other];
                 if goal
                     .unwanted
                     .contains(if a < b { ranks[b] + a } else { ranks[a] + b })
                 {
-                    matrix::remove(line, other);
+                    bit_matrix::remove(line, other);
                 }
             }
         }
@@ -35,13 +35,13 @@ pub(super) struct Tally {
     /// For each row, the values that it holds.
     pub(super) rows: Vec<Box<[u64]>>,
     /// For each value, the rows that hold it, and how many they are.
-    pub(super) holders: Matrix,
+    pub(super) holders: BitMatrix,
     pub(super) uses: Box<[usize]>,
-    wanted: Matrix,
+    wanted: BitMatrix,
     /// The wanted pairs that no row holds.
     pub(super) open: PairSet,
     /// The wanted pairs that exactly one row holds.
-    pub(super) once: Matrix,
+    pub(super) once: BitMatrix,
     /// The weight of the open pairs.
     pub(super) missing: i64,
     /// The values that may be in an open pair, and whether each is listed.
@@ -60,21 +60,22 @@ pub(super) struct Tally {
 impl Tally {
     pub(super) fn new(
         reduced: &Reduced,
-        wanted: Matrix,
+        wanted: BitMatrix,
         weights: Box<[i64]>,
         rows: Vec<Box<[u64]>>,
     ) -> Self {
         let ids = weights.len();
-        let mut holders = Matrix::new(ids, rows.len());
+        let mut holders = BitMatrix::new(ids, rows.len());
         for (row, held) in rows.iter().enumerate() {
-            matrix::members(held).for_each(|id| matrix::insert(&mut holders.lines[id], row));
+            bit_matrix::members(held)
+                .for_each(|id| bit_matrix::insert(&mut holders.lines[id], row));
         }
         let (mut open, mut once, mut steps) = (wanted.clone(), wanted.clone(), 0);
         let (mut any, mut several) = (reduced.numbering.empty_set(), reduced.numbering.empty_set());
         for id in 0..ids {
             steps += overlap(
                 &rows,
-                matrix::members(&holders.lines[id]),
+                bit_matrix::members(&holders.lines[id]),
                 &mut any,
                 &mut several,
             );
@@ -94,7 +95,7 @@ impl Tally {
             uses: holders
                 .lines
                 .iter()
-                .map(|it| matrix::count_common(it, it))
+                .map(|it| bit_matrix::count_common(it, it))
                 .collect(),
             open: PairSet::new(open),
             missing: 0,
@@ -142,7 +143,7 @@ impl Tally {
         total
     }
 
-    /// What it adds to a change of one pair that its partner's line is far off in memory.
+    /// Extra steps charged for the likely cache miss in updating a pair's mirrored entry.
     fn steps_to_mirror(&self) -> u64 {
         (self.word_weights.len() as u64 / 8).min(8)
     }
@@ -165,7 +166,7 @@ impl Tally {
     /// The weight of the pairs that only this row holds.
     pub(super) fn worth(&mut self, row: usize) -> i64 {
         let (held, mut total) = (&self.rows[row], 0);
-        for id in matrix::members(held) {
+        for id in bit_matrix::members(held) {
             total += self.weigh(id, &self.once.lines[id], held);
             self.steps += self.steps_to_weigh(id);
         }
@@ -179,7 +180,7 @@ impl Tally {
             let id = self.suspects[place];
             if self.open.counts[id] > 0 {
                 let rank = random.below(self.open.counts[id]);
-                return [id, matrix::nth(&self.open.partners.lines[id], rank)];
+                return [id, bit_matrix::nth(&self.open.partners.lines[id], rank)];
             }
             self.is_suspect[self.suspects.swap_remove(place)] = false;
         }
@@ -209,18 +210,18 @@ impl Tally {
             word += 1;
         }
         self.steps += 20 + held.len() as u64;
-        matrix::insert(held, id);
-        matrix::insert(&mut self.holders.lines[id], row);
+        bit_matrix::insert(held, id);
+        bit_matrix::insert(&mut self.holders.lines[id], row);
         self.uses[id] += 1;
     }
 
     /// Takes a value out of a row. `any` and `several` are sets to work in.
     pub(super) fn leave(&mut self, row: usize, id: usize, [any, several]: &mut [Box<[u64]>; 2]) {
-        matrix::remove(&mut self.rows[row], id);
-        matrix::remove(&mut self.holders.lines[id], row);
+        bit_matrix::remove(&mut self.rows[row], id);
+        bit_matrix::remove(&mut self.holders.lines[id], row);
         self.uses[id] -= 1;
         let far = self.steps_to_mirror();
-        let scanned = matrix::members(&self.holders.lines[id]).take(ROWS_TO_SCAN);
+        let scanned = bit_matrix::members(&self.holders.lines[id]).take(ROWS_TO_SCAN);
         self.steps += 30 + overlap(&self.rows, scanned, any, several);
         let (held, is_exact, mut word) = (&*self.rows[row], self.uses[id] <= ROWS_TO_SCAN, 0);
         while word < held.len() {
@@ -242,7 +243,7 @@ impl Tally {
                 } else {
                     4 + ours.len() as u64
                 };
-                if is_exact || matrix::count_common(ours, theirs) == 1 {
+                if is_exact || bit_matrix::count_common(ours, theirs) == 1 {
                     self.once.insert_pair(id, partner);
                 }
                 doubtful &= doubtful - 1;
@@ -257,7 +258,7 @@ impl Tally {
 
     /// Removes a row, and moves the last one to its place.
     pub(super) fn swap_remove(&mut self, row: usize, scratch: &mut [Box<[u64]>; 2]) {
-        for id in matrix::members(&self.rows[row].clone()) {
+        for id in bit_matrix::members(&self.rows[row].clone()) {
             self.leave(row, id, scratch);
         }
         self.rows.swap_remove(row);
@@ -265,18 +266,19 @@ impl Tally {
             .rows
             .get(row)
             .into_iter()
-            .flat_map(|it| matrix::members(it))
+            .flat_map(|it| bit_matrix::members(it))
         {
-            matrix::remove(&mut self.holders.lines[id], self.rows.len());
-            matrix::insert(&mut self.holders.lines[id], row);
+            bit_matrix::remove(&mut self.holders.lines[id], self.rows.len());
+            bit_matrix::insert(&mut self.holders.lines[id], row);
         }
     }
 
     /// Visits each pair that only one row holds, with that row.
     pub(super) fn visit_once(&self, mut visit: impl FnMut(usize, [usize; 2])) {
         for (a, line) in self.once.lines.iter().enumerate() {
-            for b in matrix::members(line).take_while(|&b| b < a) {
-                let holder = matrix::first_common(&self.holders.lines[a], &self.holders.lines[b]);
+            for b in bit_matrix::members(line).take_while(|&b| b < a) {
+                let holder =
+                    bit_matrix::first_common(&self.holders.lines[a], &self.holders.lines[b]);
                 visit(holder.expect("one row holds the pair"), [a, b]);
             }
         }

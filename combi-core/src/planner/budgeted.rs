@@ -1,6 +1,6 @@
 //! The most coverage in a fixed number of rows.
 
-use super::engine::Engine;
+use super::engine::SearchKind;
 use super::lanes::{LANES, race};
 use crate::construct::Start;
 use crate::explicit::Shortlist;
@@ -21,12 +21,12 @@ pub(super) fn plan(
     steps: u64,
 ) -> Result<Vec<PlannedRow>, Error> {
     let goal = worker.goal;
-    let engine = Engine::of(goal);
-    if engine != Engine::Cells {
+    let engine = SearchKind::of(goal);
+    if engine != SearchKind::Cells {
         // A complete plan that is not much too large is a better start than a greedy one.
         let start = complete.filter(|it| it.len() <= 2 * budget && fixed.len() < budget);
         let start = start.unwrap_or(fixed);
-        if engine == Engine::Pairs {
+        if engine == SearchKind::Pairs {
             return pairs::budgeted(worker, start, budget, steps);
         }
         let annealed = pairs::budgeted(worker, start, budget, steps * 2 / 3)?;
@@ -77,15 +77,15 @@ pub(super) fn plan(
 /// Goes on from a plan in every lane, and takes the best.
 pub(super) fn race_on(worker: &mut Worker<'_>, planned: Vec<PlannedRow>) -> Vec<PlannedRow> {
     let (goal, budget) = (worker.goal, planned.len());
-    let engine = Engine::of(goal);
+    let engine = SearchKind::of(goal);
     let steps = Effort::Thorough.steps(goal) / 2 / LANES as u64;
     race(worker, |worker| {
         let mut rows = planned.clone();
-        if engine != Engine::Cells {
+        if engine != SearchKind::Cells {
             // If the solver gives up, the plan stands.
             rows = pairs::budgeted(worker, &rows, budget, steps).unwrap_or(rows);
         }
-        if engine != Engine::Pairs {
+        if engine != SearchKind::Pairs {
             rows = improved(worker, rows, steps);
         }
         (Deficit::of(goal, &rows), rows)

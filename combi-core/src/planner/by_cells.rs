@@ -1,4 +1,4 @@
-//! Complete plans by the search that changes one cell at a time.
+//! Complete plans by the cell search of `search`.
 
 use crate::Error;
 use crate::construct::Start;

@@ -1,4 +1,4 @@
-//! Explicit BCA on the user's own list of rows.
+//! Choosing from the user's own list of rows, always the one that adds most.
 
 use super::partial_plan::PartialPlan;
 use crate::explicit::Shortlist;

@@ -3,7 +3,7 @@
 //! Each effort goes on from where the one below it ended, so more effort never gives more rows.
 
 use super::by_cells;
-use super::engine::Engine;
+use super::engine::SearchKind;
 use super::lanes::{LANES, race};
 use crate::construct::Start;
 use crate::goal::Goal;
@@ -69,9 +69,9 @@ impl<'a> Shrinker<'a> {
     fn start(&mut self, most_rows: usize) -> Result<(), Error> {
         // The search trims a first plan by much, so that may start above the limit.
         let (worker, room) = (&mut self.worker, most_rows.saturating_mul(2));
-        let start = match Engine::of(worker.goal) {
-            Engine::Cells => by_cells::start(worker, &self.fixed, room),
-            Engine::Pairs | Engine::Both => pairs::complete(worker, &self.fixed, room),
+        let start = match SearchKind::of(worker.goal) {
+            SearchKind::Cells => by_cells::start(worker, &self.fixed, room),
+            SearchKind::Pairs | SearchKind::Both => pairs::complete(worker, &self.fixed, room),
         };
         self.best = start.map_err(|error| match error {
             Error::TooManyRows { .. } => Error::TooManyRows {
@@ -87,8 +87,8 @@ impl<'a> Shrinker<'a> {
     fn stage(&mut self, effort: Effort) -> Result<(), Error> {
         let goal = self.worker.goal;
         let steps = effort.shrinking_steps(goal, self.best.len());
-        match Engine::of(goal) {
-            Engine::Cells => {
+        match SearchKind::of(goal) {
+            SearchKind::Cells => {
                 self.shrink(by_cells::shrunk, steps / 4);
                 if !self.is_done() {
                     let starts = construct::direct(
@@ -102,11 +102,11 @@ impl<'a> Shrinker<'a> {
                 self.shrink(by_cells::shrunk, steps / 2);
                 self.prove(effort.steps(goal) / 16);
             }
-            Engine::Pairs => {
+            SearchKind::Pairs => {
                 self.shrink(pairs::shrunk, steps);
                 self.prove(effort.steps(goal) / 4 + 12 * (self.best.len() as u64).pow(2));
             }
-            Engine::Both => {
+            SearchKind::Both => {
                 self.shrink(pairs::shrunk, steps / 2);
                 self.prove(steps / 8);
                 self.shrink(by_cells::shrunk, steps / 2);
@@ -126,7 +126,8 @@ impl<'a> Shrinker<'a> {
             && pairs::applies(goal)
             && !self.worker.monitor.cancelled()
         {
-            // Its own worker leaves the search the same, whether or not this runs.
+            // A separate worker, so that proving the bound uses none of the search's random numbers
+            // or steps.
             let mut prover = Worker::new(goal, self.best.len() as u64, self.worker.monitor);
             let proven = pairs::fewest_rows(&mut prover, &self.best, steps);
             self.fewest_rows = self.fewest_rows.max(proven);
@@ -166,8 +167,8 @@ impl<'a> Shrinker<'a> {
 
     fn be_thorough(&mut self) -> Result<(), Error> {
         let goal = self.worker.goal;
-        let (engine, steps) = (Engine::of(goal), Effort::Thorough.steps(goal));
-        if engine == Engine::Pairs {
+        let (engine, steps) = (SearchKind::of(goal), Effort::Thorough.steps(goal));
+        if engine == SearchKind::Pairs {
             // Each row of a large plan needs one long search, more than it needs several short ones.
             self.shrink(pairs::shrunk, steps.min(20_000_000_000));
             self.prove(steps.min(4_000_000_000) / 8);
@@ -176,7 +177,7 @@ impl<'a> Shrinker<'a> {
             }
             return Ok(());
         }
-        let first = if engine == Engine::Both {
+        let first = if engine == SearchKind::Both {
             pairs::shrunk
         } else {
             by_cells::shrunk

@@ -1,6 +1,6 @@
 //! How many steps each effort buys. A million take about 2 ms optimised, and 7 ms unoptimised.
 
-use super::engine::{Engine, is_tight};
+use super::engine::{SearchKind, is_tight};
 use crate::Effort;
 use crate::goal::Goal;
 
@@ -18,9 +18,9 @@ impl Effort {
         let detours = 200_000 * goal.rules.all_threats() as u64;
         // A small model stays in the noise of a build, and a modest one within half a second.
         let modest = (8 * tuples.pow(2) + detours.min(20_000_000)).min(30_000_000);
-        let large = match Engine::of(goal) {
-            Engine::Pairs => per_value(goal, 200_000, 450_000_000).min(300 * tuples),
-            Engine::Cells | Engine::Both => 50 * tuples,
+        let large = match SearchKind::of(goal) {
+            SearchKind::Pairs => per_value(goal, 200_000, 450_000_000).min(300 * tuples),
+            SearchKind::Cells | SearchKind::Both => 50 * tuples,
         };
         match self {
             Self::Quick => quick,
@@ -37,7 +37,7 @@ impl Effort {
         // Dropping a row of a very large model takes many moves, and those are dear.
         let for_large = 500 * tuples.min(12_000_000);
         match self {
-            Self::Normal if Engine::of(goal) == Engine::Pairs && tuples > MODEST => {
+            Self::Normal if SearchKind::of(goal) == SearchKind::Pairs && tuples > MODEST => {
                 let for_rows =
                     per_value(goal, 2000 * rows as u64, 1_000_000_000).min(1_000_000_000);
                 let for_values = per_value(goal, 1_200_000, 3_000_000_000).min(2 * for_large);

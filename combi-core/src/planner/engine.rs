@@ -4,7 +4,7 @@ use crate::goal::Goal;
 use crate::pairs;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Engine {
+pub(super) enum SearchKind {
     /// [`search`](crate::search), which changes one cell at a time. It serves any goal, and is ahead
     /// on a modest model with few constraints, where it can start from algebra.
     Cells,
@@ -14,7 +14,7 @@ pub(super) enum Engine {
     Both,
 }
 
-impl Engine {
+impl SearchKind {
     pub(super) fn of(goal: &Goal<'_>) -> Self {
         let tuples = goal.tuples();
         if !((is_tight(goal) || tuples > 300_000) && pairs::applies(goal)) {

@@ -1,7 +1,7 @@
 //! The rows for one goal, by whichever method the options ask for.
 
 use super::complete::Shrinker;
-use super::engine::Engine;
+use super::engine::SearchKind;
 use super::partial_plan::PartialPlan;
 use super::polish::polish;
 use super::{avoid, budgeted, candidates, distinct, keep, pins};
@@ -21,7 +21,7 @@ pub(super) struct Job<'a> {
     pub(super) goal: &'a Goal<'a>,
     pub(super) options: &'a Options,
     pub(super) monitor: &'a dyn Monitor,
-    /// For a later round of a cycle, the number of ways in which the steps are shared.
+    /// For a later round of a cycle, the divisor of its allowance of steps.
     pub(super) one_of: Option<u64>,
 }
 
@@ -89,7 +89,7 @@ impl Job<'_> {
             }
             Some(budget) => {
                 // Under a budget a complete plan is an extra, and not worth much solving.
-                if Engine::of(goal) == Engine::Cells {
+                if SearchKind::of(goal) == SearchKind::Cells {
                     aside.solver.patience /= 20;
                 }
                 let shrinker = self
@@ -137,7 +137,8 @@ impl Job<'_> {
             )?,
         };
         let complete_budget = shrinker.as_ref().map(|it| it.best.len());
-        // After a near miss, the plan that no budget would give may yet fit.
+        // The budgeted plan is nearly complete, so shrink the complete plan further: it may fit the
+        // budget.
         if let Some(shrinker) = &mut shrinker
             && shrinker.best.len() > budget
             && shrinker.fewest_rows <= budget
@@ -160,7 +161,7 @@ impl Job<'_> {
     /// Whether the rows miss so little that a longer search might make as many complete.
     fn is_near_miss(self, planned: &[PlannedRow], complete: usize) -> bool {
         let goal = self.goal;
-        let (is_in_reach, most_missing) = match Engine::of(goal) != Engine::Cells {
+        let (is_in_reach, most_missing) = match SearchKind::of(goal) != SearchKind::Cells {
             true => (true, 4 + goal.tuples() as i64 / 10_000),
             false => (complete <= planned.len() + planned.len() / 4 + 1, 4),
         };
@@ -216,7 +217,7 @@ impl Job<'_> {
             && rows <= MOST_ROWS_ASIDE
             && (tuples <= MOST_TUPLES
                 || self.options.algorithm == Algorithm::Auto
-                    && Engine::of(self.goal) == Engine::Pairs)
+                    && SearchKind::of(self.goal) == SearchKind::Pairs)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Coverage that adds up: each round covers what the rounds before it missed.
 //!
-//! Nothing is stored between runs. A round is found by planning its whole cycle, which is also how
-//! a huge round number costs no more than that.
+//! Nothing is stored between runs. A round is found by planning its whole cycle, so a huge round
+//! number costs no more than that. The rounds of a very long cycle are planned alone.
 
 use super::partial_plan::PartialPlan;
 use super::{masking, unedited, variation};

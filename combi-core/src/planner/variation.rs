@@ -1,7 +1,7 @@
 //! Other rows for a later round, where one round already covers everything.
 //!
-//! Rounds come in groups. Each round of a group takes, of several equally good plans, the one that
-//! repeats the fewest rows of the group's earlier rounds.
+//! Rounds come in batches. Each takes, of several equally good plans, the one that repeats the
+//! fewest rows of the earlier rounds in its batch.
 
 use std::collections::BTreeMap;
 
@@ -11,7 +11,7 @@ use crate::planned_row::PlannedRow;
 use crate::random::Random;
 use crate::{Cell, Error, Monitor, Options, Row};
 
-const ROUNDS_IN_A_GROUP: u64 = 8;
+const ROUNDS_IN_A_BATCH: u64 = 8;
 
 /// Plans that are searched for with new seeds, until one shares no row with the first.
 const SEARCHES: usize = 3;
@@ -35,7 +35,7 @@ pub(super) fn plan(
     let mut runs = Runs::default();
     runs.add(&first);
 
-    let mut random = Random::new(options.seed ^ (round / ROUNDS_IN_A_GROUP));
+    let mut random = Random::new(options.seed ^ (round / ROUNDS_IN_A_BATCH));
     let mut plans = vec![first];
     // Where every value may be renamed, that alone gives plenty of plans.
     if renamable.len() < goals[0].space.ids.factors() {
@@ -54,7 +54,7 @@ pub(super) fn plan(
     }
 
     let mut chosen = Vec::new();
-    for _ in u64::from(round < ROUNDS_IN_A_GROUP)..=round % ROUNDS_IN_A_GROUP {
+    for _ in u64::from(round < ROUNDS_IN_A_BATCH)..=round % ROUNDS_IN_A_BATCH {
         // The searched plans come first and win ties, as they differ from round to round.
         let bases = plans.iter().rev().cycle().take(RENAMINGS);
         let candidates = bases.map(|planned| renamed(planned, &renamable, &mut random));

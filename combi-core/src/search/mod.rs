@@ -1,4 +1,4 @@
-//! The search at any strength: improving rows one cell at a time.
+//! The search at any strength, which mostly improves rows by one cell at a time.
 //!
 //! A [`move_scores`] table prices every change of one cell. [`tabu`] chooses among the changes, and
 //! [`Search`] keeps them valid and remembers the best rows. [`pack`] gives it a complete start.

@@ -14,7 +14,7 @@ const SAMPLES: usize = 16;
 /// One move in so many is a leap, which changes several cells, even where one change would do.
 const MOVES_PER_LEAP: usize = 60;
 
-/// A leap breaks more in a large model, and there are fewer moves to mend it with.
+/// Larger models leap less often, since a leap there uncovers more tuples.
 const TUPLES_PER_LATER_LEAP: usize = 5000;
 
 /// Added weight is halved after this many additions, once that costs little beside the moves made.

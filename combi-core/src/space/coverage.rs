@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::Space;
-use crate::tuples::{Grid, Run};
+use crate::tuples::{Grid, TupleRun};
 use crate::{Cell, Row};
 
 /// How many of a scope's feasible tuples some rows hold.
@@ -168,7 +168,7 @@ impl Earners {
     }
 
     /// Visits a run in parts, whose holders are the rows that can earn their tuples.
-    fn split(&self, run: &Run<'_>, visit: &mut dyn FnMut(&Run<'_>)) {
+    fn split(&self, run: &TupleRun<'_>, visit: &mut dyn FnMut(&TupleRun<'_>)) {
         if self.masking.is_empty() || run.shared.iter().any(|id| self.masking.contains(id)) {
             return visit(run);
         }
@@ -184,7 +184,7 @@ impl Earners {
             } else {
                 &unmasked
             };
-            visit(&Run {
+            visit(&TupleRun {
                 holders,
                 ids: &[*id],
                 start: run.start + offset,

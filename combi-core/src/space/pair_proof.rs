@@ -5,7 +5,7 @@
 
 use crate::logic::{RowBuilder, Solver};
 use crate::tuples::Numbering;
-use crate::tuples::matrix::{self, PairSet};
+use crate::tuples::bit_matrix::{self, PairSet};
 use crate::{Cell, Error};
 
 /// Visits the impossible values of `factors`, and the impossible pairs of their other values.
@@ -59,8 +59,8 @@ fn visit_impossible_pairs(
     for id in 0..numbering.cells.len() {
         let mut row = RowBuilder::new(solver, numbering);
         row.take(&[id]);
-        for other in matrix::members(&row.banned) {
-            if matrix::has(&undecided.partners.lines[id], other) {
+        for other in bit_matrix::members(&row.banned) {
+            if bit_matrix::has(&undecided.partners.lines[id], other) {
                 refute(&mut undecided, id, other);
             }
         }
@@ -68,7 +68,7 @@ fn visit_impossible_pairs(
     while let Some(id) = undecided.busiest() {
         let mut row = RowBuilder::new(solver, numbering);
         row.take(&[id]);
-        for partner in matrix::members(&undecided.partners.lines[id].clone()) {
+        for partner in bit_matrix::members(&undecided.partners.lines[id].clone()) {
             if row.take(&[partner]) {
                 row.fill(&undecided);
                 match row.finish(&[id, partner])? {

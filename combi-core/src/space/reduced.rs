@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Space;
 use crate::tuples::Numbering;
-use crate::tuples::matrix::{self, Matrix};
+use crate::tuples::bit_matrix::{self, BitMatrix};
 use crate::{Cell, Row};
 
 /// Where values have priorities, the weight of the heaviest.
@@ -17,7 +17,7 @@ const HEAVIEST: f64 = 128.0;
 pub(crate) struct Reduced {
     pub(crate) numbering: Numbering,
     /// For each id, the values that no valid row holds with it, its siblings included.
-    pub(crate) excluded: Matrix,
+    pub(crate) excluded: BitMatrix,
     /// For each id, the model's values that it stands for.
     pub(crate) merged: Box<[Vec<Cell>]>,
     /// For each id, the sum of those values' priorities. A pair weighs the product of two.
@@ -90,7 +90,7 @@ impl Reduced {
     /// The model's row for a set that has one value of each factor.
     pub(crate) fn row_of(&self, held: &[u64]) -> Row {
         let mut row = self.fixed.clone();
-        for cell in matrix::members(held).flat_map(|id| &self.merged[id]) {
+        for cell in bit_matrix::members(held).flat_map(|id| &self.merged[id]) {
             row[cell.factor] = cell.value;
         }
         row
@@ -130,8 +130,9 @@ impl Reduced {
             let siblings = self.numbering.siblings(id);
             (siblings.len() == 2).then(|| 2 * siblings.start + 1 - id)
         };
-        let excludes =
-            |a: usize, b: Option<usize>| b.is_some_and(|b| matrix::has(&self.excluded.lines[a], b));
+        let excludes = |a: usize, b: Option<usize>| {
+            b.is_some_and(|b| bit_matrix::has(&self.excluded.lines[a], b))
+        };
         for id in clause.clone() {
             let others = || {
                 clause
@@ -154,7 +155,7 @@ impl Reduced {
     }
 }
 
-fn exclusions(space: &Space, numbering: &Numbering) -> Matrix {
+fn exclusions(space: &Space, numbering: &Numbering) -> BitMatrix {
     let mut excluded = numbering.sibling_matrix();
     space.visit_clashes(&space.numbered[0], |pair| {
         if let [Some(a), Some(b)] = [pair[0], pair[1]].map(|id| numbering.id(space.ids.cell(id))) {

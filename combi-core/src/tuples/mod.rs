@@ -7,10 +7,10 @@
 //! slices and `while` do. So the walks hand out whole runs of tuples, and the loops over a run,
 //! here and in the search, are written with `while`, over slices or boxed slices.
 
+pub(crate) mod bit_matrix;
 mod bits;
 mod grid;
 mod ids;
-pub(crate) mod matrix;
 mod numbering;
 mod scope;
 mod walk;
@@ -20,4 +20,4 @@ pub(crate) use grid::{Grid, Holders};
 pub(crate) use ids::Ids;
 pub(crate) use numbering::Numbering;
 pub(crate) use scope::Scope;
-pub(crate) use walk::{RowRun, Run};
+pub(crate) use walk::{RowRun, TupleRun};

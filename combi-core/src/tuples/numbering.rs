@@ -1,7 +1,7 @@
 //! Ids for only some of a model's values, so that bit matrices over them stay small.
 
 use super::Ids;
-use super::matrix::{self, Matrix};
+use super::bit_matrix::{self, BitMatrix};
 use crate::Cell;
 
 pub(crate) struct Numbering {
@@ -49,25 +49,25 @@ impl Numbering {
     }
 
     /// For each value, the other values of its factor.
-    pub(crate) fn sibling_matrix(&self) -> Matrix {
-        let mut matrix = Matrix::new(self.cells.len(), self.cells.len());
+    pub(crate) fn sibling_matrix(&self) -> BitMatrix {
+        let mut matrix = BitMatrix::new(self.cells.len(), self.cells.len());
         for (id, line) in matrix.lines.iter_mut().enumerate() {
             for sibling in self.siblings(id).filter(|&it| it != id) {
-                matrix::insert(line, sibling);
+                bit_matrix::insert(line, sibling);
             }
         }
         matrix
     }
 
     /// The pairs of different values that are not in `excluded`.
-    pub(crate) fn pairs_without(&self, mut excluded: Matrix) -> Matrix {
+    pub(crate) fn pairs_without(&self, mut excluded: BitMatrix) -> BitMatrix {
         let mut all = self.empty_set();
-        (0..self.cells.len()).for_each(|id| matrix::insert(&mut all, id));
+        (0..self.cells.len()).for_each(|id| bit_matrix::insert(&mut all, id));
         for (id, line) in excluded.lines.iter_mut().enumerate() {
             line.iter_mut()
                 .zip(&all)
                 .for_each(|(word, all)| *word ^= all);
-            matrix::remove(line, id);
+            bit_matrix::remove(line, id);
         }
         excluded
     }

@@ -6,7 +6,7 @@ use super::{Grid, Scope};
 use crate::Model;
 
 /// The tuples made of `shared` and one of `ids`. They have the indices from `start` on.
-pub(crate) struct Run<'a> {
+pub(crate) struct TupleRun<'a> {
     /// Descending, and all above `ids`.
     pub(crate) shared: &'a [usize],
     /// The rows that hold `shared`.
@@ -15,7 +15,7 @@ pub(crate) struct Run<'a> {
     pub(crate) start: usize,
 }
 
-impl Run<'_> {
+impl TupleRun<'_> {
     /// The ids of the tuple at this offset in the run, ascending.
     pub(crate) fn tuple(&self, offset: usize) -> Vec<usize> {
         let lowest = std::iter::once(&self.ids[offset]);
@@ -42,7 +42,11 @@ type Shared = [usize; Model::MAX_STRENGTH + 1];
 
 impl Scope {
     /// Visits every tuple, by ascending index, until told to stop.
-    pub(crate) fn try_walk(&self, grid: &Grid, visit: &mut dyn FnMut(&Run<'_>) -> ControlFlow<()>) {
+    pub(crate) fn try_walk(
+        &self,
+        grid: &Grid,
+        visit: &mut dyn FnMut(&TupleRun<'_>) -> ControlFlow<()>,
+    ) {
         let mut scratch = vec![0; self.strength * grid.words];
         let mut walk = Walk {
             scope: self,
@@ -55,7 +59,7 @@ impl Scope {
     }
 
     /// Visits every tuple, by ascending index.
-    pub(crate) fn walk(&self, grid: &Grid, visit: &mut dyn FnMut(&Run<'_>)) {
+    pub(crate) fn walk(&self, grid: &Grid, visit: &mut dyn FnMut(&TupleRun<'_>)) {
         self.try_walk(grid, &mut |run| {
             visit(run);
             ControlFlow::Continue(())
@@ -122,7 +126,7 @@ struct Walk<'a> {
     scope: &'a Scope,
     grid: &'a Grid,
     shared: Shared,
-    visit: &'a mut dyn FnMut(&Run<'_>) -> ControlFlow<()>,
+    visit: &'a mut dyn FnMut(&TupleRun<'_>) -> ControlFlow<()>,
 }
 
 impl Walk<'_> {
@@ -138,7 +142,7 @@ impl Walk<'_> {
         let place = scope.strength - 1 - depth;
         if place == 0 {
             let (shared, ids) = (&self.shared[..depth], &scope.ids[..scope.ids_before[end]]);
-            return (self.visit)(&Run {
+            return (self.visit)(&TupleRun {
                 shared,
                 holders,
                 ids,

@@ -12,4 +12,4 @@ mod report;
 
 pub use callers::CallerTotal;
 pub use prose::{Note, module_use, tally, values};
-pub use report::{CoverageReport, Scope};
+pub use report::{CoverageReport, ScopeCoverage};

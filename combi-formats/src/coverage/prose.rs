@@ -5,9 +5,10 @@ use std::fmt;
 
 use combi_core::{Cell, Space};
 
-use super::report::{CoverageReport, Scope};
+use super::report::{CoverageReport, ScopeCoverage};
 use crate::Names;
-use crate::record::{ModuleBudget, Outcome};
+use crate::record::{ModuleBudget, Outcome, unraw};
+use crate::shell;
 use crate::variables::{BUDGET, ROUND, STRENGTH};
 use crate::wording::{self, count};
 
@@ -43,7 +44,7 @@ impl fmt::Display for Note {
     }
 }
 
-impl Scope {
+impl ScopeCoverage {
     /// What to call this scope of the function `name`.
     pub fn title(&self, name: &str) -> String {
         if self.group.is_empty() {
@@ -56,7 +57,7 @@ impl Scope {
 
 impl<S: Borrow<Space>> CoverageReport<S> {
     /// `70 of 192 pairs (36.4%), 73 planned; 24 rows passed, 1 failed`.
-    pub fn headline(&self, scope: &Scope) -> String {
+    pub fn headline(&self, scope: &ScopeCoverage) -> String {
         let mut text = wording::coverage(scope.passed);
         if scope.planned.covered != scope.passed.covered {
             text += &format!(", {} planned", scope.planned.covered);
@@ -108,10 +109,7 @@ impl<S: Borrow<Space>> CoverageReport<S> {
         let plan = self.plan();
         let failed = self.rows_where(Outcome::is_failure);
         let is_unexplained = failed.iter().any(|row| plan.known_failure(row).is_none());
-        let mut path = path.replace("r#", "");
-        if path.contains(|c: char| !c.is_alphanumeric() && !"_:#/.-".contains(c)) {
-            path = format!("'{}'", path.replace('\'', r"'\''"));
-        }
+        let path = shell::join(&[unraw(path)]);
         let mut words = plan.overrides.assignments();
         words.push(format!("cargo combi isolate {path} {cargo_arguments}"));
         let command = words.join(" ").trim_end().to_owned();
@@ -171,7 +169,7 @@ impl<S: Borrow<Space>> CoverageReport<S> {
     }
 
     pub(super) fn complete_budget(&self) -> Option<String> {
-        let is_short = |it: &Scope| it.planned.missing() > it.known_to_fail;
+        let is_short = |it: &ScopeCoverage| it.planned.missing() > it.known_to_fail;
         let rows = self.plan().complete_budget?;
         (self.scopes().iter().any(is_short)).then(|| wording::complete_budget(rows, self.noun))
     }

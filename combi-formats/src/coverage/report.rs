@@ -19,7 +19,7 @@ pub struct CoverageReport<S = Space> {
     outcomes: Vec<Outcome>,
     /// The ordinary rows that passed.
     passed: Vec<Row>,
-    scopes: Vec<Scope>,
+    scopes: Vec<ScopeCoverage>,
     /// What a row is called.
     pub(super) noun: &'static str,
     /// The planner was stopped before it had finished.
@@ -27,7 +27,7 @@ pub struct CoverageReport<S = Space> {
 }
 
 /// The coverage of all of a function's factors, or of one group of them.
-pub struct Scope {
+pub struct ScopeCoverage {
     /// Its place in [`Space::scopes`].
     pub index: usize,
     /// The names of a group's factors; empty for the whole function.
@@ -92,12 +92,12 @@ impl<S: Borrow<Space>> CoverageReport<S> {
         report
     }
 
-    fn planned_scope(&self, index: usize) -> Scope {
+    fn planned_scope(&self, index: usize) -> ScopeCoverage {
         let planned = self.earned(index, &self.plan.rows);
         let factors = self.space().scopes()[index].factors.iter();
         let names = factors.map(|&factor| self.plan.names.factor(factor).to_owned());
         let known_to_fail = |rule: &Earning| rule.count_known_to_fail(self.space(), index);
-        Scope {
+        ScopeCoverage {
             index,
             group: names.filter(|_| index > 0).collect(),
             planned,
@@ -179,7 +179,7 @@ impl<S: Borrow<Space>> CoverageReport<S> {
     }
 
     /// The whole function, then each group.
-    pub fn scopes(&self) -> &[Scope] {
+    pub fn scopes(&self) -> &[ScopeCoverage] {
         &self.scopes
     }
 
@@ -212,7 +212,7 @@ impl<S: Borrow<Space>> CoverageReport<S> {
     }
 
     /// The first feasible tuples of a scope that no row has earned, those known to fail included.
-    pub fn missing(&self, scope: &Scope, at_most: usize) -> Vec<Vec<Cell>> {
+    pub fn missing(&self, scope: &ScopeCoverage, at_most: usize) -> Vec<Vec<Cell>> {
         if scope.passed.is_complete() {
             return Vec::new();
         }
@@ -225,7 +225,7 @@ impl<S: Borrow<Space>> CoverageReport<S> {
     }
 
     /// The first tuples of a scope that only `xfail` rows can hold.
-    pub fn known_to_fail(&self, scope: &Scope, at_most: usize) -> Vec<Vec<Cell>> {
+    pub fn known_to_fail(&self, scope: &ScopeCoverage, at_most: usize) -> Vec<Vec<Cell>> {
         let Some(rule) = self.earning.as_ref().filter(|_| scope.known_to_fail > 0) else {
             return Vec::new();
         };

@@ -1,4 +1,5 @@
-//! What a function would do with rows, in the terms by which a module shares them out.
+//! How many rows a function needs, and what each would gain: the input to sharing a module's
+//! budget.
 
 use combi_core::{Algorithm, Budget, Effort, Error, Limits, Options, Row, Space};
 
@@ -73,7 +74,7 @@ impl RowDemand {
         })
     }
 
-    /// The same demand, behind some rows that the function runs in any case.
+    /// Adds rows at the front that must run and gain nothing.
     pub(super) fn after(mut self, rows: usize) -> Self {
         for count in [&mut self.least, &mut self.every_value, &mut self.most] {
             *count += rows;

@@ -98,8 +98,8 @@ impl RowResult {
         }
     }
 
-    /// Writes a line that version 0.1 reads, and then the exact outcome. That version gives every
-    /// tuple of a `passed` row, so a row that earns less is `skipped` to it.
+    /// Writes a plain line, and then the exact outcome as an `x_` line. A reader that skips those
+    /// credits every tuple of a `passed` row, so a row that earns less is written as `skipped`.
     fn write(&self, out: &mut String) {
         let keyword = match self.outcome {
             Outcome::Passed if !self.set_apart => "passed",

@@ -19,6 +19,6 @@ pub use journal::{Event, Journal, Outcome, RowKey, RowResult};
 pub use line::{FORMAT, Unreadable, fingerprint, hash, read_indices, write_indices};
 pub use manifest::{Declared, Manifest, ModuleBudget};
 pub use overrides::Overrides;
-pub use path::{is_within, without_crate};
-pub use plan::{KnownFailure, Mark, MatrixCall, PlanRecord, Source};
+pub use path::{is_within, outermost, unraw, without_crate};
+pub use plan::{KnownFailure, Mark, MatrixCall, PlanRecord, SourceLine};
 pub use stamp::{Process, Stamp};

@@ -10,3 +10,18 @@ pub fn is_within(path: &str, module: &str) -> bool {
     path.strip_prefix(module)
         .is_some_and(|rest| rest.starts_with("::"))
 }
+
+/// A path without the `r#` of raw identifiers, as users type it.
+pub fn unraw(path: &str) -> String {
+    let words = path.split("::").map(|word| word.trim_start_matches("r#"));
+    words.collect::<Vec<_>>().join("::")
+}
+
+/// The function or matrix that `name` runs as part of. A matrix inside another's row is called
+/// `outer[row]`. A bracket after `=` belongs to a value.
+pub fn outermost(name: &str) -> &str {
+    match name.split_once('[') {
+        Some((outer, _)) if !outer.contains('=') => outer,
+        _ => name,
+    }
+}

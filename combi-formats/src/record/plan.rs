@@ -16,7 +16,7 @@ pub struct PlanRecord {
     /// The package and kind of target, which tell this function from others of the same path.
     pub origin: String,
     /// Where it was written.
-    pub source: Option<Source>,
+    pub source: Option<SourceLine>,
     /// The factors and their values.
     pub names: Names,
     /// The levels, strengths and constraints.
@@ -69,7 +69,7 @@ pub struct PlanRecord {
 
 /// A place in the source.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Source {
+pub struct SourceLine {
     /// The path that the compiler was given, which cargo takes from the workspace's root.
     pub file: String,
     /// From 1.
@@ -97,8 +97,8 @@ pub enum Mark {
 /// One use of a run-time matrix.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct MatrixCall {
-    /// The matrix's name or else its place, by which its callers are totalled. It is empty in the
-    /// records of version 0.1.
+    /// The matrix's name or else its place, by which its callers are totalled. It is empty if the
+    /// record has no `x_helper` line.
     pub helper: String,
     /// The harness's name for the calling test, if that is known.
     pub test: Option<String>,

@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use combi_core::{Cell, Cycle, Kept, Model};
 
 use super::line::{self, FORMAT, Line, Unreadable, fingerprint, write_indices};
-use super::plan::{KnownFailure, Mark, MatrixCall, PlanRecord, Source};
+use super::plan::{KnownFailure, Mark, MatrixCall, PlanRecord, SourceLine};
 use crate::Names;
 
 impl Display for PlanRecord {
@@ -178,7 +178,7 @@ impl PlanRecord {
         let marked = || cell(line.parse(0)?, line.parse(1)?);
         match line.keyword() {
             "x_source" => {
-                self.source = Some(Source {
+                self.source = Some(SourceLine {
                     file: line.field(0)?,
                     line: line.parse(1)?,
                 });

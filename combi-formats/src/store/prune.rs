@@ -10,7 +10,7 @@ use crate::record::{Journal, Manifest, Stamp};
 /// How many of a package's latest runs stay, whether or not they have ended.
 const RUNS_KEPT: usize = 5;
 
-struct Run {
+struct StoredRun {
     path: PathBuf,
     stamp: Stamp,
     /// One of the packages that it tested. Workspaces that share a directory keep their own runs.
@@ -20,7 +20,7 @@ struct Run {
 /// Removes the older runs that have ended. Whatever cannot be removed stays, in silence.
 pub(super) fn old_runs(directory: &Path) {
     let paths = runs_in(directory).unwrap_or_default();
-    let runs: Vec<Run> = paths.into_iter().filter_map(Run::read).collect();
+    let runs: Vec<StoredRun> = paths.into_iter().filter_map(StoredRun::read).collect();
     for run in &runs {
         let newer = runs
             .iter()
@@ -32,7 +32,7 @@ pub(super) fn old_runs(directory: &Path) {
     }
 }
 
-impl Run {
+impl StoredRun {
     fn read(path: PathBuf) -> Option<Self> {
         let stamp = fs::read_to_string(path.join(Stamp::FILE)).ok()?;
         let package = packages_of(&path).next();

@@ -1,4 +1,4 @@
-//! Word of a run that could not be recorded, so that an older one does not pass in its place.
+//! A marker file for a run that could not be recorded, so that no older run passes in its place.
 //!
 //! The directory of runs is what could not be written, so the word is left in the temporary
 //! directory: an empty file, named after the directory of runs, whose time is that of the run.

@@ -52,7 +52,8 @@ impl<'a> Records<'a> {
         let start = self.offset;
         let (mut content, mut buffer) = (Vec::new(), [0; 128]);
         if let Some(word) = self.verbatim_word() {
-            // The reader is given a letter in the word's place, and so looks for no closing mark.
+            // Feed the CSV parser a letter in place of the word, so that its leading quote opens no
+            // field.
             self.reader.read_field(b"x", &mut buffer);
             content.extend_from_slice(self.text[word.clone()].as_bytes());
             self.offset = word.end;

@@ -8,7 +8,7 @@ use combi_formats::Names;
 use combi_formats::coverage::{CallerTotal, CoverageReport};
 use combi_formats::record::{
     Declared, Event, Journal, KnownFailure, Mark, MatrixCall, Outcome, PlanRecord, RowKey,
-    RowResult, Source,
+    RowResult, SourceLine,
 };
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
@@ -116,7 +116,7 @@ fn a_helper_is_totalled_over_the_callers_that_fit_its_widest_model() {
 fn a_plan_keeps_its_options_on_lines_that_version_0_1_skips() {
     let plain = record(Model::new(LEVELS), vec![vec![0, 1, 2]]);
     let mut plan = plain.clone();
-    plan.source = Some(Source {
+    plan.source = Some(SourceLine {
         file: "src/a\tb.rs".to_owned(),
         line: 7,
     });

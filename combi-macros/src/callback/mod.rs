@@ -18,4 +18,4 @@ mod request;
 pub(crate) use self::answerer::{gather, publish};
 pub(crate) use self::context::Context;
 pub(crate) use self::facts::{Conditional, Facts, conditionals};
-pub(crate) use self::request::{Job, Request, enclosed, numbers};
+pub(crate) use self::request::{MacroKind, Request, enclosed, numbers};

@@ -12,14 +12,14 @@ use crate::hash::unique_ident;
 
 /// Which macro a request belongs to.
 #[derive(Clone, Copy)]
-pub(crate) enum Job {
+pub(crate) enum MacroKind {
     Function,
     Derive,
     ValueList,
     ModuleBudget,
 }
 
-impl Job {
+impl MacroKind {
     const ALL: [Self; 4] = [
         Self::Function,
         Self::Derive,
@@ -29,7 +29,7 @@ impl Job {
 }
 
 pub(crate) struct Request {
-    pub(crate) job: Job,
+    pub(crate) job: MacroKind,
     facade: TokenStream,
     input: TokenStream,
     known: Keyed,
@@ -38,7 +38,7 @@ pub(crate) struct Request {
 }
 
 impl Request {
-    pub(crate) fn new(job: Job, facade: TokenStream, input: TokenStream) -> Self {
+    pub(crate) fn new(job: MacroKind, facade: TokenStream, input: TokenStream) -> Self {
         Self {
             job,
             facade,
@@ -130,7 +130,7 @@ impl Request {
 /// Reads what [`Request::ask`] wrote, and the answers that were appended to it.
 impl Parse for Request {
     fn parse(input: ParseStream) -> Result<Self> {
-        let job = Job::ALL[input.parse::<LitInt>()?.base10_parse::<usize>()?];
+        let job = MacroKind::ALL[input.parse::<LitInt>()?.base10_parse::<usize>()?];
         let mut request = Self::new(job, enclosed(input)?, enclosed(input)?);
         request.receipt = syn::parse2(enclosed(input)?)?;
         for key in enclosed(input)? {

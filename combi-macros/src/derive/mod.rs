@@ -8,7 +8,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{Data, DeriveInput, Result};
 
-use crate::callback::{Context, Job, Request, publish};
+use crate::callback::{Context, MacroKind, Request, publish};
 use crate::model::Declaration;
 use crate::tokens::{local, protect};
 
@@ -17,7 +17,7 @@ const REMEDY: &str = "list its values with `#[values(…)]` or `value_list!`";
 pub(crate) fn request(item: TokenStream) -> Result<Request> {
     let item = protect(item);
     let facade = options::facade(&syn::parse2::<DeriveInput>(item.clone())?.attrs);
-    Ok(Request::new(Job::Derive, facade, item))
+    Ok(Request::new(MacroKind::Derive, facade, item))
 }
 
 /// After an error the type is still a factor, without values, so that its users stay quiet.

@@ -11,7 +11,7 @@ use syn::{Expr, ReturnType, Type};
 use super::body::allowances;
 use super::instances::{Instances, is_nameable};
 use super::values::{build, choose, indices};
-use crate::model::{Argument, Signature, Source};
+use crate::model::{Argument, ArgumentSource, Signature};
 use crate::parse::Function;
 use crate::tokens::{generated_at, local};
 use crate::value::peel;
@@ -52,7 +52,7 @@ impl<'a> Dispatcher<'a> {
         let (row, instances) = (local("row"), &self.instances);
         let (mut parameters, mut shared) = (Vec::new(), Vec::new());
         for (position, argument) in self.signature.arguments.iter().enumerate() {
-            if let Source::Passthrough { .. } = argument.source {
+            if let ArgumentSource::Passthrough { .. } = argument.source {
                 let (name, ty) = (local(position), instances.specialise(&argument.ty, &[]));
                 parameters.push(quote!(#name: #ty));
             } else if !self.depends_on_generics(argument) {
@@ -102,7 +102,7 @@ impl<'a> Dispatcher<'a> {
     fn call(&self, instance: &[Cell], private: &TokenStream) -> TokenStream {
         let (mut bindings, mut arguments) = (Vec::new(), Vec::new());
         for (position, argument) in self.signature.arguments.iter().enumerate() {
-            if let Source::Factor { factor, builds } = &argument.source
+            if let ArgumentSource::Factor { factor, builds } = &argument.source
                 && let Some(cell) = instance.iter().find(|cell| cell.factor == *factor)
             {
                 arguments.push(self.instances.specialise(&builds[cell.value], instance));
@@ -165,14 +165,16 @@ impl<'a> Dispatcher<'a> {
         let Argument { ty, source } = &self.signature.arguments[position];
         let (name, row) = (local(position), local("row"));
         let value = match source {
-            Source::Factor { factor, builds } if !self.instances.factors.contains(factor) => {
+            ArgumentSource::Factor { factor, builds }
+                if !self.instances.factors.contains(factor) =>
+            {
                 let builds = builds
                     .iter()
                     .map(|it| self.instances.specialise(&build(it, ty, private), instance));
                 let factor = Literal::usize_unsuffixed(*factor);
                 choose(&quote!(#row[#factor]), builds, private)
             }
-            Source::Struct { first } => {
+            ArgumentSource::Struct { first } => {
                 quote!(<#ty as #private::DerivedFactor>::build(&#row[#first..]))
             }
             _ => return None,
@@ -182,7 +184,7 @@ impl<'a> Dispatcher<'a> {
     }
 
     fn depends_on_generics(&self, Argument { ty, source }: &Argument) -> bool {
-        matches!(source, Source::Factor { builds, .. } if self.instances.mention_generics(&quote!(#ty #(#builds)*)))
+        matches!(source, ArgumentSource::Factor { builds, .. } if self.instances.mention_generics(&quote!(#ty #(#builds)*)))
     }
 }
 

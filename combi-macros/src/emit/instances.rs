@@ -7,7 +7,7 @@ use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::Generics;
 
-use crate::model::{Argument, Generic, Signature, Source};
+use crate::model::{Argument, ArgumentSource, Generic, Signature};
 use crate::tokens::{flatten, is_punct, protect, refill, words};
 
 /// Up to this many instances are compiled even if no row needs them, so that they can be replayed.
@@ -35,7 +35,7 @@ impl<'a> Instances<'a> {
     ) -> Self {
         let decides_types = |&factor: &usize| {
             let varies = |Argument { ty, source }: &Argument| {
-                matches!(source, Source::Factor { factor: own, .. } if *own == factor)
+                matches!(source, ArgumentSource::Factor { factor: own, .. } if *own == factor)
                     && !is_nameable(ty, &signature.generics)
             };
             signature

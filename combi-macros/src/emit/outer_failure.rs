@@ -29,7 +29,8 @@ pub(crate) fn watch_outer_failure(
         .filter(|it| name(it.path()) == "test")
         .count();
     let is_plain = !function.is_async() && function.signature.inputs.is_empty();
-    // The unknown attribute has had its turn, and left what `#[test]` cannot take or already has.
+    // The unknown attribute has expanded, and left a function that `#[test]` cannot take or already
+    // has.
     if !unknown.is_empty() && (!is_plain || tests > 1) {
         return Err(needs_test_option(&unknown));
     }

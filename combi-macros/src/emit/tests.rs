@@ -12,7 +12,7 @@ use super::outer_failure::plan;
 use super::test_attributes::TestAttributes;
 use super::values::indices;
 use crate::callback::Context;
-use crate::model::{Signature, Source};
+use crate::model::{ArgumentSource, Signature};
 use crate::parse::{Function, Options, attributes};
 use crate::tokens::{generated_at, local, spacing};
 
@@ -35,7 +35,7 @@ impl<'a> Tests<'a> {
     ) -> Self {
         let passed = signature.arguments.iter().filter_map(|argument| {
             match (&argument.source, &argument.ty) {
-                (Source::Passthrough { name, attributes }, ty) => {
+                (ArgumentSource::Passthrough { name, attributes }, ty) => {
                     Some((name, quote!(#(#[#attributes])* #name: #ty)))
                 }
                 _ => None,
@@ -123,7 +123,7 @@ impl<'a> Tests<'a> {
     ) -> TokenStream {
         let (name, facade) = (&self.function.signature.ident, &self.facade);
         let place = name.span().unwrap();
-        record.source = Some(record::Source {
+        record.source = Some(record::SourceLine {
             file: place.file().replace('\\', "/"),
             line: place.line().try_into().unwrap_or(0),
         });

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use combi_core::{Comparison, Constraint, Operator, Term};
 use syn::{BinOp, Error, Expr, ExprBinary, Result, UnOp};
 
-use super::scope::{Scope, Subject, name_of};
+use super::namespace::{Namespace, Subject, name_of};
 use crate::parse::list::TOO_DEEP;
 use crate::value::compare::{self, Answer};
 use crate::value::{Shape, integer, peel, select};
@@ -84,7 +84,7 @@ pub(super) fn named(operator: BinOp) -> Option<Comparison> {
 }
 
 pub(super) fn translate(
-    scope: &Scope,
+    scope: &Namespace,
     whole: &ExprBinary,
     comparison: Comparison,
     guesses: &mut Guesses,
@@ -120,7 +120,7 @@ pub(super) fn translate(
 
 /// The two sides of one comparison.
 struct Sides<'a> {
-    scope: &'a Scope<'a>,
+    scope: &'a Namespace<'a>,
     /// The factors that stand in them, each with its place.
     subjects: Vec<(Subject<'a>, &'a Expr)>,
 }

@@ -5,7 +5,7 @@ use syn::parse::ParseStream;
 use syn::{BinOp, Block, Expr, ExprBinary, ExprIf, Macro, Result, Stmt, Token, UnOp};
 
 use super::comparison::{self, Guesses};
-use super::scope::{Scope, Subject};
+use super::namespace::{Namespace, Subject};
 use crate::callback::Facts;
 use crate::parse::list::{self, TOO_DEEP};
 use crate::parse::{Setting, attributes};
@@ -18,7 +18,7 @@ const EXPECTED: &str = "expected a condition: a comparison, a `bool` factor, `ma
                         `if a { b }`, joined by `&&`, `||` and `!`";
 
 pub(super) struct Translator<'a> {
-    scope: &'a Scope<'a>,
+    scope: &'a Namespace<'a>,
     guesses: &'a mut Guesses,
 }
 
@@ -39,7 +39,7 @@ impl Nesting {
 }
 
 impl<'a> Translator<'a> {
-    pub(super) fn new(scope: &'a Scope<'a>, guesses: &'a mut Guesses) -> Self {
+    pub(super) fn new(scope: &'a Namespace<'a>, guesses: &'a mut Guesses) -> Self {
         Self { scope, guesses }
     }
 

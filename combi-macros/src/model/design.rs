@@ -9,7 +9,7 @@ use syn::{Error, Expr, LitStr, Result};
 use super::comparison::Guesses;
 use super::constraint::Translator;
 use super::factor::{Factor, Rule};
-use super::scope::{Scope, name_of};
+use super::namespace::{Namespace, name_of};
 use super::signature::Signature;
 use crate::callback::Context;
 use crate::parse::{Options, Setting, list, number};
@@ -31,7 +31,7 @@ impl Design {
         let mut design = Self::unconstrained(signature, options);
         let own = options.rules.iter().cloned().map(Rule::new);
         for rule in signature.rules.iter().cloned().chain(own) {
-            let scope = Scope::new(&signature.factors, &rule.prefix);
+            let scope = Namespace::new(&signature.factors, &rule.prefix);
             let added = design.add(rule.setting, &scope, cx);
             cx.accept(added);
         }
@@ -78,7 +78,7 @@ impl Design {
         }
     }
 
-    fn add(&mut self, rule: Setting, scope: &Scope, cx: &mut Context) -> Result<()> {
+    fn add(&mut self, rule: Setting, scope: &Namespace, cx: &mut Context) -> Result<()> {
         let Some(arguments) = scope.prepare(rule.arguments()?) else {
             return Ok(());
         };
@@ -129,7 +129,7 @@ fn known_failure(
 }
 
 /// Each factor of a pin must come down to one value, perhaps through several parts of a tuple.
-fn pin(entries: &[Expr], scope: &Scope, names: &Names) -> Result<Vec<Cell>> {
+fn pin(entries: &[Expr], scope: &Namespace, names: &Names) -> Result<Vec<Cell>> {
     let mut choices: Vec<(usize, Vec<usize>, &Expr)> = Vec::new();
     for entry in entries {
         let Expr::Assign(assignment) = peel(entry) else {
@@ -174,7 +174,7 @@ fn pin(entries: &[Expr], scope: &Scope, names: &Names) -> Result<Vec<Cell>> {
 }
 
 /// A struct in a group stands for all its fields.
-fn group(rule: &Setting, entries: &[Expr], scope: &Scope) -> Result<(usize, Vec<usize>)> {
+fn group(rule: &Setting, entries: &[Expr], scope: &Namespace) -> Result<(usize, Vec<usize>)> {
     let (mut strength, mut factors) = (None, Vec::new());
     for entry in entries {
         if let Expr::Assign(option) = peel(entry)

@@ -33,10 +33,10 @@ pub(crate) struct Generic {
 
 pub(crate) struct Argument {
     pub(crate) ty: Type,
-    pub(crate) source: Source,
+    pub(crate) source: ArgumentSource,
 }
 
-pub(crate) enum Source {
+pub(crate) enum ArgumentSource {
     /// The code that builds the argument for each value of the factor.
     Factor {
         factor: usize,
@@ -71,7 +71,7 @@ impl Signature {
                 }
                 let part = &signature.factors[case_factor].parts[column];
                 column += 1;
-                Source::of(case_factor, part)
+                ArgumentSource::of(case_factor, part)
             } else if parameter.has("passthrough") {
                 parameter.passthrough(cx)
             } else {
@@ -113,7 +113,7 @@ impl Signature {
         });
     }
 
-    fn add_parameter(&mut self, parameter: &Parameter, cx: &mut Context) -> Source {
+    fn add_parameter(&mut self, parameter: &Parameter, cx: &mut Context) -> ArgumentSource {
         let (PatType { pat, ty, .. }, attributes) = (parameter.written, &parameter.attributes);
         let (name, first) = (self.unused_name(&parameter.name), self.factors.len());
         let site = FactorSite::new(&name, attributes, Some(ty), pat);
@@ -130,7 +130,7 @@ impl Signature {
                 fields.nest_under(&name);
                 self.factors.append(&mut fields.factors);
                 self.rules.append(&mut fields.rules);
-                return Source::Struct { first };
+                return ArgumentSource::Struct { first };
             }
             Some(Domain::Values(values)) => values,
             None => Vec::new(),
@@ -138,7 +138,7 @@ impl Signature {
         let parts = bindings::parts(pat, &values);
         self.factors.push(Factor::new(name, Some(ty), values));
         self.factors[first].parts = parts;
-        Source::of(first, &self.factors[first])
+        ArgumentSource::of(first, &self.factors[first])
     }
 
     fn is_generic(&self, ty: &Type) -> bool {
@@ -158,7 +158,7 @@ impl Signature {
     }
 }
 
-impl Source {
+impl ArgumentSource {
     fn of(index: usize, factor: &Factor) -> Self {
         let builds = factor.values.iter().map(|value| value.build.clone());
         Self::Factor {
@@ -210,7 +210,7 @@ impl Parameter<'_> {
         }
     }
 
-    fn passthrough(&self, cx: &mut Context) -> Source {
+    fn passthrough(&self, cx: &mut Context) -> ArgumentSource {
         self.refuse_values(
             "a `#[passthrough]` parameter is no factor, so it takes no values",
             cx,
@@ -222,7 +222,7 @@ impl Parameter<'_> {
             Pat::Ident(it) => it.ident.clone(),
             _ => format_ident!("{}", self.name),
         };
-        Source::Passthrough { name, attributes }
+        ArgumentSource::Passthrough { name, attributes }
     }
 }
 

@@ -1,4 +1,5 @@
-//! The attributes that spell out a factor's values: `#[values]`, `#[range]` and `#[variants]`.
+//! The attributes that list a factor's values: `#[values]`, `#[types]`, `#[range]` and
+//! `#[variants]`.
 
 use combi_formats::record::Mark;
 use proc_macro2::{Group, Ident, TokenStream};

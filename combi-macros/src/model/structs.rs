@@ -7,7 +7,7 @@ use syn::{Member, Path, Result};
 
 use super::constraint::Translator;
 use super::declaration::Declaration;
-use super::scope::Scope;
+use super::namespace::Namespace;
 use crate::callback::Context;
 use crate::value::{self, Value};
 
@@ -48,7 +48,7 @@ impl Domain {
 pub(crate) fn check_rules(declaration: &Declaration, cx: &mut Context) -> Vec<Constraint> {
     let mut required = Vec::new();
     for rule in &declaration.rules {
-        let scope = Scope::new(&declaration.factors, &rule.prefix);
+        let scope = Namespace::new(&declaration.factors, &rule.prefix);
         let condition =
             Translator::new(&scope, &mut Default::default()).setting(&rule.setting, &mut cx.facts);
         match cx.accept(condition).flatten() {

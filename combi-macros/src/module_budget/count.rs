@@ -57,7 +57,7 @@ impl Imports {
     }
 }
 
-/// `cfg` predicates, any one of which brings about what its field says.
+/// An item's role, as `cfg` predicates. Each field holds if any of its predicates does.
 #[derive(Default)]
 pub(super) struct TestCount {
     /// All of these must hold for the item to exist.

@@ -9,7 +9,7 @@ use super::count::{Imports, TestCount};
 use super::limit::Limit;
 use super::member::Membership;
 use super::table::{BudgetTable, Entry, ModuleLimit};
-use crate::callback::{Job, Request, conditionals};
+use crate::callback::{MacroKind, Request, conditionals};
 use crate::hash::unique_ident;
 use crate::parse::Function;
 use crate::parse::attributes::{self, MEMBER};
@@ -21,7 +21,11 @@ pub(super) fn rewrite(module: &mut ItemMod, limit: Limit) -> Result<()> {
     let (facade, mut scan) = (limit.facade.clone(), Scan::default());
     let count = TestCount::of(&module.attrs, &Imports::default());
     scan.visit_module(module, &count, Some(limit), Place::default())?;
-    let request = Request::new(Job::ModuleBudget, facade, scan.table.into_token_stream());
+    let request = Request::new(
+        MacroKind::ModuleBudget,
+        facade,
+        scan.table.into_token_stream(),
+    );
     items_of(module).push(Item::Verbatim(request.run_in_tests()));
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! The one table of attributes and macros that we know by name, other crates' and our own.
+//! The attributes and macros that we know by name: our own, and the one table of other crates'.
 
 use syn::parse::{Parse, ParseStream};
 use syn::{Expr, Meta, MetaNameValue, Path, Result, Token, parse_quote};

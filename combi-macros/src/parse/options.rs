@@ -109,7 +109,7 @@ impl Options {
 
     /// The paths that `crate` may stand for, each with the `cfg` under which it does.
     ///
-    /// This option cannot wait for its `cfg` to be answered, since the answer returns by its path.
+    /// Evaluating a `cfg` calls `resume!` through this path, so the path must be known first.
     pub(crate) fn facades(tokens: TokenStream) -> Vec<(TokenStream, TokenStream)> {
         let (mut facades, mut earlier) = (Vec::new(), Vec::new());
         let option =

@@ -124,7 +124,8 @@ impl Shape {
         Self::new(spacing::of_expression(&tokens), kind, tokens)
     }
 
-    /// References compare as what they refer to. `&"a"` is no string literal, though, to its label.
+    /// A reference compares as its target does. `&"a"` is opaque, so that its label is not the bare
+    /// `a`.
     fn referenced(self) -> Kind {
         if self.text().is_some() {
             Kind::Opaque

@@ -4,7 +4,7 @@ use std::panic::Location;
 use std::path::PathBuf;
 
 use combi_core::{Cell, Constraint, Limits, Model, Options, Space};
-use combi_formats::record::{MatrixCall, Overrides, PlanRecord, Source};
+use combi_formats::record::{MatrixCall, Overrides, PlanRecord, SourceLine};
 use combi_formats::table::{PackageTable, Reading, Table};
 use combi_formats::{LabelledModel, Names};
 
@@ -121,7 +121,7 @@ impl Design {
         let file = self.place.file().replace('\\', "/");
         // When tests run, cargo does not say which of a package's targets they are in.
         record.origin += &format!(", {file}");
-        record.source = Some(Source {
+        record.source = Some(SourceLine {
             file,
             line: self.place.line(),
         });

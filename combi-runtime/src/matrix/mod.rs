@@ -3,12 +3,12 @@
 //! See [`Matrix`].
 
 mod axis;
+mod call;
 mod caller;
 mod design;
 mod row_test;
 mod rows;
 mod rule;
-mod run;
 mod start_up;
 mod variation;
 
@@ -26,9 +26,9 @@ pub use rows::Rows;
 
 use crate::row::Ending;
 use axis::MatrixId;
+use call::Call;
 use caller::Caller;
 use design::Design;
-use run::Run;
 
 /// A replacement for nested loops inside one test.
 ///
@@ -218,7 +218,7 @@ impl Matrix {
         for row in 0..run.rows.len() {
             let (attempt, row) = run.start(row);
             let ending = Ending::of(&attempt.row, || body(row));
-            failures.extend(Run::finish(attempt, &ending));
+            failures.extend(Call::finish(attempt, &ending));
         }
         run.conclude(&failures);
     }
@@ -235,7 +235,7 @@ impl Matrix {
             for row in 0..run.rows.len() {
                 let (attempt, row) = run.start(row);
                 let ending = Ending::of_future(&attempt.row, async { body(row).await }).await;
-                failures.extend(Run::finish(attempt, &ending));
+                failures.extend(Call::finish(attempt, &ending));
             }
             run.conclude(&failures);
         }
@@ -274,9 +274,9 @@ impl Matrix {
     }
 
     #[track_caller]
-    fn plan(&self, caller: Caller) -> Run {
+    fn plan(&self, caller: Caller) -> Call {
         self.was_run.store(true, Ordering::Relaxed);
-        Run::plan(self.id, &self.design, caller)
+        Call::plan(self.id, &self.design, caller)
     }
 }
 
@@ -293,7 +293,7 @@ impl Drop for Matrix {
         if !*self.was_run.get_mut() && !self.design.factors.is_empty() {
             let caller = Caller::current(self.design.place);
             let record = self.design.unplanned(&caller);
-            run::declare(caller, record);
+            call::declare(caller, record);
         }
     }
 }

@@ -4,7 +4,7 @@ use std::process::Termination;
 use std::sync::Arc;
 
 use super::axis::Row;
-use super::run::Run;
+use super::call::Call;
 use crate::row::Ending;
 
 /// One row that has yet to run, from [`Matrix::tests`](super::Matrix::tests).
@@ -13,12 +13,12 @@ use crate::row::Ending;
 #[derive(Debug)]
 #[must_use = "a row earns nothing until it is run"]
 pub struct RowTest {
-    run: Arc<Run>,
+    run: Arc<Call>,
     row: usize,
 }
 
 impl RowTest {
-    pub(super) fn all(run: Run) -> Vec<Self> {
+    pub(super) fn all(run: Call) -> Vec<Self> {
         let run = Arc::new(run);
         let test = |row| Self {
             run: Arc::clone(&run),

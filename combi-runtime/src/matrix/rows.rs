@@ -8,7 +8,7 @@ use std::thread;
 use combi_formats::record::Outcome;
 
 use super::axis::Row;
-use super::run::Run;
+use super::call::Call;
 use crate::failures;
 use crate::row::Attempt;
 use crate::session::Awaits;
@@ -22,14 +22,14 @@ const STILL_HELD: &str = "the row was still held when the next was taken, as by 
 #[derive(Debug)]
 #[must_use = "no row runs until the iterator is advanced"]
 pub struct Rows {
-    run: Run,
+    run: Call,
     waiting: Range<usize>,
     /// The row that the loop is in.
     current: Option<Attempt>,
 }
 
 impl Rows {
-    pub(super) fn new(run: Run) -> Self {
+    pub(super) fn new(run: Call) -> Self {
         Self {
             waiting: 0..run.rows.len(),
             current: None,

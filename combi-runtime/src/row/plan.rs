@@ -1,4 +1,4 @@
-//! A plan as its rows share it.
+//! A function's plan record, parsed on first use and shared by its rows.
 
 use std::borrow::Cow;
 use std::sync::OnceLock;

@@ -4,7 +4,7 @@ use combi_core::{Algorithm, Budget};
 use combi_formats::wording;
 use maud::{Markup, html};
 
-use super::study::{Run, Study, title};
+use super::study::{Measurement, Study, title};
 
 const PANELS_ACROSS: usize = 3;
 const PANEL_WIDTH: usize = 250;
@@ -45,7 +45,7 @@ pub(super) fn render(name: &str, study: &Study) -> String {
 }
 
 fn panel(study: &Study, budget: usize, is_labelled: bool) -> Markup {
-    let (figure, caption): (fn(&Run) -> f64, _) = match study.budgets[budget] {
+    let (figure, caption): (fn(&Measurement) -> f64, _) = match study.budgets[budget] {
         Budget::Rows(_) => (
             |run| 100.0 * run.coverage.covered as f64 / run.coverage.feasible as f64,
             format!(
@@ -57,7 +57,7 @@ fn panel(study: &Study, budget: usize, is_labelled: bool) -> Markup {
             (|run| run.rows as f64, "rows (fewer is better)".to_owned())
         }
     };
-    let spread = |runs: &[Run]| five_numbers(runs.iter().map(figure).collect());
+    let spread = |runs: &[Measurement]| five_numbers(runs.iter().map(figure).collect());
     let spreads: Vec<_> = study
         .entries
         .iter()

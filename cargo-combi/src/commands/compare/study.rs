@@ -19,10 +19,10 @@ pub(super) struct Study {
 pub(super) struct Entry {
     pub(super) algorithm: Algorithm,
     /// The runs at each budget. There are none where the algorithm refused.
-    pub(super) runs: Vec<Vec<Run>>,
+    pub(super) runs: Vec<Vec<Measurement>>,
 }
 
-pub(super) struct Run {
+pub(super) struct Measurement {
     pub(super) rows: usize,
     pub(super) coverage: Coverage,
     pub(super) time: Duration,
@@ -51,7 +51,7 @@ impl Study {
                     (options.algorithm, options.budget) = (algorithm, budget);
                     options.seed = options.seed.wrapping_add(number.into());
                     bar.inc(1);
-                    Run::of(space, &options)
+                    Measurement::of(space, &options)
                 };
                 (0..runs)
                     .map(run)
@@ -87,7 +87,7 @@ impl Study {
     }
 }
 
-impl Run {
+impl Measurement {
     fn of(space: &Space, options: &Options) -> Result<Self, Error> {
         let start = Instant::now();
         let plan = space.plan(options)?;

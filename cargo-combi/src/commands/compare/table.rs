@@ -2,7 +2,7 @@
 
 use combi_core::Budget;
 
-use super::study::{Run, Study, title};
+use super::study::{Measurement, Study, title};
 
 pub(super) fn render(study: &Study) -> String {
     let mut lines = vec![vec![String::new()], vec!["algorithm".to_owned()]];
@@ -30,7 +30,7 @@ pub(super) fn render(study: &Study) -> String {
 }
 
 /// Only a mean of exactly 0 reads `0.0`, so that an incomplete plan never looks complete.
-fn mean(runs: &[Run], figure: fn(&Run) -> f64) -> String {
+fn mean(runs: &[Measurement], figure: fn(&Measurement) -> f64) -> String {
     if runs.is_empty() {
         return "-".to_owned();
     }

@@ -1,4 +1,4 @@
-//! `cargo combi features`.
+//! `cargo combi features`: plans sets of cargo features, and runs a command on each.
 
 mod command;
 mod extremes;

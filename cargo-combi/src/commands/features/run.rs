@@ -5,6 +5,7 @@ use std::process::Stdio;
 use anyhow::Result;
 use combi_core::{Constraint, Row, Space};
 use combi_formats::coverage::CoverageReport;
+use combi_formats::shell;
 use combi_formats::wording;
 
 use super::command::CargoCommand;
@@ -16,7 +17,7 @@ use super::sets::{FeatureSets, Set};
 use super::summary;
 use crate::cargo;
 use crate::shrink::{self, Findings, Trial};
-use crate::terminal::{output, shell};
+use crate::terminal::output;
 use crate::verdict::Verdict;
 
 #[derive(clap::Args)]

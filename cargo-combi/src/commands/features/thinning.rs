@@ -7,7 +7,7 @@ use combi_core::{Cell, Row};
 
 use super::extremes::Extremes;
 use super::factors::{OFF, ON};
-use crate::planning::holders::Holders;
+use crate::planning::holders::RowsByValue;
 
 /// Turns off what it can in each row that is not `pinned`. The rows stay valid and distinct, and
 /// lose no tuple of this `strength`.
@@ -21,7 +21,7 @@ fn thin_once(rows: &mut [Row], pinned: &[Row], strength: usize, extremes: &Extre
     let mut is_changed = false;
     let cells: Vec<Vec<Cell>> = rows.iter().map(|row| Cell::of_row(row)).collect();
     let factors = cells.first().map_or(0, Vec::len);
-    let mut holders = Holders::new(&vec![2; factors], &cells);
+    let mut holders = RowsByValue::new(&vec![2; factors], &cells);
     // The last rows have the least to lose.
     for index in (0..rows.len()).rev() {
         if pinned.contains(&rows[index]) {

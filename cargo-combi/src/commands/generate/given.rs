@@ -9,7 +9,7 @@ use combi_formats::table::{Reading, Table};
 
 use crate::planning::model_args::Loaded;
 use crate::terminal::output;
-use crate::terminal::source::Source;
+use crate::terminal::source::SourceFile;
 
 const MOST_CONSTRAINTS_SHOWN: usize = 10;
 
@@ -32,8 +32,8 @@ pub(super) struct Given<'a> {
     model: &'a Loaded,
     /// For each pin, its file among `pin_files`, or `None` for the model's own, and its span.
     pins: Vec<(Option<usize>, Range<usize>)>,
-    pin_files: Vec<Source>,
-    candidates: Option<(Source, Table)>,
+    pin_files: Vec<SourceFile>,
+    candidates: Option<(SourceFile, Table)>,
     pub(super) kept: Option<Table>,
 }
 
@@ -48,8 +48,8 @@ impl GivenArgs {
         options: &mut Options,
         model: &'a Loaded,
     ) -> Result<Given<'a>> {
-        let read = |path: &Path, reading| -> Result<(Source, Table)> {
-            let source = Source::read(path)?;
+        let read = |path: &Path, reading| -> Result<(SourceFile, Table)> {
+            let source = SourceFile::read(path)?;
             let table = source.table(&model.file.names, reading)?;
             if table.rows.is_empty() && reading != Reading::Whole {
                 output::warn(format!("{} holds no rows", source.name));

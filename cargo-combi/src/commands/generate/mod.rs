@@ -1,4 +1,4 @@
-//! `cargo combi generate`.
+//! `cargo combi generate`: plans rows for a model file.
 
 mod destination;
 mod given;

@@ -16,7 +16,7 @@ use crate::harness::{Build, Found, Function, FunctionArgs, seconds};
 use crate::shrink::{self, Findings, Trial};
 use crate::terminal::output;
 use crate::verdict::Verdict;
-use runner::Runner;
+use runner::RowRunner;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -81,7 +81,7 @@ fn isolate(
     }
     let all = count(rows.len(), "row");
     output::status("Running", format_args!("the {all} of {name}, each alone"));
-    let mut runner = Runner::new(function, timeout);
+    let mut runner = RowRunner::new(function, timeout);
     let (expected_to_fail, known): (Vec<_>, Vec<_>) = runner
         .run_each(rows)?
         .into_iter()
@@ -118,7 +118,7 @@ fn marked(plan: &PlanRecord, is_wanted: impl Fn(&Mark) -> bool) -> Constraint {
 }
 
 /// No row fails alone. The failure that the user saw may need rows that share a process.
-fn without_failures(runner: &Runner<'_>, name: &str, inconclusive: usize) -> Result<Verdict> {
+fn without_failures(runner: &RowRunner<'_>, name: &str, inconclusive: usize) -> Result<Verdict> {
     if let Some(failure) = runner.run_together()? {
         output::print(&format!(
             "No row of {name} fails alone, but they fail in one process. So they share state, \

@@ -16,7 +16,7 @@ use crate::harness::{Function, Launch, Patience};
 use crate::shrink::Trial;
 use crate::terminal::{output, progress};
 
-pub(super) struct Runner<'a> {
+pub(super) struct RowRunner<'a> {
     function: &'a Function,
     patience: Patience,
     reruns: usize,
@@ -25,7 +25,7 @@ pub(super) struct Runner<'a> {
     spinner: ProgressBar,
 }
 
-impl<'a> Runner<'a> {
+impl<'a> RowRunner<'a> {
     pub(super) fn new(function: &'a Function, timeout: Option<Duration>) -> Self {
         Self {
             function,

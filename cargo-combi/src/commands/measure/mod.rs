@@ -1,4 +1,4 @@
-//! `cargo combi measure`.
+//! `cargo combi measure`: what an existing table of rows covers.
 
 mod suite;
 
@@ -13,7 +13,7 @@ use combi_formats::{Names, wording};
 use crate::planning::model_args::ModelArgs;
 use crate::report::percentage;
 use crate::terminal::output;
-use crate::terminal::source::Source;
+use crate::terminal::source::SourceFile;
 use crate::verdict::Verdict;
 use suite::Suite;
 
@@ -53,7 +53,7 @@ pub(crate) fn run(mut args: Args) -> Result<Verdict> {
         .rows
         .context("give the table of rows to measure after the model")?;
     let model = args.model.load()?;
-    let source = Source::read(&path)?;
+    let source = SourceFile::read(&path)?;
     let table = source.table(&model.file.names, Reading::Suite)?;
     ensure!(!table.rows.is_empty(), "{} holds no rows", source.name);
     let suite = Suite::of_valid_rows(&model, &source, &table)?;

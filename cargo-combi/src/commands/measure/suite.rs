@@ -7,10 +7,10 @@ use combi_core::{Cell, Coverage, Row};
 use combi_formats::table::Table;
 use fixedbitset::FixedBitSet;
 
-use crate::planning::holders::Holders;
+use crate::planning::holders::RowsByValue;
 use crate::planning::model_args::Loaded;
 use crate::terminal::output;
-use crate::terminal::source::Source;
+use crate::terminal::source::SourceFile;
 
 const MOST_INVALID_ROWS_SHOWN: usize = 5;
 
@@ -24,7 +24,11 @@ pub(super) struct Suite<'a> {
 
 impl<'a> Suite<'a> {
     /// The rows of `table` that the model allows, after a warning about the others.
-    pub(super) fn of_valid_rows(model: &'a Loaded, source: &Source, table: &Table) -> Result<Self> {
+    pub(super) fn of_valid_rows(
+        model: &'a Loaded,
+        source: &SourceFile,
+        table: &Table,
+    ) -> Result<Self> {
         let levels = model.space.model().levels();
         let is_positive = |cell: &Cell| model.file.negatives.binary_search(cell).is_err();
         let first_positive = |(factor, &level)| {
@@ -89,7 +93,7 @@ impl<'a> Suite<'a> {
 
         // A row with a negative value earns only the tuples that hold one.
         let negatives = &self.model.file.negatives;
-        let holders = Holders::new(space.model().levels(), &self.stated);
+        let holders = RowsByValue::new(space.model().levels(), &self.stated);
         let (all, mut positive) = (holders.all(), FixedBitSet::with_capacity(self.stated.len()));
         for (index, row) in self.completed.iter().enumerate() {
             positive.set(index, !negatives.iter().any(|cell| cell.is_in(row)));

@@ -16,7 +16,7 @@ use crate::report::{Format, Gate, Minimum, Report};
 use crate::verdict::Verdict;
 use crate::{cargo, records};
 use conditions::Condition;
-use run::Run;
+use run::RunInProgress;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -82,7 +82,7 @@ pub(crate) fn run(args: Args) -> Result<Verdict> {
     }
 
     // The run begins before the build, so that an earlier one is not the latest if that fails.
-    let mut run = Run::begin(destination(&arguments)?)?;
+    let mut run = RunInProgress::begin(destination(&arguments)?)?;
     let status = run_tests(&mut run, runner, &arguments, &conditions);
     let ended = run.end(status.as_ref().ok());
     status?;
@@ -93,7 +93,7 @@ pub(crate) fn run(args: Args) -> Result<Verdict> {
 }
 
 fn run_tests(
-    run: &mut Run,
+    run: &mut RunInProgress,
     runner: Runner,
     arguments: &CargoArguments,
     conditions: &[Condition],

@@ -17,7 +17,7 @@ use crate::terminal::output;
 
 const UNWRITABLE: &str = "cannot write the run's records";
 
-pub(super) struct Run {
+pub(super) struct RunInProgress {
     name: String,
     directory: PathBuf,
     recorder: Recorder,
@@ -25,7 +25,7 @@ pub(super) struct Run {
     _spare: Option<TempDir>,
 }
 
-impl Run {
+impl RunInProgress {
     pub(super) fn begin(destination: Destination) -> Result<Self> {
         let now = UNIX_EPOCH.elapsed().unwrap_or_default();
         let name = format!("{}-{}", now.as_micros(), process::id());

@@ -20,8 +20,7 @@ use crate::terminal::output;
 /// Where an instrumented program writes its counters when it exits.
 pub(super) const PROFILE_FILE: &str = "LLVM_PROFILE_FILE";
 
-/// What these run differs from row to row, and is not under test. They are members of a workspace
-/// that has a copy of combi inside it.
+/// combi's own packages, which are not instrumented even where a workspace holds a copy of them.
 const COMBI_PACKAGES: [&str; 4] = [
     "combi-core",
     "combi-formats",

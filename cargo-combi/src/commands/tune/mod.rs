@@ -15,6 +15,7 @@ use std::fs::File;
 
 use anyhow::{Context, Result, ensure};
 use combi_core::{Budget, Row};
+use combi_formats::record::unraw;
 use combi_formats::wording::count;
 
 use crate::harness::{Function, Patience};
@@ -115,7 +116,7 @@ fn check(function: &Function, settings: &Settings) -> Result<()> {
 /// a branch for each value and a function for each row, and some of it runs in every process.
 fn is_test_code(code: &SourceFunction, function: &Function) -> bool {
     let is_within = |path: &str| {
-        let path = path.replace("r#", "");
+        let path = unraw(path);
         // A second matrix of one test has a number after its path.
         let rest = code
             .name

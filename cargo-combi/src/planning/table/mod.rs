@@ -10,7 +10,7 @@ use combi_core::{Cell, Row};
 use combi_formats::Names;
 use combi_formats::table::{self, Reading, Table};
 
-use crate::terminal::source::Source;
+use crate::terminal::source::SourceFile;
 pub(crate) use additions::Additions;
 pub(crate) use render::{Dialect, render, render_with};
 
@@ -41,7 +41,7 @@ pub(crate) fn replacement(path: &Path, names: &Names, rows: &[Row]) -> Result<Op
 }
 
 fn read_old(path: &Path, names: &Names) -> Result<Table> {
-    let source = Source::read(path)?;
+    let source = SourceFile::read(path)?;
     ensure!(!source.is_model(), "it is a model");
     let table =
         table::read(&source.text, names, Reading::Kept).map_err(|error| source.error(error))?;

@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 use combi_formats::record::Outcome;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::function::{Function, Status, label};
+use super::function::{FunctionReport, Status, label};
 use super::model::Report;
 use slow::SlowValue;
 
@@ -70,7 +70,7 @@ fn header(report: &Report) -> Markup {
 }
 
 /// The form that `page.js` reads. It stays hidden where scripts do not run.
-fn filters(functions: &[&Function]) -> Markup {
+fn filters(functions: &[&FunctionReport]) -> Markup {
     let statuses: BTreeSet<Status> = functions.iter().map(|it| it.status()).collect();
     let rows = functions.iter().flat_map(|it| it.coverage().outcomes());
     let outcomes: BTreeSet<Outcome> = rows.copied().collect();
@@ -95,7 +95,7 @@ fn filters(functions: &[&Function]) -> Markup {
 }
 
 /// The values that cost the whole run the most time.
-fn slowest_values(functions: &[&Function], slow: &[Vec<SlowValue>]) -> Markup {
+fn slowest_values(functions: &[&FunctionReport], slow: &[Vec<SlowValue>]) -> Markup {
     let numbered = slow.iter().enumerate();
     let mut values: Vec<(usize, &SlowValue)> = numbered
         .flat_map(|(number, values)| values.iter().map(move |value| (number, value)))

@@ -7,7 +7,7 @@ use maud::{Markup, html};
 
 use super::slow::SlowValue;
 use super::{curve, heat_map};
-use crate::report::function::{Function, label};
+use crate::report::function::{FunctionReport, label};
 
 const TUPLES_SHOWN: usize = 6;
 const ROWS_SHOWN: usize = 5;
@@ -15,7 +15,7 @@ const MISSING_LISTED: usize = 2_000;
 
 pub(super) fn render(
     number: usize,
-    function: &Function,
+    function: &FunctionReport,
     slow: &[SlowValue],
     is_open: bool,
 ) -> Markup {
@@ -59,7 +59,7 @@ fn note(note: Note) -> Markup {
     html! { li { (note.lead) @if let Some(names) = note.names { ": " code { (names) } } } }
 }
 
-fn slow_table(function: &Function, slow: &[SlowValue]) -> Markup {
+fn slow_table(function: &FunctionReport, slow: &[SlowValue]) -> Markup {
     html! {
         figure {
             figcaption { "Slow values" }
@@ -75,7 +75,7 @@ pub(super) fn slow_header() -> Markup {
     html! { th { "Value" } th { "Rows" } th { "Mean with" } th { "Without" } }
 }
 
-pub(super) fn slow_cells(function: &Function, value: &SlowValue) -> Markup {
+pub(super) fn slow_cells(function: &FunctionReport, value: &SlowValue) -> Markup {
     html! {
         td { code { (function.coverage().plan().names.cell(value.cell)) } }
         td { (value.rows) }
@@ -84,7 +84,7 @@ pub(super) fn slow_cells(function: &Function, value: &SlowValue) -> Markup {
     }
 }
 
-fn missing_lists(function: &Function) -> Markup {
+fn missing_lists(function: &FunctionReport) -> Markup {
     let coverage = function.coverage();
     // A function that did not run misses everything, which needs no list.
     let scopes = coverage.scopes().iter().filter(|_| coverage.ran());
@@ -103,7 +103,7 @@ fn missing_lists(function: &Function) -> Markup {
     }
 }
 
-fn row_table(function: &Function) -> Markup {
+fn row_table(function: &FunctionReport) -> Markup {
     let names = &function.coverage().plan().names;
     let has_messages = function.rows().any(|row| !row.message.is_empty());
     html! {

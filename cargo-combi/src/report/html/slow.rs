@@ -7,7 +7,7 @@
 use combi_core::{Cell, Row};
 use combi_formats::record::Outcome;
 
-use crate::report::function::Function;
+use crate::report::function::FunctionReport;
 
 const MOST_VALUES: usize = 5;
 
@@ -61,7 +61,7 @@ impl SlowValue {
 }
 
 /// The slow values of a function. Only rows that passed count, as others may have ended early.
-pub(super) fn of(function: &Function) -> Vec<SlowValue> {
+pub(super) fn of(function: &FunctionReport) -> Vec<SlowValue> {
     let passed = function.rows().filter(|row| row.outcome == Outcome::Passed);
     let timed: Vec<_> = passed
         .filter_map(|row| Some((row.values, row.seconds?)))

@@ -96,11 +96,11 @@ impl Iterator for Members<'_> {
 
 /// A set for each id.
 #[derive(Clone)]
-pub(crate) struct Matrix {
+pub(crate) struct BitMatrix {
     pub(crate) lines: Box<[Box<[u64]>]>,
 }
 
-impl Matrix {
+impl BitMatrix {
     pub(crate) fn new(lines: usize, columns: usize) -> Self {
         Self {
             lines: vec![vec![0; columns.div_ceil(64)].into(); lines].into(),
@@ -121,13 +121,13 @@ impl Matrix {
 /// A set of pairs: for each value, its partners and how many they are.
 #[derive(Clone)]
 pub(crate) struct PairSet {
-    pub(crate) partners: Matrix,
+    pub(crate) partners: BitMatrix,
     pub(crate) counts: Box<[usize]>,
 }
 
 impl PairSet {
     /// The pairs of a symmetric matrix.
-    pub(crate) fn new(partners: Matrix) -> Self {
+    pub(crate) fn new(partners: BitMatrix) -> Self {
         let counts = partners
             .lines
             .iter()

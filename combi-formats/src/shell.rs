@@ -13,7 +13,7 @@ const PLAIN: &str = if cfg!(windows) {
 };
 
 /// `words` as a shell must be given them to pass them on unchanged.
-pub(crate) fn join(words: &[impl AsRef<OsStr>]) -> String {
+pub fn join(words: &[impl AsRef<OsStr>]) -> String {
     let quoted = words.iter().map(|w| quote(&w.as_ref().to_string_lossy()));
     quoted.collect::<Vec<_>>().join(" ")
 }

@@ -21,12 +21,12 @@ pub(super) struct Subject<'a> {
     pub(super) integer_type: Option<Primitive>,
 }
 
-pub(super) struct Scope<'a> {
+pub(super) struct Namespace<'a> {
     /// The factors in their order, and then their parts.
     subjects: Vec<Subject<'a>>,
 }
 
-impl<'a> Scope<'a> {
+impl<'a> Namespace<'a> {
     /// Sees the factors whose names begin with `prefix`, and calls them by the rest.
     pub(super) fn new(factors: &'a [Factor], prefix: &str) -> Self {
         let wholes = factors.iter().enumerate();

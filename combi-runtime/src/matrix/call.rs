@@ -16,14 +16,14 @@ use crate::session::{self, Awaits};
 
 /// A planned matrix, which the records know of.
 #[derive(Debug)]
-pub(super) struct Run {
+pub(super) struct Call {
     matrix: MatrixId,
     pub(super) plan: Arc<SharedPlan>,
     /// The planned rows, unless the command asks for others.
     pub(super) rows: Vec<Vec<usize>>,
 }
 
-impl Run {
+impl Call {
     #[track_caller]
     pub(super) fn plan(matrix: MatrixId, design: &Design, caller: Caller) -> Self {
         // By this text the command knows that the binary has a matrix.
