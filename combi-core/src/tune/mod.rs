@@ -44,20 +44,20 @@ impl Space {
         let goal = Goal::new(self)?;
         let pinned = pinned(&goal, profiles, options)?;
         let chosen = match options.budget {
-            Budget::Rows(budget) => within(pinned, budget),
-            Budget::Complete => pinned.reach_all_regions().cover_all_tuples(),
-            Budget::All => pinned,
+            Budget::Rows(budget) => within(pinned.clone(), budget).improve(&pinned),
+            Budget::Complete => pinned.reach_all_regions().cover_all_tuples().rows,
+            Budget::All => pinned.rows,
         };
         self.plan(&Options {
-            kept: chosen.rows.iter().map(|row| Cell::of_row(row)).collect(),
+            kept: chosen.iter().map(|row| Cell::of_row(row)).collect(),
             pins: options.pins.clone(),
             seed: options.seed,
             ..Options::new(options.budget)
         })
     }
 
-    /// The least budget at which [`tune`](Self::tune) reaches every region that the pool does. The
-    /// search is greedy, so fewer rows might.
+    /// A budget at which [`tune`](Self::tune) reaches every region that the pool does. It is the
+    /// least that a greedy search finds, so fewer rows might.
     ///
     /// # Errors
     ///

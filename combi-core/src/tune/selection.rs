@@ -8,7 +8,10 @@ use crate::random::Random;
 use crate::{Cell, Row, Space};
 
 /// All the tuples together weigh this many tenths of all the targets.
-const TUPLE_TENTHS: i128 = 3;
+const TUPLE_TENTHS: i128 = 4;
+
+/// The most times that a row is held against the pool for a swap. Large plans gain little by it.
+const SWAP_TRIALS: usize = 50;
 
 /// What counts before a row's blended score.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -78,12 +81,7 @@ impl<'a> Selection<'a> {
                 Priority::NewTuples => tuples,
             };
             let values = urgent.iter().filter(|cell| cell.is_in(row)).count();
-            let is_welcome = regions > 0 || !self.space.model().avoids(row);
-            let blended = 10
-                * i128::from(self.targets.gains[index])
-                * i128::from(self.tuple_weight)
-                + TUPLE_TENTHS * i128::from(tuples) * i128::from(self.targets.whole_weight.max(1));
-            Some(((values, first, is_welcome, blended), index))
+            Some(((values, first, self.merit(index, tuples)), index))
         };
         let ranked = self.candidates.iter().filter_map(|&index| rank(index));
         let Some((_, best)) = ranked.max_by_key(|&(rank, _)| rank) else {
@@ -114,6 +112,53 @@ impl<'a> Selection<'a> {
             self.take_best(Priority::NewTuples, usize::MAX, |_| true);
         }
         self
+    }
+
+    /// Swaps each row taken since `start`, in turn, for the best of the pool that loses no value and
+    /// leaves as many regions reached. An early row was chosen blind to what the later ones cover.
+    pub(super) fn improve(mut self, start: &Self) -> Vec<Row> {
+        let pool = self.profiles.rows();
+        let places = start.rows.len()..self.rows.len();
+        let mut unchanged = 0;
+        for place in places.clone().cycle().take(SWAP_TRIALS) {
+            let unused = self.space.unused_values(&self.rows);
+            let row = self.rows.remove(place);
+            let old = pool.iter().position(|it| *it == row);
+            let old = old.expect("only a pin takes a row from outside the pool");
+            self.targets.release(old);
+            self.tuples = start.tuples.clone();
+            self.rows.iter().for_each(|row| self.tuples.cover(row));
+            let mut needed = self.space.unused_values(&self.rows);
+            needed.retain(|cell| !unused.contains(cell));
+
+            let regions = &self.targets.new_regions;
+            let loses_nothing = |&index: &usize| {
+                regions[index] >= regions[old]
+                    && needed.iter().all(|cell| cell.is_in(&pool[index]))
+                    && !self.rows.contains(&pool[index])
+            };
+            let merit = |&index: &usize| Some(self.merit(index, self.tuples.gain(index)?));
+            let rivals = self.candidates.iter().copied().filter(loses_nothing);
+            let best = rivals.max_by_key(merit);
+            let new = best.filter(|best| merit(best) > merit(&old)).unwrap_or(old);
+            self.targets.hit(new);
+            self.rows.insert(place, pool[new].clone());
+
+            unchanged = if new == old { unchanged + 1 } else { 0 };
+            if unchanged == places.len() {
+                break;
+            }
+        }
+        self.rows
+    }
+
+    /// Whether a row that adds `tuples` is welcome, and then its blended score. One that the model
+    /// avoids is welcome only for a new region.
+    fn merit(&self, index: usize, tuples: i64) -> (bool, i128) {
+        let is_avoided = self.space.model().avoids(&self.profiles.rows()[index]);
+        let blended = 10 * i128::from(self.targets.gains[index]) * i128::from(self.tuple_weight)
+            + TUPLE_TENTHS * i128::from(tuples) * i128::from(self.targets.whole_weight.max(1));
+        (self.targets.new_regions[index] > 0 || !is_avoided, blended)
     }
 
     /// The unused values of each factor that has at least as many of them as there is `room` for.

@@ -16,7 +16,7 @@ use crate::random::Random;
 const CONDITIONS: i64 = 4096;
 
 /// Each time a target is hit, its weight is divided by this.
-const DECAY: i64 = 4;
+const DECAY: i64 = 3;
 
 /// The targets of a pool, and what each row would add to those that have been hit.
 #[derive(Clone)]
@@ -33,9 +33,18 @@ pub(super) struct Targets<'a> {
 #[derive(Clone)]
 struct Target<'a> {
     holders: Cow<'a, RowSet>,
-    weight: i64,
-    /// How many regions it stands for, until it is first hit.
-    unreached: i64,
+    first_weight: i64,
+    /// How many regions it stands for.
+    regions: i64,
+    hits: u32,
+}
+
+impl Target<'_> {
+    /// The weight and the regions that one more hit would earn.
+    fn worth(&self) -> (i64, i64) {
+        let weight = self.first_weight / DECAY.saturating_pow(self.hits);
+        (weight, if self.hits == 0 { self.regions } else { 0 })
+    }
 }
 
 impl<'a> Targets<'a> {
@@ -48,14 +57,16 @@ impl<'a> Targets<'a> {
         let (regions, distinct) = (alike.values().sum(), Vec::from_iter(alike.keys().copied()));
         let region_targets = alike.iter().map(|(&holders, &count)| Target {
             holders: Cow::Borrowed(holders),
-            weight: count * CONDITIONS,
-            unreached: count,
+            first_weight: count * CONDITIONS,
+            regions: count,
+            hits: 0,
         });
         let sample = random_conditions(profiles, &distinct, random).take(CONDITIONS as usize);
         let conditions = sample.map(|holders| Target {
             holders: Cow::Owned(holders),
-            weight: regions,
-            unreached: 0,
+            first_weight: regions,
+            regions: 0,
+            hits: 0,
         });
         let targets: Vec<_> = region_targets.chain(conditions).collect();
 
@@ -63,12 +74,12 @@ impl<'a> Targets<'a> {
         let mut new_regions = gains.clone();
         for target in &targets {
             target.holders.iter().for_each(|row| {
-                gains[row] += target.weight;
-                new_regions[row] += target.unreached;
+                gains[row] += target.first_weight;
+                new_regions[row] += target.regions;
             });
         }
         Self {
-            whole_weight: targets.iter().map(|target| target.weight).sum(),
+            whole_weight: targets.iter().map(|target| target.first_weight).sum(),
             targets,
             gains,
             new_regions,
@@ -77,19 +88,31 @@ impl<'a> Targets<'a> {
 
     /// Counts the targets of `row` as hit once more.
     pub(super) fn hit(&mut self, row: usize) {
-        let is_hit = |target: &&mut Target<'_>| target.weight > 0 && target.holders.contains(row);
+        self.add_hits(row, 1);
+    }
+
+    /// Undoes a [`hit`](Self::hit).
+    pub(super) fn release(&mut self, row: usize) {
+        self.add_hits(row, -1);
+    }
+
+    fn add_hits(&mut self, row: usize, hits: i32) {
+        let is_hit = |target: &&mut Target<'_>| target.holders.contains(row);
         for target in self.targets.iter_mut().filter(is_hit) {
-            let lost = target.weight - target.weight / DECAY;
-            target.holders.iter().for_each(|holder| {
-                self.gains[holder] -= lost;
-                self.new_regions[holder] -= target.unreached;
-            });
-            (target.weight, target.unreached) = (target.weight - lost, 0);
+            let before = target.worth();
+            target.hits = target.hits.saturating_add_signed(hits);
+            let after = target.worth();
+            if after != before {
+                target.holders.iter().for_each(|holder| {
+                    self.gains[holder] += after.0 - before.0;
+                    self.new_regions[holder] += after.1 - before.1;
+                });
+            }
         }
     }
 
     pub(super) fn are_all_regions_reached(&self) -> bool {
-        self.targets.iter().all(|target| target.unreached == 0)
+        (self.targets.iter()).all(|target| target.regions == 0 || target.hits > 0)
     }
 }
 

@@ -82,6 +82,26 @@ fn rare_regions_are_reached_at_little_cost_in_pairs() {
 }
 
 #[test]
+fn with_no_regions_no_swap_of_one_row_would_add_a_pair() {
+    let model = Model::new([3; 4]);
+    let (space, pool) = (space(model.clone()), valid_rows(&model));
+    let profiles = Program(Vec::new()).profiles(&pool);
+    let mut options = Options::new(Budget::Rows(8));
+    for seed in 0..10 {
+        options.seed = seed;
+        let rows = space.tune(&profiles, &options).unwrap().rows;
+        let pairs = tuples(2, &rows).len();
+        for place in 0..rows.len() {
+            let mut swapped = rows.clone();
+            for row in &pool {
+                swapped[place].clone_from(row);
+                assert!(tuples(2, &swapped).len() <= pairs, "seed {seed}");
+            }
+        }
+    }
+}
+
+#[test]
 fn every_value_runs_though_one_of_them_holds_all_the_code() {
     let model = Model::new([6, 3, 3]);
     let pool = valid_rows(&model);
