@@ -1,6 +1,6 @@
-//! What a user pays to compile: a cold build beside rstest's and test-case's, and a rebuild beside
-//! plain tests. Every package holds 25 tests of the same body. combi comes from the last commit,
-//! which cargo builds as it would a release.
+//! What a user pays to compile: a cold build beside rstest's, and a rebuild beside plain tests.
+//! Every package holds 25 tests of the same body. combi comes from the last commit, which cargo
+//! builds as it would a release.
 
 use std::time::Duration;
 
@@ -52,15 +52,8 @@ fn main() -> Result<()> {
         Suite::new("plain tests", "", plain_tests(0)),
         Suite::new("rstest", "rstest = '0.29'", with_rstest()),
         Suite::new("combi", &from_git, budgeted(0)),
-        Suite::new("test-case", "test-case = '3.4'", with_test_case()),
     ];
-    cold_builds(
-        "with serde and tokio",
-        USUAL_DEPENDENCIES,
-        &suites,
-        args.builds,
-    )?;
-    cold_builds("alone", "", &suites, args.builds)?;
+    cold_builds(&suites, args.builds)?;
 
     let plain = Package::new("")?.rebuild(EDITS, plain_tests)?;
     let combi = Package::new(&suites[2].dependency)?.rebuild(EDITS, budgeted)?;
@@ -69,18 +62,18 @@ fn main() -> Result<()> {
 }
 
 /// Prints what each suite adds to the first one's cold build, and as a share of what the second adds.
-fn cold_builds(project: &str, tables: &str, suites: &[Suite], builds: u8) -> Result<()> {
+fn cold_builds(suites: &[Suite], builds: u8) -> Result<()> {
     let mut times = vec![Vec::new(); suites.len()];
     // In turns, so that a busy moment weighs on all.
     for _ in 0..builds {
         for (suite, times) in suites.iter().zip(&mut times) {
-            let package = Package::new(&format!("{tables}{}", suite.dependency))?;
+            let package = Package::new(&format!("{USUAL_DEPENDENCIES}{}", suite.dependency))?;
             times.push(package.build(&suite.source)?);
         }
     }
     let times: Vec<Duration> = times.into_iter().map(median).collect();
     let added = |time: Duration| time.saturating_sub(times[0]).as_secs_f64();
-    println!("cold build {project}\tCPU seconds\tadded\tof what rstest adds");
+    println!("cold build\tCPU seconds\tadded\tof what rstest adds");
     for (suite, &time) in suites.iter().zip(&times) {
         let (name, extra) = (suite.name, added(time));
         println!(
@@ -135,14 +128,6 @@ fn with_rstest() -> String {
             #[values(512)] page: usize,
             #[values(1, 2, 3, 4, 5)] threads: usize,
         ) {}",
-        body(0),
-    )
-}
-
-fn with_test_case() -> String {
-    format!(
-        "{CODEC} #[test_case::test_matrix([{CODECS}], true, 512, 1..=5)]
-        fn rows(codec: Codec, dictionary: bool, page: usize, threads: usize) {}",
         body(0),
     )
 }

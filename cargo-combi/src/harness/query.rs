@@ -1,7 +1,6 @@
 //! A name as the user typed it, or pasted it from a report or a test runner.
 
-use combi_formats::record::without_crate;
-use combi_formats::record::{outermost, unraw};
+use combi_formats::record::{outermost, unraw, without_crate};
 use combi_formats::{nearest, wording};
 
 use super::binary::Binary;
