@@ -8,6 +8,8 @@ mod text;
 pub use constraint::{Comparison, Constraint, Operator, Term};
 pub use text::ParseModelError;
 
+use std::sync::Arc;
+
 use crate::{Cell, ceilings};
 
 /// Factors that are covered together at one strength.
@@ -38,7 +40,8 @@ pub struct Model {
     levels: Vec<usize>,
     strength: usize,
     groups: Vec<Group>,
-    pub(crate) required: Vec<Constraint>,
+    /// Shared by clones, since those of a large system take tens of megabytes.
+    pub(crate) required: Arc<Vec<Constraint>>,
     pub(crate) avoided: Vec<Constraint>,
     pub(crate) weights: Vec<(Cell, f64)>,
     pub(crate) masks: Vec<Cell>,
@@ -54,7 +57,7 @@ impl Model {
             levels: levels.into_iter().collect(),
             strength: 2,
             groups: Vec::new(),
-            required: Vec::new(),
+            required: Arc::default(),
             avoided: Vec::new(),
             weights: Vec::new(),
             masks: Vec::new(),
@@ -84,7 +87,7 @@ impl Model {
     /// Errors number these and the forbidden constraints together, in the order added.
     #[must_use]
     pub fn require(mut self, constraint: Constraint) -> Self {
-        self.required.push(constraint);
+        Arc::make_mut(&mut self.required).push(constraint);
         self
     }
 

@@ -33,7 +33,7 @@ impl Display for Model {
         for group in &self.groups {
             write!(f, " group {}{}", group.strength, List(&group.factors))?;
         }
-        for (word, constraints) in [(" require", &self.required), (" avoid", &self.avoided)] {
+        for (word, constraints) in [(" require", &*self.required), (" avoid", &self.avoided)] {
             for constraint in constraints {
                 f.write_str(word)?;
                 write_constraint(f, constraint)?;
