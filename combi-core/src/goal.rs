@@ -11,6 +11,9 @@ use crate::{Cell, Error, Space};
 /// The weight of an ordinary tuple. It is above 1 so that the search can add fractions of it.
 pub(crate) const UNIT: u16 = 8;
 
+/// The weight of a tuple that a goal [holds on to](Goal::holding_on_to).
+pub(crate) const HELD: u16 = u16::MAX;
+
 /// Where tuples differ, the weight of the heaviest. Those that only avoided rows hold weigh 1.
 const HEAVIEST: f64 = 8192.0;
 
@@ -169,7 +172,7 @@ impl<'a> Goal<'a> {
     /// A goal for the tuples of `bonus`, whose indices follow the space's, and for all that
     /// `planned` hold now. One of those outweighs thousands of the bonus.
     pub(crate) fn holding_on_to(&self, planned: &[PlannedRow], bonus: &Scope) -> Self {
-        let mut weights: Vec<_> = (self.weights().iter().map(|&it| it.min(1) * u16::MAX)).collect();
+        let mut weights: Vec<_> = (self.weights().iter().map(|&it| it.min(1) * HELD)).collect();
         self.visit_missing(&grid_of(&self.space.ids, planned), |_, index| {
             weights[index] = 0
         });

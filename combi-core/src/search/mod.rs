@@ -42,6 +42,8 @@ pub(crate) struct Search<'w, 'a> {
     unused_values: usize,
     /// Whether a row that is not avoided has to stay so.
     pub(crate) shuns_avoided: bool,
+    /// No move is made that loses more weight than this.
+    pub(crate) most_loss: i64,
     /// No rows miss less weight, so the search ends there.
     floor: i64,
     best: Best,
@@ -77,6 +79,7 @@ impl<'w, 'a> Search<'w, 'a> {
             scores,
             unused_values: 0,
             shuns_avoided: false,
+            most_loss: i64::MAX,
             floor: 0,
             best: Best {
                 deficit,
@@ -133,6 +136,12 @@ impl<'w, 'a> Search<'w, 'a> {
     /// The weight that only this row covers, counted once for each of a tuple's factors.
     pub(crate) fn worth(&self, row: usize) -> i64 {
         self.scores.losses(row).iter().sum()
+    }
+
+    /// The number of cells that no tuple depends on.
+    pub(crate) fn spare_cells(&self) -> usize {
+        let losses = (0..self.planned.len()).flat_map(|row| self.scores.losses(row));
+        losses.filter(|&&loss| loss == 0).count()
     }
 
     /// The most that one change to this row, locked or not, could gain toward a missing tuple.

@@ -49,6 +49,7 @@ impl Search<'_, '_> {
                 stresses += 1;
             }
             match best {
+                Some(best) if best.price < -self.most_loss => {}
                 Some(best) if self.worker.random.below(moves_per_leap) > 0 => {
                     self.set(best.row, best.id)
                 }
@@ -133,7 +134,9 @@ impl Search<'_, '_> {
             }
         }
         self.worker.steps += 100;
-        if let Some((_, row, changed)) = best {
+        if let Some((price, row, changed)) = best
+            && price >= -self.most_loss
+        {
             self.replace(row, &changed);
         }
     }

@@ -159,6 +159,16 @@ fn spare_cells_go_to_triples() {
 }
 
 #[test]
+fn spare_cells_of_a_large_model_go_to_triples_under_a_short_budget() {
+    let model = Model::new([9, 8].into_iter().chain([2; 20]));
+    let rows = plan(&model, Budget::Rows(25)).rows;
+    assert_eq!(tuples(2, &rows).len(), 1465);
+    // The pairs alone bring about 17,700.
+    let triples = tuples(3, &rows).len();
+    assert!(triples >= 17_900, "{triples}");
+}
+
+#[test]
 fn the_default_planner_is_ahead_of_greedy_bca() {
     let (space, mut options) = (space(mysql()), Options::new(Budget::Rows(10)));
     let searched = tuples(2, &space.plan(&options).unwrap().rows).len();
