@@ -6,7 +6,7 @@ use crate::planned_row::{PlannedRow, grid_of};
 use crate::worker::Worker;
 use crate::{Cell, Error};
 
-/// After this many rows have refused a tuple, it gets a new one.
+/// A tuple is offered to this many of the oldest rows that may fit it, and as many of the newest.
 const MOST_REFUSALS: usize = 12;
 
 /// Adds rows until the goal is met, or the monitor cancels.
@@ -109,6 +109,8 @@ impl Bins {
     }
 
     /// Offers `tuple` to the rows in `masks`, which go through all rows twice.
+    ///
+    /// Constraints can close the full, old rows to it. The newest have the most room.
     fn first_to_take(
         &mut self,
         worker: &mut Worker<'_>,
@@ -119,16 +121,33 @@ impl Bins {
         for (word, &(mut rows)) in masks.iter().enumerate() {
             while rows != 0 && refusals < MOST_REFUSALS {
                 let row = word % self.words.len() * 64 + rows.trailing_zeros() as usize;
-                let Some(entry) = self.planned.get_mut(row) else {
+                if row >= self.planned.len() {
                     break;
-                };
-                if worker.solver.place(tuple, &mut entry.row, &entry.locked)? {
+                }
+                if self.takes(worker, row, tuple)? {
                     return Ok(Some(row));
                 }
                 (rows, refusals) = (rows & (rows - 1), refusals + 1);
             }
         }
+        if refusals == MOST_REFUSALS {
+            for row in self.planned.len().saturating_sub(MOST_REFUSALS)..self.planned.len() {
+                if self.takes(worker, row, tuple)? {
+                    return Ok(Some(row));
+                }
+            }
+        }
         Ok(None)
+    }
+
+    fn takes(
+        &mut self,
+        worker: &mut Worker<'_>,
+        row: usize,
+        tuple: &[Cell],
+    ) -> Result<bool, Error> {
+        let entry = &mut self.planned[row];
+        worker.solver.place(tuple, &mut entry.row, &entry.locked)
     }
 
     fn open(&mut self, worker: &mut Worker<'_>, tuple: &[Cell]) -> Result<usize, Error> {

@@ -94,6 +94,21 @@ fn impossible_triples_of_many_tied_factors_are_exact() {
 }
 
 #[test]
+fn triples_that_the_first_rows_refuse_share_later_ones() {
+    // Eight families of a parent and five features that need it.
+    let children = (0..48).filter(|factor| factor % 6 != 0);
+    let model = children.fold(Model::new([2; 48]).with_strength(3), |model, child| {
+        model.require(on(child).implies(on(child - child % 6)))
+    });
+    let plan = space(model.clone()).plan(&quick(Budget::Complete));
+    let rows = plan.unwrap().rows;
+    assert!(rows.iter().all(|row| is_valid(&model, row)));
+    // A child without its parent rules out 92 triples, and shares one with each sibling.
+    assert_eq!(tuples(3, &rows).len(), 138_368 - (40 * 92 - 8 * 10));
+    assert!(rows.len() <= 60, "{}", rows.len());
+}
+
+#[test]
 fn no_fewer_rows_than_the_bound_are_complete() {
     let mut proven = 0;
     for seed in 0..150 {
