@@ -53,6 +53,7 @@ impl<'a> Shortlist<'a> {
     }
 
     /// What `row` would add, unless it is taken.
+    #[cfg(feature = "tune")]
     pub(crate) fn gain(&self, row: usize) -> Option<i64> {
         Some(self.gains[row]).filter(|&gain| gain >= 0)
     }

@@ -27,7 +27,6 @@ mod construct;
 mod error;
 mod explicit;
 mod goal;
-
 mod limits;
 mod logic;
 mod methods;
@@ -40,6 +39,7 @@ mod planner;
 mod random;
 mod search;
 mod space;
+#[cfg(feature = "tune")]
 mod tune;
 mod tuples;
 mod worker;
@@ -52,4 +52,5 @@ pub use model::{Comparison, Constraint, Group, Model, Operator, ParseModelError,
 pub use options::{Algorithm, Budget, Effort, Options, ParseOptionError};
 pub use plan::{Cycle, Kept, Monitor, Plan, Progress};
 pub use space::{Coverage, Space};
+#[cfg(feature = "tune")]
 pub use tune::Profiles;

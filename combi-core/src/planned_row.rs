@@ -62,7 +62,7 @@ pub(crate) fn grid_of(ids: &Ids, planned: &[PlannedRow]) -> Grid {
 
 /// Puts kept rows first, in their old order.
 pub(crate) fn sort_by_origin(planned: &mut [PlannedRow]) {
-    planned.sort_by_key(|entry| entry.origin.unwrap_or(usize::MAX));
+    planned.sort_by_cached_key(|entry| entry.origin.unwrap_or(usize::MAX));
 }
 
 pub(crate) fn rows_of(planned: &[PlannedRow]) -> Vec<Row> {

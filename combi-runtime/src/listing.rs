@@ -1,7 +1,7 @@
 //! Module budgets at run time: recording them, and counting the tests that a binary really lists.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::io::{self, Write};
 
 use combi_formats::record::{Manifest, ModuleBudget};
@@ -92,13 +92,13 @@ fn tests_under<'a>(tests: &'a [String], path: &str) -> Vec<&'a str> {
 
 /// A line for each function or module that holds tests, largest first.
 fn breakdown(tests: &[&str]) -> String {
-    let mut holders: BTreeMap<&str, usize> = BTreeMap::new();
+    let mut holders: HashMap<&str, usize> = HashMap::new();
     for test in tests {
         let holder = test.rsplit_once("::").map_or(*test, |(parent, _)| parent);
         *holders.entry(holder).or_default() += 1;
     }
     let mut holders = Vec::from_iter(holders);
-    holders.sort_by_key(|&(_, tests)| Reverse(tests));
+    holders.sort_unstable_by_key(|&(name, tests)| (Reverse(tests), name));
     let line = |(name, tests)| format!("{tests:>6}  {name}\n");
     holders.into_iter().map(line).collect()
 }

@@ -107,8 +107,10 @@ fn describe_modules(
     idle: &[Declared<'_>],
 ) -> String {
     // A count by listing comes later than the count by syntax, and so replaces it.
-    let modules = manifests.iter().flat_map(|manifest| &manifest.modules);
-    let modules: BTreeMap<_, _> = modules.map(|module| (&module.path, module)).collect();
+    let mut modules = BTreeMap::new();
+    for module in manifests.iter().flat_map(|manifest| &manifest.modules) {
+        modules.insert(&module.path, module);
+    }
     let mut text = String::new();
     for (path, module) in modules {
         let holds_any = |all: &[Declared<'_>]| all.iter().any(|it| is_within(it.path, path));

@@ -57,7 +57,7 @@ pub(super) fn array(
                 / (symbols.pow(strength as u32) - (symbols - cycled).pow(strength as u32))
         };
         rings.retain(|ring| plenty(shape(ring)) >= 1000);
-        rings.sort_by_key(|ring| Reverse(plenty(shape(ring))));
+        rings.sort_by_cached_key(|ring| Reverse(plenty(shape(ring))));
         let Some(likeliest) = rings.first().map(shape) else {
             break;
         };

@@ -51,7 +51,7 @@ pub(crate) fn direct(
             &mut worker.random,
         ));
     }
-    arrays.sort_by_key(Vec::len);
+    arrays.sort_by_cached_key(Vec::len);
     arrays
         .iter()
         .map(|array| columns.fit(worker, array, pins))
@@ -122,7 +122,7 @@ pub(crate) fn searched(
         ));
     }
     arrays.retain(|array| array.len() <= most_rows);
-    arrays.sort_by_key(Vec::len);
+    arrays.sort_by_cached_key(Vec::len);
     arrays
         .iter()
         .map(|array| columns.fit(worker, array, pins))
@@ -139,7 +139,7 @@ impl Columns {
     fn new(worker: &Worker<'_>) -> Self {
         let levels = worker.goal.space.model().levels();
         let mut factors: Vec<_> = (0..levels.len()).collect();
-        factors.sort_by_key(|&factor| Reverse(levels[factor]));
+        factors.sort_by_cached_key(|&factor| Reverse(levels[factor]));
         Self {
             levels: factors.iter().map(|&factor| levels[factor]).collect(),
             factors,

@@ -4,7 +4,7 @@
 //! Greenbaum), which is enough where negation is at the leaves. Once every factor has a value,
 //! propagation alone finds any broken rule, so the solver need not decide the other variables.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use super::formula::{Arithmetic, Formula, Rule};
 use super::propagator::Lit;
@@ -189,7 +189,7 @@ impl Cnf {
             }
             Term::Binary(left, operator, right) => {
                 let (lefts, rights) = self.operands(left, right)?;
-                let (mut results, mut numbers) = (Outcomes::new(), BTreeMap::new());
+                let (mut results, mut numbers) = (Outcomes::new(), HashMap::new());
                 for &(left, has_left) in &lefts {
                     // This lets a bound on a sum reach back to its parts.
                     let mut reachable = vec![!has_left];

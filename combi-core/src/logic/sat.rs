@@ -240,7 +240,7 @@ impl Sat {
                 .map(|&it| self.state.literals(it).to_vec())
                 .collect();
             self.state.detach_from(learned[0]);
-            lessons.sort_by_key(Vec::len);
+            lessons.sort_by_cached_key(Vec::len);
             lessons.truncate(MOST_LEARNED / 2);
             self.learned = lessons.into_iter().filter_map(|it| self.add(it)).collect();
         }

@@ -22,7 +22,7 @@ pub(super) fn extend(
     task.foresee(goal.fewest_rows(), Task::STEPS_PER_ROW)?;
     task.spend(20 * goal.tuples() as u64 + (levels.len() as u64).pow(2))?;
     let mut order: Vec<_> = (0..levels.len()).collect();
-    order.sort_by_key(|&factor| Reverse(levels[factor]));
+    order.sort_by_cached_key(|&factor| Reverse(levels[factor]));
 
     let mut growth = Growth {
         worker,

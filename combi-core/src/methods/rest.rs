@@ -29,7 +29,7 @@ impl Space {
         let mut seen = BTreeSet::new();
         let done: Vec<_> = done
             .iter()
-            .filter(|row| self.model().allows(row) && seen.insert(*row))
+            .filter(|row| self.model().allows(row) && seen.insert(row.to_vec()))
             .collect();
 
         // The rows that have run become pins. A pin that one of them holds becomes that row.

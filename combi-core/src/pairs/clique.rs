@@ -65,7 +65,7 @@ fn candidates(worker: &mut Worker<'_>, complete: &[PlannedRow]) -> Box<[Candidat
         .collect();
     let share = (MOST_CANDIDATES / complete.len()).max(2);
     let trim = |pairs: &mut Vec<[usize; 2]>| {
-        pairs.sort_by_key(|&[a, b]| Reverse(counts[a] + counts[b]));
+        pairs.sort_by_cached_key(|&[a, b]| Reverse(counts[a] + counts[b]));
         pairs.truncate(share);
     };
     let mut by_row = vec![Vec::new(); complete.len()];

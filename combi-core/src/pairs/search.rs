@@ -252,7 +252,7 @@ impl<'w, 'a> PairSearch<'w, 'a> {
         }
         let optional = (0..self.planned.len()).filter(|&row| self.planned[row].is_optional());
         let mut lightest: Vec<_> = optional.collect();
-        lightest.sort_by_key(|&row| worths[row]);
+        lightest.sort_by_cached_key(|&row| worths[row]);
         for &row in lightest.iter().take(4) {
             worths[row] = self.tally.worth(row);
         }

@@ -25,7 +25,7 @@ pub(super) fn reduce(
         return Ok(());
     };
     search.shuns_avoided = true;
-    avoided.sort_by_key(|&row| search.worth(row));
+    avoided.sort_by_cached_key(|&row| search.worth(row));
     let steps = steps / avoided.len() as u64;
     for row in avoided {
         let mut ordinary = search.planned()[row].clone();

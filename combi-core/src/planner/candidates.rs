@@ -28,19 +28,16 @@ pub(super) fn checked(space: &Space, rows: &[Row], pins: &[Vec<Cell>]) -> Result
     {
         return Err(Error::PinNotInCandidates { pin });
     }
-    let mut seen = BTreeSet::new();
-    Ok(rows
-        .iter()
-        .filter(|&row| seen.insert(row))
-        .cloned()
-        .collect())
+    let (mut distinct, mut seen) = (rows.to_vec(), BTreeSet::new());
+    distinct.retain(|row| seen.insert(row.clone()));
+    Ok(distinct)
 }
 
 /// Takes the best candidate for each pin and kept row, and then the best of the rest.
 pub(super) fn choose(goal: &Goal<'_>, options: &Options, candidates: &[Row]) -> PartialPlan {
     // Algorithm 1 breaks ties by order, which here puts avoided rows last.
     let mut rows = candidates.to_vec();
-    rows.sort_by_key(|row| goal.space.model().avoids(row));
+    rows.sort_by_cached_key(|row| usize::from(goal.space.model().avoids(row)));
     let mut shortlist = Shortlist::new(goal, &rows);
     let mut planned: Vec<PlannedRow> = Vec::new();
     let mut take_holder = |cells: &[Cell]| {

@@ -23,7 +23,7 @@ pub(super) fn separate(goal: &Goal<'_>, planned: &mut Vec<PlannedRow>) -> Result
     let mut seen = BTreeSet::new();
     // A row with more locked cells has fewer ways out, so it chooses first.
     let mut by_freedom: Vec<_> = (0..planned.len()).collect();
-    by_freedom.sort_by_key(|&it| Reverse(planned[it].locked_cells().len()));
+    by_freedom.sort_by_cached_key(|&it| Reverse(planned[it].locked_cells().len()));
     let mut merged = Vec::new();
     for (done, &index) in by_freedom.iter().enumerate() {
         if seen.contains(&planned[index].row) {
@@ -65,7 +65,7 @@ pub(super) fn fill(
     planned: &mut Vec<PlannedRow>,
     budget: usize,
 ) -> Result<(), Error> {
-    planned.sort_by_key(|entry| entry.is_optional());
+    planned.sort_by_cached_key(|entry| usize::from(entry.is_optional()));
     drop_repeats(planned);
     let goal = worker.goal;
     if planned.len() < budget && !goal.space.model().avoided.is_empty() {

@@ -14,7 +14,7 @@ pub(super) fn checked(space: &Space, options: &Options) -> Result<Vec<Vec<Cell>>
     for (pin, cells) in options.pins.iter().enumerate() {
         space.model().check_cells(cells)?;
         let mut cells = cells.clone();
-        cells.sort_by_key(|&cell| space.ids.of(cell));
+        cells.sort_by_cached_key(|&cell| space.ids.of(cell));
         cells.dedup();
         if cells
             .windows(2)
@@ -48,7 +48,7 @@ pub(super) fn place(
     let mut unplaced = Vec::new();
     // A longer pin fits fewer rows, so it chooses first.
     let mut by_length: Vec<_> = (0..pins.len()).collect();
-    by_length.sort_by_key(|&pin| Reverse(pins[pin].len()));
+    by_length.sort_by_cached_key(|&pin| Reverse(pins[pin].len()));
     for pin in by_length {
         let holds = |entry: &&mut PlannedRow| {
             !entry.is_pinned && pins[pin].iter().all(|it| it.is_in(&entry.row))

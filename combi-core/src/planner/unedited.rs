@@ -61,7 +61,7 @@ fn as_a_plan(space: &Space, options: &Options) -> Option<Vec<Row>> {
     let is_complete = |scope| space.coverage(scope, &rows).is_complete();
     let is_a_plan = !rows.is_empty()
         && rows.iter().all(is_allowed)
-        && BTreeSet::from_iter(&rows).len() == rows.len()
+        && BTreeSet::from_iter(rows.clone()).len() == rows.len()
         && (options.pins.iter())
             .all(|pin| rows.iter().any(|row| pin.iter().all(|it| it.is_in(row))))
         && match options.budget {

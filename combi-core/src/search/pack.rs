@@ -38,7 +38,7 @@ pub(crate) fn pack(
         }
         missing += 1;
     });
-    by_size.sort_by_key(|it| Reverse(it.0));
+    by_size.sort_by_cached_key(|it| Reverse(it.0));
 
     let mut bins = Bins {
         planned: Vec::new(),

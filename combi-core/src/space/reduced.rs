@@ -4,7 +4,7 @@
 //! constraints become a matrix of the values that exclude each other, and the longer clauses that
 //! the matrix does not already enforce.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 
 use super::Space;
 use crate::tuples::Numbering;
@@ -170,7 +170,7 @@ fn exclusions(space: &Space, numbering: &Numbering) -> BitMatrix {
 fn equivalent(space: &Space, numbering: &Numbering) -> Vec<Vec<Vec<Cell>>> {
     let excluded = exclusions(space, numbering);
     let mut classes = Vec::new();
-    let mut class_of = BTreeMap::new();
+    let mut class_of = HashMap::new();
     for factor in 0..numbering.ids.factors() {
         let line = |id: usize| &excluded.lines[id];
         let mut ids: Vec<_> = numbering.ids.of_factor(factor).collect();

@@ -92,7 +92,7 @@ fn pinned<'a>(
     space.checked(&as_candidates)?;
     let mut pins = space.checked(options)?.pins;
     // A longer pin fits fewer rows, so it chooses first.
-    pins.sort_by_key(|pin| Reverse(pin.len()));
+    pins.sort_by_cached_key(|pin| Reverse(pin.len()));
 
     let mut selection = Selection::new(goal, profiles, options.seed);
     for pin in &pins {

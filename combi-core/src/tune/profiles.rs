@@ -52,7 +52,7 @@ impl Profiles {
 
     /// The regions that any of `rows` was seen to run, in order.
     pub fn reached_by(&self, rows: &[Row]) -> Vec<usize> {
-        let rows = BTreeSet::from_iter(rows);
+        let rows = BTreeSet::from_iter(rows.to_vec());
         let chosen = self.rows_where(|row| rows.contains(row));
         let is_reached = |&region: &usize| {
             let holders = self.holders[region].as_ref();

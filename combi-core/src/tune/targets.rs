@@ -5,7 +5,7 @@
 //! other region and a certain value. There are too many of those, so they are sampled.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::iter;
 
 use super::profiles::{Profiles, RowSet};
@@ -123,7 +123,7 @@ fn random_conditions(
     regions: &[&RowSet],
     random: &mut Random,
 ) -> impl Iterator<Item = RowSet> {
-    let mut by_value = BTreeMap::new();
+    let mut by_value = HashMap::new();
     iter::from_fn(move || {
         let region = regions.get(random.below(regions.len()))?;
         let witness = region.iter().nth(random.below(region.len()))?;

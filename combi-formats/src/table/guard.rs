@@ -1,5 +1,7 @@
 //! The apostrophe that makes a spreadsheet take a cell as text: when to add it, and how to undo it.
 
+use std::collections::HashSet;
+
 use crate::spelling::plain_number;
 
 /// Excel shows a longer number as `1.23457E+11`, and saves what it shows.
@@ -16,12 +18,11 @@ const MOST_DIGITS: usize = 11;
 /// assert_eq!(cells, ["'-O2", "'1.1", "'1.10", "'1/2", "-7"]);
 /// ```
 pub fn guard(words: &[String], for_spreadsheet: bool) -> Vec<String> {
-    let mut numbers: Vec<String> = words.iter().filter_map(|word| plain_number(word)).collect();
-    numbers.sort_unstable();
     // A spreadsheet would save the version `1.10` as its neighbour `1.1`.
-    let twins = numbers.windows(2).filter(|pair| pair[0] == pair[1]);
-    let twins: Vec<&String> = twins.map(|pair| &pair[0]).collect();
-    let has_twin = |word| plain_number(word).is_some_and(|n| twins.binary_search(&&n).is_ok());
+    let mut seen = HashSet::new();
+    let numbers = words.iter().filter_map(|word| plain_number(word));
+    let twins: HashSet<_> = numbers.filter(|it| !seen.insert(it.clone())).collect();
+    let has_twin = |word| plain_number(word).is_some_and(|it| twins.contains(&it));
     let cell = |word| {
         let is_at_risk =
             for_spreadsheet && (is_formula(word) || is_rewritten(word) || has_twin(word));

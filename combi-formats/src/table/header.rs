@@ -1,6 +1,6 @@
 //! Finding a table's header and separator, and the factor that each column holds.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{HashMap, HashSet};
 
 use super::guard;
 use super::records::{self, Field, Records};
@@ -28,9 +28,8 @@ pub(super) struct Header {
 /// The header, which is the early line that names the most factors, and the records after it.
 /// A text with nothing in it has neither.
 pub(super) fn find<'a>(text: &'a str, names: &'a Names) -> Option<(Vec<Field>, Records<'a>)> {
-    let mut known: Vec<_> = names.factors().iter().map(|name| key(name)).collect();
-    known.sort_unstable();
-    let is_known = |field: &&Field| known.binary_search(&key(&field.text)).is_ok();
+    let known: HashSet<_> = names.factors().iter().map(|name| key(name)).collect();
+    let is_known = |field: &&Field| known.contains(&key(&field.text));
 
     let mut best = None;
     for separator in SEPARATORS {
@@ -70,13 +69,13 @@ impl Header {
             return Err(ReadError::new(text, records::span(&fields), message));
         }
         // The forgiving look-up reads every name, which is slow among thousands.
-        let exact: BTreeMap<&str, usize> = names
+        let exact: HashMap<&str, usize> = names
             .factors()
             .iter()
             .map(String::as_str)
             .zip(0..)
             .collect();
-        let (mut factors, mut seen) = (Vec::new(), BTreeSet::new());
+        let (mut factors, mut seen) = (Vec::new(), HashSet::new());
         for field in &fields {
             let name = guard::undo(&field.text, names.factors());
             let factor = exact
@@ -110,8 +109,8 @@ impl Header {
         reading: Reading,
     ) -> Result<(), ReadError> {
         let all = 0..names.factors().len();
-        let present: BTreeSet<&usize> = self.factors.iter().flatten().collect();
-        let absent = all.filter(|factor| !present.contains(factor));
+        let present: HashSet<_> = self.factors.iter().copied().collect();
+        let absent = all.filter(|factor| !present.contains(&Some(*factor)));
         let absent: Vec<_> = absent.map(|factor| names.factor(factor)).collect();
         let is_headless = absent.len() == names.factors().len();
         if absent.is_empty() || (reading == Reading::Kept && !is_headless) {

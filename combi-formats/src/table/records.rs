@@ -1,6 +1,6 @@
 //! Splitting a table's text into fields that know their place in it.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::ops::Range;
 
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
@@ -27,7 +27,7 @@ pub(super) struct Records<'a> {
     reader: Reader,
     /// The model's words that start with a quotation mark. Between tabs they stand as they are,
     /// since PICT and most other readers of TSV know no quoting.
-    verbatim: BTreeSet<&'a str>,
+    verbatim: HashSet<&'a str>,
 }
 
 impl<'a> Records<'a> {
@@ -77,7 +77,9 @@ impl<'a> Records<'a> {
 
     /// The place of the next field, if it is one of the verbatim words.
     fn verbatim_word(&self) -> Option<Range<usize>> {
-        self.verbatim.first()?;
+        if self.verbatim.is_empty() {
+            return None;
+        }
         let rest = &self.text[self.offset..];
         // After a tab, a line break ends an empty field. Elsewhere it is skipped.
         let is_line_start = !self.text[..self.offset].ends_with('\t');

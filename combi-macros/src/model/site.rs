@@ -1,6 +1,6 @@
 //! The values of one parameter or field, from its type and its attributes.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use quote::{ToTokens, quote};
 use syn::{Error, Expr, GenericArgument, Meta, MetaList, Path, PathArguments, Result, Type};
@@ -140,7 +140,7 @@ impl<'a> FactorSite<'a> {
     }
 
     fn without(&self, values: &[Value], list: &Meta, cx: &mut Context) -> Option<Vec<Value>> {
-        let mut excluded = BTreeSet::new();
+        let mut excluded = HashSet::new();
         for (pattern, weight) in self.patterns(list, values, cx) {
             if let Some(weight) = weight {
                 cx.report(&weight, "only `#[weights(…)]` takes a number here");

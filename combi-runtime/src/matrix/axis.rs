@@ -1,5 +1,6 @@
 //! A matrix's typed values, and the rows that pick among them.
 
+use std::collections::HashSet;
 use std::fmt::Debug;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -132,13 +133,11 @@ pub(super) fn check_labels(name: &str, labels: &[String]) {
         labels.len() <= MOST_VALUES,
         "the factor `{name}` has over {MOST_VALUES} values"
     );
-    let mut sorted = labels.to_vec();
-    sorted.sort_unstable();
-    if let Some(twins) = sorted.windows(2).find(|pair| pair[0] == pair[1]) {
+    let mut seen = HashSet::new();
+    if let Some(twin) = labels.iter().find(|label| !seen.insert(label.as_str())) {
         panic!(
-            "the factor `{name}` has two values labelled `{}`; \
-             remove one, or tell them apart with `Matrix::labelled`",
-            twins[0]
+            "the factor `{name}` has two values labelled `{twin}`; \
+             remove one, or tell them apart with `Matrix::labelled`"
         );
     }
 }

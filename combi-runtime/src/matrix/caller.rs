@@ -1,9 +1,9 @@
 //! Which test is calling a matrix: its name in the records, and the seed of its rows.
 
 use std::cell::Cell;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::panic::Location;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex, PoisonError};
 use std::thread;
 
 use combi_formats::record::{hash, without_crate};
@@ -87,7 +87,7 @@ pub(super) fn describe(place: &Location<'_>) -> String {
 }
 
 fn claim_path(name: &str) -> String {
-    static CLAIMS: Mutex<BTreeMap<String, usize>> = Mutex::new(BTreeMap::new());
+    static CLAIMS: LazyLock<Mutex<HashMap<String, usize>>> = LazyLock::new(Mutex::default);
 
     let path = format!("{}::{name}", runner::crate_name());
     let mut claims = CLAIMS.lock().unwrap_or_else(PoisonError::into_inner);

@@ -5,7 +5,7 @@
 //! seed of its own. Either plan is used only if it is as good as the usual one. Last, values that
 //! nothing tells apart trade places, which costs nothing and changes no figure of the plan.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use combi_core::{Budget, Cell, Constraint, Error, Options, Plan, Space};
 
@@ -51,12 +51,7 @@ impl Variation<'_> {
     }
 
     /// The options for this caller's round and for its seed, as far as they are worth planning.
-    fn alternatives(
-        &self,
-        usual: &Plan,
-        options: &Options,
-        named: &BTreeSet<Cell>,
-    ) -> Vec<Options> {
+    fn alternatives(&self, usual: &Plan, options: &Options, named: &HashSet<Cell>) -> Vec<Options> {
         // A count of tuples does not show whether another plan honours these as well.
         if !self.weights.is_empty() || !self.avoided.is_empty() {
             return Vec::new();
@@ -65,13 +60,13 @@ impl Variation<'_> {
         let is_short = scopes().any(|it| !it.is_complete());
         let takes_round = is_short && scopes().all(|it| it.covered * LONGEST_CYCLE >= it.feasible);
         // Trading values can reach any row if the plan has every combination of the named factors.
-        let named_factors = BTreeSet::from_iter(named.iter().map(|cell| cell.factor)).len();
+        let named_factors: HashSet<_> = named.iter().map(|cell| cell.factor).collect();
         let all_combined = if is_short {
             0
         } else {
             usual.coverage[0].strength
         };
-        let takes_seed = named_factors > all_combined;
+        let takes_seed = named_factors.len() > all_combined;
 
         let (mut round, mut seed) = (options.clone(), options.clone());
         round.round = Some(scramble(self.seed) >> 32);
@@ -81,9 +76,9 @@ impl Variation<'_> {
     }
 
     /// The values that a rule, pin or weight singles out. A factor's others are interchangeable.
-    fn named_values(&self, space: &Space, options: &Options) -> BTreeSet<Cell> {
+    fn named_values(&self, space: &Space, options: &Options) -> HashSet<Cell> {
         let pinned = options.pins.iter().flatten().copied();
-        let mut named: BTreeSet<Cell> = pinned.chain(self.weights.iter().map(|it| it.0)).collect();
+        let mut named: HashSet<Cell> = pinned.chain(self.weights.iter().map(|it| it.0)).collect();
         let mut rules: Vec<_> = space
             .model()
             .constraints()
@@ -103,7 +98,7 @@ impl Variation<'_> {
         named
     }
 
-    fn trade_values(&self, space: &Space, named: &BTreeSet<Cell>, plan: &mut Plan) {
+    fn trade_values(&self, space: &Space, named: &HashSet<Cell>, plan: &mut Plan) {
         for (factor, &level) in space.model().levels().iter().enumerate() {
             let is_free = |&value: &usize| !named.contains(&Cell::new(factor, value));
             let free: Vec<usize> = (0..level).filter(is_free).collect();
