@@ -35,13 +35,20 @@ pub(super) fn discover(binary: &Arc<Binary>, test: Option<&str>) -> Result<Vec<F
     command.args(binary.build.test_options());
     if let Some(test) = test {
         command.args(["--include-ignored", "--exact", test]);
+    } else if binary.build.typed.has(&["--ignored", "--include-ignored"]) {
+        command.arg("--include-ignored");
     }
     let directory = tempfile::tempdir().context("cannot make a temporary directory")?;
     control::record_into(&mut command, directory.path(), "search");
     control::discover(&mut command).stdin(Stdio::null());
     command.stdout(Stdio::null()).stderr(Stdio::null());
-    // A test may well fail when its matrix is empty.
-    cargo::run(&mut command)?;
+    // A test may well fail because its matrix is empty, so this is no error.
+    if !cargo::run(&mut command)?.success() && test.is_none() {
+        output::warn(format!(
+            "a test of {} failed; any matrix that it did not reach is left out",
+            binary.crate_name
+        ));
+    }
 
     let run = RunRecords::latest(directory.path())?;
     let manifests = run.iter().flat_map(|run| &run.manifests);

@@ -11,7 +11,7 @@ use combi_formats::wording;
 #[derive(Clone, Copy, Debug, clap::Args)]
 pub(crate) struct Gate {
     /// Fail unless each function and group passed this percentage of its tuples, or with `planned`
-    /// every tuple that its rows hold
+    /// ran every row and passed every tuple that they hold
     #[arg(long = "min-coverage", value_name = "P", value_parser = Minimum::parse)]
     pub(crate) minimum: Option<Minimum>,
 
@@ -52,8 +52,9 @@ impl Gate {
             .contains(&true)
             .then(|| CoverageReport::new(plan.clone(), outcomes.collect()))
             .transpose()?;
-        let judged = lenient.as_ref().unwrap_or(coverage).scopes();
-        let short = judged.iter().filter(|scope| !minimum.is_met_by(scope));
+        let judged = lenient.as_ref().unwrap_or(coverage);
+        let scopes = judged.scopes().iter();
+        let short = scopes.filter(|scope| !minimum.is_met_by(scope));
         let miss = |scope: &ScopeCoverage| {
             let scope = &coverage.scopes()[scope.index];
             let (title, passed) = (scope.title(name), wording::coverage(scope.passed));
@@ -65,7 +66,14 @@ impl Gate {
                 }
             }
         };
-        Ok(short.map(miss).collect())
+        let mut misses: Vec<_> = short.map(miss).collect();
+        // A pinned or `xfail` row matters though other rows hold all its tuples.
+        let unrun = judged.rows_that(Outcome::NotRun);
+        if minimum == Minimum::Planned && misses.is_empty() && unrun > 0 {
+            let rows = wording::count(unrun, "planned row");
+            misses.push(format!("{name} did not run {rows}"));
+        }
+        Ok(misses)
     }
 
     /// For each row, whether it may be left unrun.

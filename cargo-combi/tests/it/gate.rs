@@ -42,6 +42,20 @@ fn planned_and_allow_ignored_excuse_only_what_they_name() {
         .prints("short was not run");
 }
 
+#[test]
+fn planned_misses_a_row_whose_pairs_other_rows_hold() {
+    let tests = "#[budgeted_combinations(budget = 8, pin(a = true, b = true, c = true))]
+        fn pinned(a: bool, b: bool, c: bool) { assert!(!(a && b && c)) }";
+    let project = Project::new("gate_unrun", tests);
+    project
+        .run("cargo combi test --min-coverage planned -- --skip a_true_b_true_c_true")
+        .exits(1)
+        .prints("pinned did not run 1 planned row");
+    project
+        .run("cargo combi report --min-coverage 100")
+        .exits(0);
+}
+
 const KNOWN: &str = r#"
 #[budgeted_combinations(xfail(a == 2 && b == 2, "issue <7>"))]
 fn known(#[range(0..3)] a: u8, #[range(0..3)] b: u8, c: bool) {

@@ -103,6 +103,25 @@ fn a_matrix_is_isolated_replayed_and_frozen() {
 }
 
 #[test]
+fn freezing_warns_of_a_failed_test_and_reaches_an_ignored_one_on_request() {
+    let tests = r#"
+        #[test] #[ignore] fn kept() {
+            std::env::var("DATABASE").unwrap();
+            let mut matrix = Matrix::new();
+            let _ = ["a", "b"].map(|name| matrix.factor(name, [0, 1]));
+            matrix.keep("kept.csv").run(|_| {});
+        }"#;
+    let project = Project::new("matrices_unreached", tests);
+    project.write("kept.csv", "a,b\n0,0\n");
+    let check = "cargo combi freeze --check -- --include-ignored";
+    project.run(check).exits(0).says("did not reach");
+    project
+        .run(&format!("DATABASE=1 {check}"))
+        .exits(1)
+        .says("kept.csv does not hold the present rows");
+}
+
+#[test]
 fn a_matrix_is_found_on_another_thread_and_inside_another() {
     let tests = r#"
         fn check(name: &str, values: &[u8], fails: bool) {

@@ -32,7 +32,10 @@ pub(super) fn commands(
         );
     };
     if binaries.iter().any(|binary| binary.has_matrices) {
-        output::note("ordinary tests run too where they may call a run-time matrix");
+        output::note(
+            "ordinary tests run too where they may call a run-time matrix, \
+             which then has only the rows that match, or none",
+        );
     } else {
         let functions = Function::all_in(&binaries)?;
         let plans: Vec<_> = functions.iter().map(|function| &function.plan).collect();
