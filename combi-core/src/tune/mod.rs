@@ -43,16 +43,26 @@ impl Space {
     pub fn tune(&self, profiles: &Profiles, options: &Options) -> Result<Plan, Error> {
         let goal = Goal::new(self)?;
         let pinned = pinned(&goal, profiles, options)?;
-        let chosen = match options.budget {
-            Budget::Rows(budget) => within(pinned.clone(), budget).improve(&pinned),
-            Budget::Complete => pinned.reach_all_regions().cover_all_tuples().rows,
-            Budget::All => pinned.rows,
+        self.tune_from(&pinned, options.budget, options)
+    }
+
+    fn tune_from(
+        &self,
+        pinned: &Selection<'_>,
+        budget: Budget,
+        options: &Options,
+    ) -> Result<Plan, Error> {
+        let start = pinned.clone();
+        let chosen = match budget {
+            Budget::Rows(budget) => within(start, budget).improve(pinned),
+            Budget::Complete => start.reach_all_regions().cover_all_tuples().rows,
+            Budget::All => start.rows,
         };
         self.plan(&Options {
             kept: chosen.iter().map(|row| Cell::of_row(row)).collect(),
             pins: options.pins.clone(),
             seed: options.seed,
-            ..Options::new(options.budget)
+            ..Options::new(budget)
         })
     }
 
@@ -69,9 +79,17 @@ impl Space {
     ) -> Result<usize, Error> {
         let goal = Goal::new(self)?;
         let pinned = pinned(&goal, profiles, options)?;
-        // Running every value comes first, and may take a few rows more.
+        let regions = profiles.reached_by(profiles.rows()).len();
+        let is_enough = |budget| {
+            let plan = self.tune_from(&pinned, Budget::Rows(budget), options)?;
+            Ok::<_, Error>(profiles.reached_by(&plan.rows).len() == regions)
+        };
+        // From a greedy cover, swaps may save rows, and running every value may take some more.
         let mut budget = pinned.clone().reach_all_regions().rows.len().max(1);
-        while !within(pinned.clone(), budget).reaches_all_regions() {
+        while budget > pinned.rows.len().max(1) && is_enough(budget - 1)? {
+            budget -= 1;
+        }
+        while !is_enough(budget)? {
             budget += 1;
         }
         Ok(budget)

@@ -28,7 +28,7 @@ impl Program {
 
 #[test]
 fn tuned_rows_are_sound_hold_their_pins_and_are_kept_as_they_are() {
-    for seed in 0..25 {
+    for seed in 0..50 {
         let mut sampler = Sampler::new(seed);
         let space = space(sampler.satisfiable_model());
         let pool = valid_rows(space.model());
@@ -43,6 +43,11 @@ fn tuned_rows_are_sound_hold_their_pins_and_are_kept_as_they_are() {
         options.pins.push(some_cells());
 
         let enough = space.budget_for_regions(&profiles, &options).unwrap();
+        if enough > 1 {
+            options.budget = Budget::Rows(enough - 1);
+            let fewer = space.tune(&profiles, &options).unwrap().rows;
+            assert_ne!(program.regions(&fewer), program.regions(&pool), "{seed}");
+        }
         for budget in [Budget::Rows(2), Budget::Rows(enough), Budget::Complete] {
             println!("seed {seed}, budget {budget}: {}", space.model());
             options.budget = budget;
