@@ -81,6 +81,11 @@ impl Space {
         let pinned = pinned(&goal, profiles, options)?;
         let regions = profiles.reached_by(profiles.rows()).len();
         let is_enough = |budget| {
+            // Swaps are slow and lose no region, and rows with every value need no repair.
+            let greedy = within(pinned.clone(), budget);
+            if greedy.reaches_all_regions() && self.unused_values(&greedy.rows).is_empty() {
+                return Ok(true);
+            }
             let plan = self.tune_from(&pinned, Budget::Rows(budget), options)?;
             Ok::<_, Error>(profiles.reached_by(&plan.rows).len() == regions)
         };
