@@ -2,11 +2,12 @@
 
 mod cargo;
 mod commands;
-mod harness;
-mod planning;
+mod function;
+mod models;
 mod records;
 mod report;
 mod shrink;
+mod tables;
 mod terminal;
 mod verdict;
 
@@ -21,7 +22,7 @@ use crate::terminal::output;
 use crate::verdict::Verdict;
 
 fn main() -> ExitCode {
-    if harness::print_launch_if_asked() {
+    if cargo::print_launch_if_asked() {
         return ExitCode::SUCCESS;
     }
     if let Some(code) = commands::wrap_compiler_if_asked() {

@@ -1,30 +1,28 @@
-//! Names, row tables, run records and model files for budgeted-combinations.
+//! What the macro, the runtime and the command of budgeted-combinations share.
 //!
-//! The planner in `combi-core` knows only indices. This crate gives them [`Names`], reads and
-//! writes the files that hold them, and keeps what the macro, the runtime and the command share:
-//! the [`planning`] of a test and its [`test_names`],
-//! the [`record`]s and their [`store`], the [`variables`] and [`control`] protocol, and the account
-//! of [`coverage`] with its [`wording`].
+//! **This crate is internal.** Any release may change it, so depend on `budgeted-combinations` or
+//! `combi-core` instead.
+//!
+//! The planner in `combi-core` knows only indices. This crate gives them [`Names`], and has:
+//!
+//! - [`test_plan`], which plans a test, and [`test_names`], which names its rows;
+//! - [`records`], the files in which test binaries tell the command what ran;
+//! - [`coverage`], which counts what those rows covered;
+//! - [`table`], which reads rows from a CSV or TSV file.
 
-pub mod control;
 pub mod coverage;
-mod input;
 mod labelled;
 #[cfg(feature = "command")]
 pub mod models;
 mod names;
-mod nearest;
-pub mod planning;
-pub mod record;
-pub mod shell;
-mod spelling;
-pub mod store;
+pub mod records;
 pub mod table;
 pub mod test_names;
+pub mod test_plan;
+pub mod text;
 pub mod variables;
-pub mod wording;
 
-pub use input::{MAX_FILE_BYTES, ReadError, SAVE_AS_UTF8, read_bytes, read_file};
 pub use labelled::LabelledModel;
 pub use names::{Names, Unknown};
-pub use nearest::{nearest, suggestion};
+pub use text::input::{MAX_FILE_BYTES, ReadError, SAVE_AS_UTF8, read_bytes, read_file};
+pub use text::nearest::{nearest, suggestion};

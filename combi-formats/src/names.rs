@@ -4,9 +4,9 @@ use std::fmt;
 
 use combi_core::Cell;
 
-use crate::nearest::suggestion;
-use crate::spelling::{folded, plain_number, possible_numbers};
-use crate::wording::{self, quoted};
+use crate::text::nearest::suggestion;
+use crate::text::spelling::{folded, plain_number, possible_numbers};
+use crate::text::wording::{self, quoted};
 
 /// The words for a model's indices.
 ///

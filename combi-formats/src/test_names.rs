@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use combi_core::Row;
 
 use crate::Names;
-use crate::record::fingerprint;
+use crate::records::fingerprint;
 
 /// How rows are named.
 #[derive(Clone, Copy, Debug)]

@@ -1,6 +1,6 @@
 //! `#[budgeted_combinations]`: takes a function through the four stages.
 
-use combi_formats::planning::RowDemand;
+use combi_formats::test_plan::RowDemand;
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 use syn::parse::{ParseStream, Parser};

@@ -6,7 +6,7 @@ use proc_macro2::Ident;
 use quote::format_ident;
 
 pub(crate) fn number(text: &str) -> u32 {
-    let digits = combi_formats::record::fingerprint(&[text]);
+    let digits = combi_formats::records::fingerprint(&[text]);
     u32::from_str_radix(&digits[8..], 16).expect("a fingerprint has sixteen hex digits")
 }
 

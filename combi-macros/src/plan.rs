@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use combi_core::{Budget, Error as Cause};
-use combi_formats::planning::{Planned, Planner, Refusal, RowDemand};
 use combi_formats::table::{PackageTable, Reading};
+use combi_formats::test_plan::{Planned, Planner, Refusal, RowDemand};
 use combi_formats::variables::FREEZE;
 
 use quote::quote;

@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::io::{self, Write};
 
-use combi_formats::record::{Manifest, ModuleBudget};
-use combi_formats::wording::count;
+use combi_formats::records::{Manifest, ModuleBudget};
+use combi_formats::text::wording::count;
 
 use crate::{runner, session};
 

@@ -5,9 +5,11 @@ use std::process::{Command, Stdio};
 use std::sync::LazyLock;
 use std::{env, io};
 
-use combi_formats::{control, store, variables};
+use combi_formats::records::control;
+use combi_formats::records::store;
+use combi_formats::variables;
 
-use combi_formats::control::LIBTEST_OPTIONS;
+use combi_formats::records::control::LIBTEST_OPTIONS;
 
 /// Whether there are files, processes and exit hooks. Under Miri and on WebAssembly rows just run.
 pub(crate) const IS_HOSTED: bool = cfg!(all(any(unix, windows), not(miri)));

@@ -6,9 +6,11 @@ use std::mem;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::{self, Thread};
 
-use combi_formats::control;
-use combi_formats::record::{Declared, Event, Journal, Manifest, ModuleBudget, Outcome, RowResult};
-use combi_formats::store::{self, Destination, Recorder};
+use combi_formats::records::control;
+use combi_formats::records::store::{self, Destination, Recorder};
+use combi_formats::records::{
+    Declared, Event, Journal, Manifest, ModuleBudget, Outcome, RowResult,
+};
 
 use crate::failures::Verdicts;
 use crate::{at_exit, runner, summary};

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use combi_core::Row;
 use combi_formats::coverage::{CallerTotal, CoverageReport, Note, module_use};
-use combi_formats::record::{
+use combi_formats::records::{
     Declared, Journal, Manifest, Outcome, PlanRecord, is_within, without_crate,
 };
 

@@ -7,8 +7,8 @@ use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 use std::{process, thread};
 
-use combi_formats::control;
-use combi_formats::record::Event;
+use combi_formats::records::Event;
+use combi_formats::records::control;
 
 use crate::session;
 

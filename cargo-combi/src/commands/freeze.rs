@@ -5,12 +5,13 @@ use std::collections::btree_map::Entry;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
-use combi_formats::record::Overrides;
+use combi_formats::records::Overrides;
+use combi_formats::text::wording::count;
 use combi_formats::variables;
-use combi_formats::wording::count;
 
-use crate::harness::{Binary, Build, CargoArguments, Forwarded, Function};
-use crate::planning::table::{self, Dialect};
+use crate::cargo::{Binary, Build, CargoArguments, Forwarded};
+use crate::function::Function;
+use crate::tables::{self, Dialect};
 use crate::terminal::{output, shortened};
 use crate::verdict::Verdict;
 
@@ -81,7 +82,7 @@ pub(crate) fn run(args: Args) -> Result<Verdict> {
         None if check => bail!("`{}` has no `keep` file to check", function.name()),
         None => {
             let plan = &function.plan;
-            output::print(&table::render(&plan.names, &plan.rows, Dialect::Csv))?;
+            output::print(&tables::render(&plan.names, &plan.rows, Dialect::Csv))?;
             Ok(Verdict::Passed)
         }
     }
@@ -139,7 +140,7 @@ struct Update<'a> {
 fn updates(functions: &[(Function, PathBuf)]) -> Result<BTreeMap<PathBuf, Update<'_>>> {
     let mut updates = BTreeMap::new();
     for (function, file) in functions {
-        let text = table::replacement(file, &function.plan.names, &function.plan.rows)
+        let text = tables::replacement(file, &function.plan.names, &function.plan.rows)
             .with_context(|| format!("cannot freeze `{}`", function.name()))?;
         match updates.entry(output::target(file)) {
             Entry::Vacant(entry) => drop(entry.insert(Update { function, text })),

@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 
-use crate::harness::{Build, Found, FunctionArgs, Launch};
+use crate::cargo::{Build, FunctionArgs};
+use crate::function::{Found, Launch};
 use crate::terminal::output;
 use crate::verdict::Verdict;
 

@@ -5,7 +5,7 @@ use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result};
 use cargo_metadata::Metadata;
-use combi_formats::store::{self, Destination};
+use combi_formats::records::store::{self, Destination};
 use combi_formats::variables;
 
 use crate::cargo;

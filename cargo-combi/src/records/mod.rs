@@ -8,8 +8,8 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use std::{fs, io};
 
 use anyhow::{Context, Result, ensure};
-use combi_formats::record::{Journal, Manifest, Stamp, Unreadable};
-use combi_formats::store;
+use combi_formats::records::store;
+use combi_formats::records::{Journal, Manifest, Stamp, Unreadable};
 
 pub(crate) use location::destination;
 

@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 
 use combi_core::{Cell, Row};
 use combi_formats::coverage::{CallerTotal, CoverageReport, Note, ScopeCoverage};
-use combi_formats::record::{Outcome, PlanRecord};
-use combi_formats::wording::{self, count};
+use combi_formats::records::{Outcome, PlanRecord};
+use combi_formats::text::wording::{self, count};
 
 use crate::terminal::first_line;
 

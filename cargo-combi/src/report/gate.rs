@@ -5,8 +5,8 @@ use std::fmt;
 use anyhow::Result;
 use combi_core::Row;
 use combi_formats::coverage::{CoverageReport, ScopeCoverage};
-use combi_formats::record::Outcome;
-use combi_formats::wording;
+use combi_formats::records::Outcome;
+use combi_formats::text::wording;
 
 #[derive(Clone, Copy, Debug, clap::Args)]
 pub(crate) struct Gate {

@@ -1,7 +1,7 @@
 //! The report for a CI job summary.
 
 use combi_formats::coverage::Note;
-use combi_formats::wording::{self, count};
+use combi_formats::text::wording::{self, count};
 
 use super::function::{FunctionReport, Status, label};
 use super::model::{Report, statuses};

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use combi_formats::coverage::CallerTotal;
-use combi_formats::record::{Declared, Manifest, ModuleBudget, Overrides, RowResult};
+use combi_formats::records::{Declared, Manifest, ModuleBudget, Overrides, RowResult};
 
 use super::function::{FunctionReport, package};
 use super::gate::Gate;
@@ -13,7 +13,7 @@ use super::merged::Merged;
 use super::model::Report;
 use super::module::Module;
 use super::run::RunInfo;
-use crate::harness::display_name;
+use crate::function::display_name;
 use crate::records::{RunRecords, unreadable};
 use crate::terminal::shortened;
 

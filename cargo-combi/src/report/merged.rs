@@ -6,11 +6,11 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use combi_core::{Cell, Row};
 use combi_formats::coverage::CoverageReport;
-use combi_formats::record::{Mark, Outcome, Overrides, PlanRecord, RowResult, outermost};
+use combi_formats::records::{Mark, Outcome, Overrides, PlanRecord, RowResult, outermost};
 
 use super::function::{FunctionReport, RowDetails, Subject, package};
 use super::gate::Gate;
-use crate::harness::Invocation;
+use crate::function::Invocation;
 use crate::records::unreadable;
 
 /// A function with the rows of all its plans, which differ from round to round.

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use combi_formats::coverage::tally;
-use combi_formats::record::Outcome;
-use combi_formats::wording::count;
+use combi_formats::records::Outcome;
+use combi_formats::text::wording::count;
 
 use super::function::{FunctionReport, Status, label};
 use super::gate::Gate;

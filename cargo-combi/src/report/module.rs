@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use combi_core::Coverage;
 use combi_formats::coverage::module_use;
-use combi_formats::record::{ModuleBudget, is_within};
-use combi_formats::wording;
+use combi_formats::records::{ModuleBudget, is_within};
+use combi_formats::text::wording;
 
 use super::function::{FunctionReport, package};
 

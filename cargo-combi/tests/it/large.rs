@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use combi_core::Model;
 use combi_formats::Names;
-use combi_formats::record::{Declared, Event, Manifest, Outcome, PlanRecord, RowKey, RowResult};
-use combi_formats::store::{Destination, Recorder};
+use combi_formats::records::store::{Destination, Recorder};
+use combi_formats::records::{Declared, Event, Manifest, Outcome, PlanRecord, RowKey, RowResult};
 use tempfile::TempDir;
 
 use crate::run::{Finished, combi};

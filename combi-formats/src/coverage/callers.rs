@@ -7,8 +7,8 @@ use combi_core::{Cell, Row};
 
 use super::prose::Note;
 use super::report::CoverageReport;
-use crate::record::{Outcome, PlanRecord};
-use crate::wording::{self, count};
+use crate::records::{Outcome, PlanRecord};
+use crate::text::wording::{self, count};
 
 /// Rows that never ran are looked for in a product of up to this many rows.
 const LARGEST_PRODUCT: usize = 10_000;

@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 
 use combi_core::{Cell, Constraint, Error, Limits, Row, Space};
 
-use crate::record::PlanRecord;
+use crate::records::PlanRecord;
 
 pub(super) type Tuples = BTreeSet<Vec<Cell>>;
 

@@ -5,7 +5,7 @@ use std::borrow::Borrow;
 use combi_core::{Limits, Model, Space};
 
 use super::report::CoverageReport;
-use crate::wording;
+use crate::text::wording;
 
 impl<S: Borrow<Space>> CoverageReport<S> {
     /// `9 rows cover 54 of 54 pairs (100%)`, then an indented line for each group and each remark.

@@ -7,10 +7,10 @@ use combi_core::{Cell, Space};
 
 use super::report::{CoverageReport, ScopeCoverage};
 use crate::Names;
-use crate::record::{ModuleBudget, Outcome, unraw};
-use crate::shell;
+use crate::records::{ModuleBudget, Outcome, unraw};
+use crate::text::shell;
+use crate::text::wording::{self, count};
 use crate::variables::{BUDGET, ROUND, STRENGTH};
-use crate::wording::{self, count};
 
 /// One line about a function.
 pub struct Note {

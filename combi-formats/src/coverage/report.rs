@@ -7,7 +7,7 @@ use combi_core::{Cell, Coverage, Error, Limits, Options, Plan, Row, Space};
 
 use super::earning::{Earning, Tuples};
 use crate::Names;
-use crate::record::{Outcome, Overrides, PlanRecord};
+use crate::records::{Outcome, Overrides, PlanRecord};
 
 /// A plan with the outcome of each row, and what follows from them.
 ///

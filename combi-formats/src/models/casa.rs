@@ -6,7 +6,7 @@ use super::declarations::check_size;
 use super::file::{Format, ModelFile};
 use super::scanner::Scanner;
 use super::spanned::Spanned;
-use crate::wording::count;
+use crate::text::wording::count;
 use crate::{Names, ReadError};
 
 /// The strength, the number of factors, and then each one's number of values.

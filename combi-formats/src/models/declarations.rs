@@ -6,7 +6,7 @@ use combi_core::{Cell, Limits, Model};
 
 use super::file::{Format, ModelFile};
 use super::spanned::Spanned;
-use crate::wording::{count, quoted};
+use crate::text::wording::{count, quoted};
 use crate::{Names, ReadError, nearest, suggestion};
 
 /// The most bytes in a value. PICT's `<Name>` copies values, so a small file could otherwise

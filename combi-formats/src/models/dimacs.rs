@@ -14,9 +14,9 @@ use combi_core::Constraint;
 use super::declarations::check_size;
 use super::file::{Format, ModelFile};
 use super::spanned::Spanned;
-use crate::input::ReadError;
 use crate::names::Names;
-use crate::wording::{count, quoted};
+use crate::text::input::ReadError;
+use crate::text::wording::{count, quoted};
 
 /// Whether the first line that is not a comment starts with `p cnf`.
 pub(super) fn is_dimacs(text: Spanned<'_>) -> bool {

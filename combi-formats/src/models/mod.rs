@@ -26,7 +26,7 @@ pub use casa::read_casa_constraints;
 pub use file::{Format, ModelFile};
 pub use levels::read_levels;
 
-use crate::input::{ReadError, SAVE_AS_UTF8};
+use crate::text::input::{ReadError, SAVE_AS_UTF8};
 use spanned::Spanned;
 
 /// Reads a PICT, ACTS, CASA or DIMACS model, telling which from the text.

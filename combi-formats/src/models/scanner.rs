@@ -4,7 +4,7 @@ use combi_core::{Constraint, Operator};
 
 use super::spanned::{Spanned, is_line_break};
 use crate::ReadError;
-use crate::wording::quoted;
+use crate::text::wording::quoted;
 
 /// How many values all the comparisons of one file may look at.
 const MAX_WORK: usize = 100_000_000;

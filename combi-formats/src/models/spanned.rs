@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use combi_core::Model;
 
-use crate::input::{ReadError, content_start};
-use crate::wording::quoted;
+use crate::text::input::{ReadError, content_start};
+use crate::text::wording::quoted;
 
 #[derive(Clone, Copy)]
 pub(super) struct Spanned<'a> {

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::spelling::plain_number;
+use crate::text::spelling::plain_number;
 
 /// Excel shows a longer number as `1.23457E+11`, and saves what it shows.
 const MOST_DIGITS: usize = 11;

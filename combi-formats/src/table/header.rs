@@ -5,11 +5,11 @@ use std::collections::{HashMap, HashSet};
 use super::guard;
 use super::records::{self, Field, Records};
 use super::rows::Reading;
-use crate::input::ReadError;
 use crate::names::Names;
-use crate::nearest::{nearest, suggestion};
-use crate::spelling::folded;
-use crate::wording::{self, quoted};
+use crate::text::input::ReadError;
+use crate::text::nearest::{nearest, suggestion};
+use crate::text::spelling::folded;
+use crate::text::wording::{self, quoted};
 
 const SEPARATORS: [u8; 4] = *b"\t,;|";
 

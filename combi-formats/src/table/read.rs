@@ -6,9 +6,9 @@ use super::guard;
 use super::header::{self, Header};
 use super::records::{self, Field, Records};
 use super::rows::{OtherColumn, Reading, Table};
-use crate::input::{ReadError, SAVE_AS_UTF8, content_start};
 use crate::names::Names;
-use crate::wording::quoted;
+use crate::text::input::{ReadError, SAVE_AS_UTF8, content_start};
+use crate::text::wording::quoted;
 
 /// Reads a table as people save one: with commas, semicolons or tabs, any line ending, a byte
 /// order mark, a title, empty rows, and its columns in any order and letter case.

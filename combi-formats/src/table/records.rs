@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 
-use crate::input::content_start;
 use crate::names::Names;
+use crate::text::input::content_start;
 
 pub(super) struct Field {
     pub(super) text: String,

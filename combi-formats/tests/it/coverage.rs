@@ -6,7 +6,7 @@ use std::time::Duration;
 use combi_core::{Budget, Cell, Constraint, Model, Row};
 use combi_formats::Names;
 use combi_formats::coverage::{CallerTotal, CoverageReport};
-use combi_formats::record::{
+use combi_formats::records::{
     Declared, Event, Journal, KnownFailure, Mark, MatrixCall, Outcome, PlanRecord, RowKey,
     RowResult, SourceLine,
 };

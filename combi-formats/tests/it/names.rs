@@ -1,7 +1,8 @@
 //! Looking up names, and suggesting the nearest.
 
 use combi_core::{Cell, Coverage};
-use combi_formats::{Names, nearest, wording};
+use combi_formats::text::wording;
+use combi_formats::{Names, nearest};
 
 pub(crate) fn names(factors: &[(&str, &[&str])]) -> Names {
     let owned = |labels: &[&str]| labels.iter().map(ToString::to_string).collect();

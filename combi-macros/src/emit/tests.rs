@@ -1,6 +1,6 @@
 //! The module of tests: one thin function a row, under the user's test attributes.
 
-use combi_formats::record::{self, Mark, PlanRecord};
+use combi_formats::records::{self, Mark, PlanRecord};
 use combi_formats::test_names::{self, Style};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{quote, quote_spanned};
@@ -123,7 +123,7 @@ impl<'a> Tests<'a> {
     ) -> TokenStream {
         let (name, facade) = (&self.function.signature.ident, &self.facade);
         let place = name.span().unwrap();
-        record.source = Some(record::SourceLine {
+        record.source = Some(records::SourceLine {
             file: place.file().replace('\\', "/"),
             line: place.line().try_into().unwrap_or(0),
         });

@@ -1,8 +1,9 @@
 //! Factors and options become a model, which remembers where each part of it was written.
 
 use combi_core::{Cell, Model};
-use combi_formats::record::{KnownFailure, Mark, Overrides, PlanRecord};
-use combi_formats::{LabelledModel, Names, wording};
+use combi_formats::records::{KnownFailure, Mark, Overrides, PlanRecord};
+use combi_formats::text::wording;
+use combi_formats::{LabelledModel, Names};
 use proc_macro2::Span;
 use syn::{Error, Expr, LitStr, Result};
 

@@ -1,7 +1,7 @@
 //! The attributes that list a factor's values: `#[values]`, `#[types]`, `#[range]` and
 //! `#[variants]`.
 
-use combi_formats::record::Mark;
+use combi_formats::records::Mark;
 use proc_macro2::{Group, Ident, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::parse::ParseStream;

@@ -1,6 +1,6 @@
 //! A function's side of a module budget.
 
-use combi_formats::planning::RowDemand;
+use combi_formats::test_plan::RowDemand;
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::parse::ParseStream;

@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 
-use combi_formats::planning::{self, RowDemand};
-use combi_formats::record::Overrides;
+use combi_formats::records::Overrides;
+use combi_formats::test_plan::{self, RowDemand};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 use syn::parse::{Parse, ParseStream, Parser};
@@ -118,7 +118,7 @@ impl ModuleLimit {
                 .iter()
                 .map(|it| (it.entry.name.as_str(), &it.demand))
                 .collect();
-            let shares = planning::divide(&demands, spare);
+            let shares = test_plan::divide(&demands, spare);
             open.into_iter()
                 .zip(shares)
                 .for_each(|(grant, share)| grant.tests = share);

@@ -46,6 +46,6 @@ pub(crate) fn strength(expression: &Expr) -> Result<usize> {
 }
 
 pub(crate) fn percentage(expression: &Expr) -> Result<f64> {
-    combi_formats::wording::minimum(Shape::of(expression).number())
+    combi_formats::text::wording::minimum(Shape::of(expression).number())
         .map_err(|message| Error::new_spanned(expression, message))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use combi_formats::record::Mark;
+use combi_formats::records::Mark;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;

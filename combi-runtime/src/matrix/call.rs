@@ -4,9 +4,10 @@ use std::hint::black_box;
 use std::sync::Arc;
 
 use combi_core::Cell;
-use combi_formats::record::{Manifest, Outcome, PlanRecord};
-use combi_formats::wording::count;
-use combi_formats::{control, variables};
+use combi_formats::records::control;
+use combi_formats::records::{Manifest, Outcome, PlanRecord};
+use combi_formats::text::wording::count;
+use combi_formats::variables;
 
 use super::axis::{MatrixId, Row};
 use super::caller::Caller;

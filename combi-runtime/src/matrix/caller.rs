@@ -6,7 +6,7 @@ use std::panic::Location;
 use std::sync::{LazyLock, Mutex, PoisonError};
 use std::thread;
 
-use combi_formats::record::{hash, without_crate};
+use combi_formats::records::{hash, without_crate};
 
 use crate::row::RunningRow;
 use crate::runner;

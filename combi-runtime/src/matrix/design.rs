@@ -4,7 +4,7 @@ use std::panic::Location;
 use std::path::PathBuf;
 
 use combi_core::{Cell, Constraint, Limits, Model, Options, Space};
-use combi_formats::record::{MatrixCall, Overrides, PlanRecord, SourceLine};
+use combi_formats::records::{MatrixCall, Overrides, PlanRecord, SourceLine};
 use combi_formats::table::{PackageTable, Reading, Table};
 use combi_formats::{LabelledModel, Names};
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::thread;
 
-use combi_formats::record::Outcome;
+use combi_formats::records::Outcome;
 
 use super::axis::Row;
 use super::call::Call;

@@ -4,8 +4,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
-use combi_formats::record::{Event, Outcome, RowKey, RowResult};
-use combi_formats::{control, variables};
+use combi_formats::records::control;
+use combi_formats::records::{Event, Outcome, RowKey, RowResult};
+use combi_formats::variables;
 
 use super::plan::SharedPlan;
 use super::running::RunningRow;

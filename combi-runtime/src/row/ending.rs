@@ -7,7 +7,7 @@ use std::process::{ExitCode, Termination};
 use std::sync::Arc;
 use std::task::Poll;
 
-use combi_formats::record::Outcome;
+use combi_formats::records::Outcome;
 
 use super::running::RunningRow;
 use super::skip;

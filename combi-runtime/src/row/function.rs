@@ -5,8 +5,8 @@ use std::process::Termination;
 use std::sync::{Arc, Once, OnceLock};
 
 use combi_core::Row;
-use combi_formats::control;
-use combi_formats::record::{Declared, Outcome};
+use combi_formats::records::control;
+use combi_formats::records::{Declared, Outcome};
 
 use super::attempt::Attempt;
 use super::ending::Ending;

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use combi_formats::record::{Declared, PlanRecord};
+use combi_formats::records::{Declared, PlanRecord};
 use combi_formats::test_names;
 
 /// A plan's path and text, and the plan itself once something needs it. Most rows never do.

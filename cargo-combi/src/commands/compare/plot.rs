@@ -1,7 +1,7 @@
 //! A study as box plots: a panel for each budget, and in it a box for each algorithm.
 
 use combi_core::{Algorithm, Budget};
-use combi_formats::wording;
+use combi_formats::text::wording;
 use maud::{Markup, html};
 
 use super::study::{Measurement, Study, title};

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use combi_core::{Algorithm, Budget, Coverage, Error, Options, Space};
-use combi_formats::wording;
+use combi_formats::text::wording;
 
 use crate::terminal::{output, progress};
 

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::ops::Range;
 
 use anyhow::{Context, Result, bail, ensure};
-use combi_formats::wording::quoted;
+use combi_formats::text::wording::quoted;
 
 use crate::cargo;
 

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use cargo_metadata::Package;
 use combi_core::Row;
 use combi_formats::Names;
-use combi_formats::wording::quoted;
+use combi_formats::text::wording::quoted;
 
 use super::graph::Features;
 use super::rules::{List, Rules};

@@ -22,9 +22,9 @@ use combi_core::Row;
 use combi_formats::Names;
 
 use crate::cargo;
-use crate::planning::json_rows;
-use crate::planning::model_args::strength_parser;
-use crate::planning::plan_args::PlanArgs;
+use crate::models::model_args::strength_parser;
+use crate::models::plan_args::PlanArgs;
+use crate::tables::json_rows;
 use crate::terminal::output;
 use crate::verdict::Verdict;
 use command::CargoCommand;

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::semver::VersionReq;
 use cargo_metadata::{Metadata, Package};
 use combi_formats::suggestion;
-use combi_formats::wording::quoted;
+use combi_formats::text::wording::quoted;
 use glob::Pattern;
 
 use super::rules::{self, Rules};

@@ -5,8 +5,8 @@ use std::process::Stdio;
 use anyhow::Result;
 use combi_core::{Constraint, Row, Space};
 use combi_formats::coverage::CoverageReport;
-use combi_formats::shell;
-use combi_formats::wording;
+use combi_formats::text::shell;
+use combi_formats::text::wording;
 
 use super::command::CargoCommand;
 use super::extremes::Extremes;

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use anyhow::{Result, bail, ensure};
 use cargo_metadata::Package;
 use combi_core::{Algorithm, Budget, Cell, Error, Options, Plan, Row, Space};
-use combi_formats::wording;
+use combi_formats::text::wording;
 
 use super::extremes::Extremes;
 use super::factors::{self, ON};
@@ -14,7 +14,7 @@ use super::model::FeatureModel;
 use super::resolver::{Resolver, comma_separated};
 use super::rules::{List, Rules};
 use super::thinning;
-use crate::planning::plan_args;
+use crate::models::plan_args;
 use crate::terminal::output;
 
 /// One build.

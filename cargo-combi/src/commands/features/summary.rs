@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use combi_core::{Row, Space};
 use combi_formats::coverage::CoverageReport;
-use combi_formats::wording::{self, count};
+use combi_formats::text::wording::{self, count};
 
 use super::extremes::Extremes;
 use super::factors::{OFF, ON};

@@ -7,7 +7,7 @@ use combi_core::{Cell, Row};
 
 use super::extremes::Extremes;
 use super::factors::{OFF, ON};
-use crate::planning::holders::RowsByValue;
+use crate::models::holders::RowsByValue;
 
 /// Turns off what it can in each row that is not `pinned`. The rows stay valid and distinct, and
 /// lose no tuple of this `strength`.

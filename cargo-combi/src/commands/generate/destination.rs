@@ -8,8 +8,8 @@ use combi_core::Row;
 use combi_formats::models::ModelFile;
 use combi_formats::table::Table;
 
-use crate::planning::json_rows;
-use crate::planning::table::{self, Additions, Dialect};
+use crate::tables::json_rows;
+use crate::tables::{self, Additions, Dialect};
 use crate::terminal::output;
 
 #[derive(clap::Args)]
@@ -70,7 +70,7 @@ impl Destination {
             Format::Tsv => Dialect::Tsv,
         };
         let Some((path, (kept_path, old))) = path.zip(kept) else {
-            return output::deliver(path, &table::render(&names, &shown, dialect));
+            return output::deliver(path, &tables::render(&names, &shown, dialect));
         };
         if self.replaces(kept_path) {
             let present = Dialect::of_table(old).unwrap_or(dialect);
@@ -79,14 +79,14 @@ impl Destination {
             } else {
                 present
             };
-            if dialect == present && table::holds_exactly(old, rows) {
+            if dialect == present && tables::holds_exactly(old, rows) {
                 return Ok(());
             }
         }
         let additions = Additions::carry(old, rows);
         output::save(
             path,
-            &table::render_with(&names, &shown, dialect, &additions),
+            &tables::render_with(&names, &shown, dialect, &additions),
         )
     }
 }

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use combi_core::Row;
 use combi_formats::Names;
-use combi_formats::wording::count;
+use combi_formats::text::wording::count;
 
 use super::common::{self, Core};
 use super::pin;
-use crate::harness::Function;
+use crate::function::Function;
 use crate::shrink::{Cause, Findings};
 
 /// `surprises` are rows that should have failed in a known way, and did not.

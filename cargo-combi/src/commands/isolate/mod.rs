@@ -9,10 +9,11 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use combi_core::{Constraint, Row};
-use combi_formats::record::{Mark, PlanRecord};
-use combi_formats::wording::count;
+use combi_formats::records::{Mark, PlanRecord};
+use combi_formats::text::wording::count;
 
-use crate::harness::{Build, Found, Function, FunctionArgs, seconds};
+use crate::cargo::{Build, FunctionArgs};
+use crate::function::{Found, Function, seconds};
 use crate::shrink::{self, Findings, Trial};
 use crate::terminal::output;
 use crate::verdict::Verdict;

@@ -2,7 +2,7 @@
 
 use combi_core::Cell;
 use combi_formats::Names;
-use combi_formats::record::PlanRecord;
+use combi_formats::records::PlanRecord;
 
 /// Plans drop the `r#` that a parameter with one of these names has in the source.
 const KEYWORDS: &str = "abstract as async await become box break const continue do dyn else enum \

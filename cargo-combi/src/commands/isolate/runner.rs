@@ -8,11 +8,11 @@ use std::time::Duration;
 
 use anyhow::Result;
 use combi_core::Row;
-use combi_formats::record::Outcome;
-use combi_formats::wording::count;
+use combi_formats::records::Outcome;
+use combi_formats::text::wording::count;
 use indicatif::ProgressBar;
 
-use crate::harness::{Function, Launch, Patience};
+use crate::function::{Function, Launch, Patience};
 use crate::shrink::Trial;
 use crate::terminal::{output, progress};
 

@@ -6,11 +6,12 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use combi_core::{Cell, Coverage};
+use combi_formats::Names;
 use combi_formats::coverage::CoverageReport;
 use combi_formats::table::Reading;
-use combi_formats::{Names, wording};
+use combi_formats::text::wording;
 
-use crate::planning::model_args::ModelArgs;
+use crate::models::model_args::ModelArgs;
 use crate::report::percentage;
 use crate::terminal::output;
 use crate::terminal::source::SourceFile;

@@ -5,11 +5,11 @@ use std::{fmt, mem};
 
 use anyhow::{Result, bail, ensure};
 use combi_core::Constraint;
-use combi_formats::record::PlanRecord;
+use combi_formats::records::PlanRecord;
 use combi_formats::suggestion;
-use combi_formats::wording::quoted;
+use combi_formats::text::wording::quoted;
 
-use crate::harness::CargoArguments;
+use crate::cargo::CargoArguments;
 use crate::records::RunRecords;
 
 /// One `factor=value` of `--where`.

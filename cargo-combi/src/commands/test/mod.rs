@@ -9,9 +9,10 @@ use std::process::{Command, ExitStatus};
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
-use combi_formats::store::Destination;
+use combi_formats::records::store::Destination;
 
-use crate::harness::{Binary, Build, CargoArguments, Forwarded, Invocation, Runner};
+use crate::cargo::{Binary, Build, CargoArguments, Forwarded, Runner};
+use crate::function::Invocation;
 use crate::report::{Format, Gate, Minimum, Report};
 use crate::verdict::Verdict;
 use crate::{cargo, records};

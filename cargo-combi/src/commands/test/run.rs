@@ -5,13 +5,13 @@ use std::process::{self, Command, ExitStatus};
 use std::time::UNIX_EPOCH;
 
 use anyhow::{Context, Result};
-use combi_formats::control;
-use combi_formats::record::{Event, Manifest};
-use combi_formats::store::{self, Destination, Recorder};
+use combi_formats::records::control;
+use combi_formats::records::store::{self, Destination, Recorder};
+use combi_formats::records::{Event, Manifest};
 use tempfile::TempDir;
 
 use crate::cargo;
-use crate::harness::Invocation;
+use crate::function::Invocation;
 use crate::records::RunRecords;
 use crate::terminal::output;
 

@@ -5,7 +5,7 @@ use std::process::{Command, ExitStatus};
 use anyhow::{Result, bail};
 
 use crate::cargo;
-use crate::harness::{Argument, CargoArguments, Runner};
+use crate::cargo::{Argument, CargoArguments, Runner};
 use crate::terminal::output;
 
 /// With these, nextest takes its binaries from an archive or its settings from an earlier run.

@@ -9,11 +9,12 @@ use std::slice;
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
-use combi_formats::control;
+use combi_formats::records::control;
 
 use super::conditions::{self, Condition};
 use super::runner::{self, NEXTEST_FILTERSET};
-use crate::harness::{Argument, Binary, CargoArguments, Function, Runner};
+use crate::cargo::{Argument, Binary, CargoArguments, Runner};
+use crate::function::Function;
 use crate::terminal::output;
 
 /// Keeps each filterset well below the longest argument that a system takes.

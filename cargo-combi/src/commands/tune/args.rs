@@ -10,7 +10,8 @@ use clap::builder::RangedU64ValueParser;
 use clap::{Args as _, FromArgMatches};
 use combi_core::Budget;
 
-use crate::harness::{CargoArguments, FunctionArgs, seconds};
+use crate::cargo::{CargoArguments, FunctionArgs};
+use crate::function::seconds;
 
 const EXAMPLES: &str = "\
 Examples:

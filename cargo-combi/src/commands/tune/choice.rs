@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use anyhow::{Result, bail, ensure};
 use combi_core::{Budget, Cell, Limits, Options, Row, Space};
-use combi_formats::record::PlanRecord;
-use combi_formats::wording::count;
+use combi_formats::records::PlanRecord;
+use combi_formats::text::wording::count;
 
 use super::survey::Survey;
 

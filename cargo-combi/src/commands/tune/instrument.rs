@@ -9,12 +9,12 @@ use std::path::{self, Path};
 use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result, ensure};
-use combi_formats::control::MEASURED;
+use combi_formats::records::control::MEASURED;
 use combi_formats::variables;
 use serde::{Deserialize, Serialize};
 
 use crate::cargo;
-use crate::harness::{Build, CargoArguments};
+use crate::cargo::{Build, CargoArguments};
 use crate::terminal::output;
 
 /// Where an instrumented program writes its counters when it exits.

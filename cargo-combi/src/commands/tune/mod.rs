@@ -15,11 +15,11 @@ use std::fs::File;
 
 use anyhow::{Context, Result, ensure};
 use combi_core::{Budget, Row};
-use combi_formats::record::unraw;
-use combi_formats::wording::count;
+use combi_formats::records::unraw;
+use combi_formats::text::wording::count;
 
-use crate::harness::{Function, Patience};
-use crate::planning::table::{self, Dialect};
+use crate::function::{Function, Patience};
+use crate::tables::{self, Dialect};
 use crate::terminal::{interrupt, output};
 use crate::verdict::Verdict;
 pub(crate) use args::Args;
@@ -107,7 +107,7 @@ fn check(function: &Function, settings: &Settings) -> Result<()> {
         instrument::check_dependency(dependency, &function.binary.package_dir)?;
     }
     if let Some(file) = &settings.output {
-        table::replacement(file, &plan.names, &plan.rows)?;
+        tables::replacement(file, &plan.names, &plan.rows)?;
     }
     Ok(())
 }
@@ -173,9 +173,9 @@ fn run_pool(
 fn deliver(function: &Function, rows: &[Row], budget: Budget, settings: &Settings) -> Result<()> {
     let plan = &function.plan;
     match &settings.output {
-        None => output::print(&table::render(&plan.names, rows, Dialect::Csv))?,
+        None => output::print(&tables::render(&plan.names, rows, Dialect::Csv))?,
         Some(file) => {
-            if let Some(text) = table::replacement(file, &plan.names, rows)? {
+            if let Some(text) = tables::replacement(file, &plan.names, rows)? {
                 output::save(file, &text)?;
             }
             output::status(

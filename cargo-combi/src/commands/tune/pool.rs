@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use anyhow::Result;
 use combi_core::{Algorithm, Budget, Effort, Limits, Options, Row, Space};
 
-use crate::harness::Function;
+use crate::function::Function;
 
 /// Rows that differ in one factor show whether it matters. At most one in this many is added for that.
 const ROWS_PER_NEIGHBOUR: usize = 5;

@@ -6,11 +6,11 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::env;
 
 use combi_core::{Row, Space};
-use combi_formats::wording::{self, count};
+use combi_formats::text::wording::{self, count};
 
 use super::regions::RegionMap;
 use super::survey::{RowResult, Survey};
-use crate::harness::Function;
+use crate::function::Function;
 
 /// The length of each list.
 const LISTED: usize = 10;

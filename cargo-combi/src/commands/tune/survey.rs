@@ -10,12 +10,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use combi_core::{Profiles, Row};
-use combi_formats::record::Outcome;
+use combi_formats::records::Outcome;
 use indicatif::HumanDuration;
 
 use super::instrument::PROFILE_FILE;
 use super::regions::RegionMap;
-use crate::harness::{Function, Launch, Patience};
+use crate::function::{Function, Launch, Patience};
 use crate::terminal::{interrupt, output, progress};
 
 /// The pace is judged once the pool has run for this long, and is past its slow first rows.

@@ -2,8 +2,8 @@
 
 use combi_core::Row;
 use combi_formats::coverage::CoverageReport;
-use combi_formats::record::Outcome;
-use combi_formats::wording;
+use combi_formats::records::Outcome;
+use combi_formats::text::wording;
 use maud::{Markup, html};
 
 /// The plot's area. The axes' labels lie outside it.

@@ -8,7 +8,7 @@ mod slow;
 
 use std::collections::BTreeSet;
 
-use combi_formats::record::Outcome;
+use combi_formats::records::Outcome;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::function::{FunctionReport, Status, label};

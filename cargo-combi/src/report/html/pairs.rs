@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use combi_core::{Cell, Limits, Row, Space};
 use combi_formats::coverage::CoverageReport;
-use combi_formats::record::Outcome;
+use combi_formats::records::Outcome;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum PairState {

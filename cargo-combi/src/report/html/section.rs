@@ -2,7 +2,7 @@
 
 use combi_core::{Cell, Coverage};
 use combi_formats::coverage::Note;
-use combi_formats::wording;
+use combi_formats::text::wording;
 use maud::{Markup, html};
 
 use super::slow::SlowValue;

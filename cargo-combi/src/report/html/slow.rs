@@ -5,7 +5,7 @@
 //! subtracted from its rows, and the search goes on with what is left.
 
 use combi_core::{Cell, Row};
-use combi_formats::record::Outcome;
+use combi_formats::records::Outcome;
 
 use crate::report::function::FunctionReport;
 

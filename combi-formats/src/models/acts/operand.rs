@@ -5,7 +5,7 @@ use combi_core::{Comparison, Constraint, Term};
 use super::parameter::{Kind, boolean};
 use crate::models::declarations::Declarations;
 use crate::models::spanned::Spanned;
-use crate::wording::quoted;
+use crate::text::wording::quoted;
 use crate::{Names, ReadError};
 
 pub(super) struct Operand<'a> {

@@ -6,7 +6,7 @@ use crate::models::declarations::Declarations;
 use crate::models::file::{Format, ModelFile};
 use crate::models::spanned::Spanned;
 use crate::table::{self, Reading, Table};
-use crate::wording::quoted;
+use crate::text::wording::quoted;
 use crate::{Names, ReadError, suggestion};
 
 const HEADINGS: [&str; 5] = ["System", "Parameter", "Relation", "Constraint", "Test Set"];

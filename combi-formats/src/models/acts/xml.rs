@@ -7,13 +7,13 @@ use roxmltree::{Document, Node};
 
 use super::constraint;
 use super::parameter::{self, Kind, Type};
-use crate::input::ReadError;
 use crate::models::declarations::Declarations;
 use crate::models::file::{Format, ModelFile};
 use crate::models::spanned::Spanned;
 use crate::names::Names;
 use crate::table::Table;
-use crate::wording::{count, quoted};
+use crate::text::input::ReadError;
+use crate::text::wording::{count, quoted};
 
 pub(in crate::models) fn read(text: Spanned<'_>) -> Result<ModelFile, ReadError> {
     // By default the parser refuses a DOCTYPE, and so no entity is ever declared or fetched.

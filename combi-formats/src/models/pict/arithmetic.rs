@@ -7,9 +7,9 @@ use combi_core::{Comparison, Constraint, Operator, Term};
 
 use super::comparison::Datum;
 use super::expression::{Expression, Form};
-use crate::input::ReadError;
 use crate::models::spanned::Spanned;
-use crate::wording::quoted;
+use crate::text::input::ReadError;
+use crate::text::wording::quoted;
 
 /// The most leaves in a term. Each division by a parameter repeats parts of it.
 const MOST_LEAVES: usize = 150;

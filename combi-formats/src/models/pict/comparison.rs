@@ -7,7 +7,7 @@ use combi_core::{Comparison, Constraint};
 use super::{pattern, versions};
 use crate::models::declarations::{Parameter, upper_case};
 use crate::models::spanned::Spanned;
-use crate::wording::quoted;
+use crate::text::wording::quoted;
 use crate::{ReadError, suggestion};
 
 #[derive(PartialEq, PartialOrd)]

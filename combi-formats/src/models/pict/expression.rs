@@ -9,10 +9,10 @@
 use combi_core::Operator;
 
 use super::comparison::{Datum, Domain};
-use crate::input::ReadError;
 use crate::models::declarations::Declarations;
 use crate::models::scanner::{PRODUCTS, SUMS, Scanner};
 use crate::models::spanned::{Spanned, is_line_break};
+use crate::text::input::ReadError;
 
 pub(super) struct Expression<'a> {
     pub(super) form: Form<'a>,

@@ -3,7 +3,7 @@
 use crate::ReadError;
 use crate::models::declarations::{Declarations, LOOKALIKE_MARKS, Value};
 use crate::models::spanned::Spanned;
-use crate::wording::quoted;
+use crate::text::wording::quoted;
 
 pub(super) fn declare<'a>(
     line: Spanned<'a>,

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use anyhow::{Context, Result, bail};
 use cargo_metadata::Package;
 use combi_formats::suggestion;
-use combi_formats::wording::quoted;
+use combi_formats::text::wording::quoted;
 use serde::Deserialize;
 
 use super::graph::dependency_key;

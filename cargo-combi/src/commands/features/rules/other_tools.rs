@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use cargo_metadata::{Metadata, Package};
-use combi_formats::wording::{self, quoted};
+use combi_formats::text::wording::{self, quoted};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;

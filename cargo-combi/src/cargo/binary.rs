@@ -1,0 +1,135 @@
+//! A test binary, and the plans that can be read from it without running it.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::sync::{Arc, OnceLock};
+
+use anyhow::{Context, Result, ensure};
+use cargo_metadata::{Artifact, PackageId, Target};
+use combi_formats::records::control;
+use combi_formats::records::{Declared, Manifest};
+use memchr::{memchr, memmem};
+
+use super::build::Build;
+use super::environment::Environment;
+use super::options::Argument;
+
+pub(crate) struct Binary {
+    pub(crate) executable: PathBuf,
+    /// The directory of its package's manifest.
+    pub(crate) package_dir: PathBuf,
+    /// Its budgeted functions.
+    pub(crate) manifest: Manifest,
+    /// It uses a run-time matrix, which only running its tests will show.
+    pub(crate) has_matrices: bool,
+    /// The id that nextest gives it.
+    pub(crate) id: String,
+    pub(crate) crate_name: String,
+    pub(crate) build: Build,
+    /// The argument that makes cargo pick it, such as `--test it`.
+    selector: Argument,
+    environment: OnceLock<Option<Environment>>,
+}
+
+impl Binary {
+    /// Builds the tests, and gives the binaries that use combi.
+    pub(crate) fn build_all(build: &Build) -> Result<Vec<Arc<Self>>> {
+        let mut binaries = Vec::new();
+        for artifact in build.artifacts()? {
+            binaries.extend(Self::inspect(artifact, build)?.map(Arc::new));
+        }
+        // Cargo lists them as they finish building.
+        binaries.sort_by(|a, b| a.executable.cmp(&b.executable));
+        Ok(binaries)
+    }
+
+    fn inspect(artifact: Artifact, build: &Build) -> Result<Option<Self>> {
+        let Some(executable) = artifact.executable else {
+            return Ok(None);
+        };
+        let bytes = fs::read(&executable).with_context(|| format!("cannot read {executable}"))?;
+        let functions = embedded_functions(&bytes);
+        let has_matrices = memmem::find(&bytes, control::MATRIX_MARK.as_bytes()).is_some();
+        let selector = selector(&artifact.target);
+        Ok((has_matrices || !functions.is_empty()).then(|| Self {
+            has_matrices,
+            id: nextest_id(&artifact.package_id, &selector),
+            crate_name: artifact.target.name.replace('-', "_"),
+            executable: executable.into(),
+            package_dir: artifact.manifest_path.with_file_name("").into(),
+            manifest: Manifest::new(&functions, Vec::new()),
+            build: build.clone(),
+            selector,
+            environment: OnceLock::new(),
+        }))
+    }
+
+    /// The names of all its tests.
+    pub(crate) fn tests(&self) -> Result<Vec<String>> {
+        let mut command = self.command();
+        command.args(["--list", "--format", "terse"]);
+        let name = self.executable.display();
+        let listed = command.stdin(Stdio::null()).output();
+        let listed = listed.with_context(|| format!("cannot start {name}"))?;
+        ensure!(listed.status.success(), "{name} cannot list its tests");
+        let listed = String::from_utf8_lossy(&listed.stdout);
+        let tests = listed.lines().filter_map(|it| it.strip_suffix(": test"));
+        Ok(tests.map(str::to_owned).collect())
+    }
+
+    /// A command that starts it as `cargo test` does. Further arguments go to the binary.
+    pub(crate) fn command(&self) -> Command {
+        let cargo_test = || self.build.cargo_test_of(&self.selector);
+        let ask = || Environment::ask(cargo_test(), &self.executable);
+        match self.environment.get_or_init(ask) {
+            Some(environment) => environment.command(),
+            None => {
+                let mut command = cargo_test();
+                command.arg("--");
+                command
+            }
+        }
+    }
+}
+
+fn embedded_functions(bytes: &[u8]) -> Vec<Declared<'_>> {
+    let at_mark = |start: usize| {
+        let rest = &bytes[start + Declared::MARK.len()..];
+        Declared::from_embedded(str::from_utf8(&rest[..memchr(0, rest)?]).ok()?)
+    };
+    let mut functions: Vec<_> = memmem::find_iter(bytes, Declared::MARK)
+        .filter_map(at_mark)
+        .collect();
+    // The compiler may copy a constant into several codegen units.
+    functions.sort_by_key(|function| (function.path, function.plan));
+    functions.dedup();
+    functions
+}
+
+fn selector(target: &Target) -> Argument {
+    let named = [
+        (target.is_test(), "--test"),
+        (target.is_bin(), "--bin"),
+        (target.is_example(), "--example"),
+        (target.is_bench(), "--bench"),
+    ];
+    match named.into_iter().find(|&(is_kind, _)| is_kind) {
+        Some((_, option)) => Argument::Option(option.to_owned(), target.name.clone()),
+        None => Argument::Flag("--lib".to_owned()),
+    }
+}
+
+fn nextest_id(package: &PackageId, selector: &Argument) -> String {
+    // `URL#NAME@VERSION`, or `URL#VERSION` if the URL ends in the name.
+    let (url, fragment) = package.repr.rsplit_once('#').unwrap_or_default();
+    let package = match fragment.split_once('@') {
+        Some((name, _)) => name,
+        None => url.rsplit('/').next().unwrap_or_default(),
+    };
+    match selector {
+        Argument::Option(kind, name) if kind == "--test" => format!("{package}::{name}"),
+        Argument::Option(kind, name) => format!("{package}::{}/{name}", &kind[2..]),
+        _ => package.to_owned(),
+    }
+}

@@ -1,0 +1,121 @@
+//! What the options of cargo, nextest and libtest mean, as far as combi needs to know.
+
+use combi_formats::records::control::LIBTEST_OPTIONS;
+
+use std::ffi::OsString;
+
+use lexopt::{Arg, Parser, ValueExt};
+
+/// Cargo's flags that choose targets.
+const TARGET_FLAGS: &str = "--lib --bins --tests --examples --benches --all-targets";
+/// The same, with a value.
+const TARGET_OPTIONS: &str = "--bin --test --example --bench";
+
+/// Cargo's other flags that decide what is built. nextest takes them too.
+const BUILD_FLAGS: &str = "--workspace --all --all-features --no-default-features -r --release \
+    --locked --offline --frozen --ignore-rust-version";
+/// The same, with a value.
+const BUILD_OPTIONS: &str = "-p --package --exclude -F --features --profile --target --target-dir \
+    -m --manifest-path --config -Z";
+
+/// The other options of cargo and nextest whose value we need, or could mistake for a flag.
+const OTHER_OPTIONS: &str = "-j --jobs --color --message-format --cargo-profile -P -R --rerun \
+    -E --filterset --filter-expr --workspace-remap";
+
+/// The program that runs the tests.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Runner {
+    Cargo,
+    Nextest,
+}
+
+/// One option with its value, or one positional word.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Argument {
+    Flag(String),
+    Option(String, String),
+    Positional(String),
+}
+
+impl Argument {
+    /// Splits the words that stand before `--`.
+    pub(crate) fn of_runner(words: &[String]) -> Vec<Self> {
+        Self::split(words, &[TARGET_OPTIONS, BUILD_OPTIONS, OTHER_OPTIONS])
+    }
+
+    /// Splits the words that stand after `--`.
+    pub(crate) fn of_libtest(words: &[String]) -> Vec<Self> {
+        Self::split(words, &[LIBTEST_OPTIONS])
+    }
+
+    fn split(words: &[String], with_values: &[&str]) -> Vec<Self> {
+        let mut parser = Parser::from_args(words);
+        let mut arguments = Vec::new();
+        while let Ok(Some(argument)) = parser.next() {
+            let name = match argument {
+                Arg::Short(letter) => format!("-{letter}"),
+                Arg::Long(name) => format!("--{name}"),
+                Arg::Value(word) => {
+                    arguments.extend(word.string().map(Self::Positional));
+                    continue;
+                }
+            };
+            let text = |value: OsString| value.to_string_lossy().into_owned();
+            let argument = if with_values.iter().any(|list| lists(list, &name)) {
+                parser
+                    .value()
+                    .ok()
+                    .map(|it| Self::Option(name.clone(), text(it)))
+            } else if name.starts_with("--") {
+                // An option that we do not know stays one word, if it was typed as one.
+                parser
+                    .optional_value()
+                    .map(|it| Self::Flag(format!("{name}={}", text(it))))
+            } else {
+                None
+            };
+            arguments.push(argument.unwrap_or(Self::Flag(name)));
+        }
+        arguments
+    }
+
+    /// Whether it is one of these space-separated flags or options.
+    pub(crate) fn is(&self, names: &str) -> bool {
+        match self {
+            Self::Flag(name) | Self::Option(name, _) => {
+                lists(names, name.split('=').next().unwrap_or_default())
+            }
+            Self::Positional(_) => false,
+        }
+    }
+
+    pub(super) fn chooses_targets(&self) -> bool {
+        self.is(TARGET_FLAGS) || self.is(TARGET_OPTIONS)
+    }
+
+    /// Its spelling for cargo, if it decides what `runner` builds.
+    pub(super) fn for_building(self, runner: Runner) -> Option<Self> {
+        match self {
+            // To nextest, a profile is one of its own.
+            _ if runner == Runner::Nextest && self.is("--profile") => None,
+            Self::Option(name, value) if name == "--cargo-profile" => {
+                Some(Self::Option("--profile".to_owned(), value))
+            }
+            _ => (self.chooses_targets() || self.is(BUILD_FLAGS) || self.is(BUILD_OPTIONS))
+                .then_some(self),
+        }
+    }
+
+    /// The words that spell `arguments`.
+    pub(crate) fn join(arguments: impl IntoIterator<Item = Self>) -> Vec<String> {
+        let words = |argument| match argument {
+            Self::Flag(word) | Self::Positional(word) => vec![word],
+            Self::Option(name, value) => vec![name, value],
+        };
+        arguments.into_iter().flat_map(words).collect()
+    }
+}
+
+fn lists(names: &str, name: &str) -> bool {
+    names.split_whitespace().any(|listed| listed == name)
+}

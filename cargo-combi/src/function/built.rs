@@ -1,0 +1,145 @@
+//! The function or run-time matrix that `isolate`, `replay`, `freeze` and `tune` work on.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use combi_core::{Cell, Constraint, Limits, Row, Space};
+use combi_formats::records::{Declared, PlanRecord, unraw, without_crate};
+
+use super::hint::{Invocation, display_name};
+use crate::cargo::Binary;
+use crate::shrink::cells::{cells_of, holding};
+
+pub(crate) struct Function {
+    /// From the crate's name on.
+    pub(crate) path: String,
+    pub(crate) plan: PlanRecord,
+    pub(crate) binary: Arc<Binary>,
+    pub(super) fingerprint: String,
+    /// The test that calls it, if it is a matrix and that is known.
+    pub(super) caller: Option<String>,
+    /// Another package or target of the build has a function of the same path.
+    pub(super) has_twin: bool,
+}
+
+impl Function {
+    /// The functions of these binaries, by path.
+    pub(crate) fn all_in(binaries: &[Arc<Binary>]) -> Result<Vec<Self>> {
+        let mut functions = Vec::new();
+        for binary in binaries {
+            for declared in binary.manifest.functions() {
+                functions.push(Self::read(declared, binary)?);
+            }
+        }
+        Self::sort(&mut functions);
+        Ok(functions)
+    }
+
+    pub(super) fn read(declared: Declared<'_>, binary: &Arc<Binary>) -> Result<Self> {
+        let path = declared.path.to_owned();
+        let plan = declared.read();
+        Ok(Self {
+            plan: plan.with_context(|| format!("cannot read the plan of `{path}`"))?,
+            path,
+            binary: Arc::clone(binary),
+            fingerprint: declared.fingerprint().to_owned(),
+            caller: None,
+            has_twin: false,
+        })
+    }
+
+    /// Sorts by path, and marks those that share one.
+    pub(super) fn sort(functions: &mut [Self]) {
+        functions.sort_by(|a, b| (&a.path, &a.plan.origin).cmp(&(&b.path, &b.plan.origin)));
+        for same_path in functions.chunk_by_mut(|a, b| a.path == b.path) {
+            let has_twin = same_path.len() > 1;
+            same_path.iter_mut().for_each(|it| it.has_twin = has_twin);
+        }
+    }
+
+    /// Its name as reports show it, and as a user types it.
+    pub(crate) fn name(&self) -> String {
+        let origin = self.has_twin.then_some(self.plan.origin.as_str());
+        display_name(&unraw(&self.path), origin)
+    }
+
+    /// Its `keep` file, if it has one.
+    pub(crate) fn keep_file(&self) -> Option<PathBuf> {
+        Some(self.binary.package_dir.join(self.plan.keep.as_ref()?))
+    }
+
+    /// Whether both are calls of one run-time matrix.
+    pub(crate) fn shares_matrix_with(&self, other: &Self) -> bool {
+        let calls = self.plan.matrix.as_ref().zip(other.plan.matrix.as_ref());
+        calls.is_some_and(|(one, other)| one.helper == other.helper)
+    }
+
+    /// Fails if only the planned rows may run, saying that `who` needs others.
+    pub(crate) fn ensure_variable(&self, who: &str) -> Result<()> {
+        ensure!(
+            !self.plan.fixed,
+            "{who} cannot vary `{}`: it is `fixed`, so only its planned rows may run",
+            self.name()
+        );
+        Ok(())
+    }
+
+    /// The name under which the test runner knows a planned row.
+    pub(crate) fn test_name(&self, row: usize) -> String {
+        let (function, row) = (without_crate(&self.path), &self.plan.row_names[row]);
+        format!("{function}::{row}")
+    }
+
+    pub(crate) fn space(&self) -> Result<Space> {
+        Ok(Space::new(self.plan.model.clone(), Limits::NONE)?)
+    }
+
+    /// The rows that the binary can run: those whose types and consts were compiled together.
+    pub(crate) fn runnable(&self) -> Constraint {
+        let compiled = |row| holding(&cells_of(row, &self.plan.compiled_in));
+        Constraint::any(self.plan.rows.iter().map(compiled))
+    }
+
+    /// The values that these `factor=value` words name.
+    pub(crate) fn cells(&self, words: &[String]) -> Result<Vec<Cell>> {
+        let names = &self.plan.names;
+        let mut cells: Vec<Cell> = Vec::new();
+        for word in words {
+            let cell = names.find_cell(word)?;
+            let agrees = |other: &Cell| other.factor != cell.factor || *other == cell;
+            let factor = names.factor(cell.factor);
+            ensure!(cells.iter().all(agrees), "`{factor}` is given two values");
+            cells.push(cell);
+        }
+        Ok(cells)
+    }
+
+    /// A row that holds `cells` and can be run: a planned one, if there is one.
+    pub(crate) fn row_holding(&self, cells: &[Cell]) -> Result<Row> {
+        let (plan, wanted) = (&self.plan, holding(cells));
+        if let Some(planned) = plan.rows.iter().find(|row| wanted.holds(row)) {
+            return Ok(planned.clone());
+        }
+        self.ensure_variable("combi")?;
+        let (space, words) = (self.space()?, plan.names.cells(cells));
+        let valid = space
+            .nearest_valid(cells, &plan.rows[0])?
+            .with_context(|| format!("the function's constraints rule out {words}"))?;
+        let runnable = space.find_row(cells, &valid, &self.runnable())?;
+        runnable.with_context(|| {
+            format!(
+                "the types and consts of {words} were not compiled together; pin them to run them"
+            )
+        })
+    }
+
+    /// A line that runs `subcommand` on this function, or on a row of it, as it was built now.
+    pub(crate) fn hint(&self, subcommand: &str, row: Option<&Row>) -> String {
+        let names = &self.plan.names;
+        let word = |cell: Cell| format!("{}={}", names.factor(cell.factor), names.label(cell));
+        let mut words = vec![subcommand.to_owned(), self.name()];
+        words.extend(row.iter().flat_map(|row| Cell::of_row(row)).map(word));
+        Invocation::current(&self.binary.build.typed).hint(self.plan.overrides, &words)
+    }
+}

@@ -1,0 +1,161 @@
+//! Running rows of one function, with records of their own that no report will see.
+
+use std::ffi::OsStr;
+use std::fs::{self, File};
+use std::process::{Command, ExitStatus, Stdio};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, anyhow};
+use combi_core::Row;
+use combi_formats::records::control;
+use combi_formats::records::{Outcome, RowResult, without_crate};
+use wait_timeout::ChildExt;
+
+use super::built::Function;
+use crate::records::RunRecords;
+
+/// The time that a process gets, beyond the timeout of its row, to start and to end.
+const GRACE: Duration = Duration::from_secs(60);
+
+/// One start of a function's test binary.
+pub(crate) struct Launch<'a> {
+    function: &'a Function,
+    command: Command,
+    /// The one row to run, or none for the whole plan.
+    row: Option<Row>,
+    timeout: Option<Duration>,
+    /// The process runs no test but that of the rows.
+    is_one_test: bool,
+}
+
+/// What came of a launch.
+pub(crate) struct Launched {
+    /// The worst of any row. A test attribute may also have retried one.
+    pub(crate) outcome: Outcome,
+    /// How that row failed, or why it was skipped.
+    pub(crate) note: String,
+    pub(crate) timed_out: bool,
+    pub(crate) elapsed: Duration,
+}
+
+impl<'a> Launch<'a> {
+    /// Runs any valid row, alone. The test of a planned row runs with these values instead.
+    pub(crate) fn row(function: &'a Function, row: &Row) -> Self {
+        Self::new(function, Some(row.clone()))
+    }
+
+    /// Runs all the planned rows in one process, as `cargo test` does.
+    pub(crate) fn plan(function: &'a Function) -> Self {
+        Self::new(function, None)
+    }
+
+    fn new(function: &'a Function, row: Option<Row>) -> Self {
+        let mut command = function.binary.command();
+        command.args(function.binary.build.test_options());
+        let test = match (&function.plan.matrix, &row) {
+            (Some(_), _) => function.caller.clone(),
+            (None, Some(row)) => {
+                let planned = function.plan.rows.iter().position(|planned| planned == row);
+                Some(function.test_name(planned.unwrap_or(0)))
+            }
+            (None, None) => {
+                command.arg(format!("{}::", without_crate(&function.path)));
+                command.args(function.plan.ignored.then_some("--include-ignored"));
+                None
+            }
+        };
+        if let Some(test) = &test {
+            command.args(["--include-ignored", "--exact", test]);
+        }
+        Self {
+            function,
+            command,
+            row,
+            timeout: None,
+            is_one_test: test.is_some(),
+        }
+    }
+
+    pub(crate) fn env(mut self, name: &str, value: impl AsRef<OsStr>) -> Self {
+        self.command.env(name, value);
+        self
+    }
+
+    /// Ends a row that runs this long, which has then crashed.
+    pub(crate) fn timeout(mut self, timeout: Duration) -> Self {
+        self.timeout = Some(timeout);
+        self.env(control::TIMEOUT, timeout.as_millis().to_string())
+    }
+
+    /// Runs with the test's own output on show.
+    pub(crate) fn shown(self) -> Result<Launched> {
+        self.env("RUST_TEST_NOCAPTURE", "1").run()
+    }
+
+    /// Runs with the output hidden, unless no row begins.
+    pub(crate) fn hidden(mut self) -> Result<Launched> {
+        // A file, since a process that the test leaves behind would hold a pipe open.
+        let log = tempfile::NamedTempFile::new().context("cannot make a temporary file")?;
+        let output = File::options().append(true).open(log.path())?;
+        self.command.stdin(Stdio::null());
+        self.command.stdout(output.try_clone()?).stderr(output);
+        self.run().map_err(|error| {
+            let output = fs::read(log.path()).unwrap_or_default();
+            let output = String::from_utf8_lossy(&output);
+            anyhow!("{error:#}\nThe test printed this:\n{}", output.trim())
+        })
+    }
+
+    fn run(mut self) -> Result<Launched> {
+        let directory = tempfile::tempdir().context("cannot make a temporary directory")?;
+        let (path, fingerprint) = (&self.function.path, &self.function.fingerprint);
+        control::record_into(&mut self.command, directory.path(), "launch");
+        if let Some(row) = &self.row {
+            control::replay(&mut self.command, path, fingerprint, row);
+        }
+        let start = Instant::now();
+        let status = self.wait()?;
+        let elapsed = start.elapsed();
+
+        let run = RunRecords::latest(directory.path())?;
+        let journals = || run.iter().flat_map(|run| &run.journals).map(|(_, it)| it);
+        let (ours, others): (Vec<&RowResult>, Vec<_>) = journals()
+            .flat_map(|journal| &journal.rows)
+            .partition(|row| row.key.path == *path && row.key.fingerprint == *fingerprint);
+        let worst = ours.into_iter().max_by_key(|row| row.outcome);
+        let worst = worst.with_context(|| format!("no row of `{path}` ran"))?;
+        let (mut outcome, mut note) = (worst.outcome, worst.note.clone());
+
+        let test_failed = self.is_one_test && !status.is_some_and(|status| status.success());
+        let has_other_cause = self.row.is_none() && others.iter().any(|it| it.outcome.is_failure());
+        if test_failed && !outcome.is_failure() && !has_other_cause {
+            outcome = Outcome::Failed;
+            note = "its test fails after the row has ended".to_owned();
+        }
+        let gave_up = status.is_none() || journals().any(|journal| journal.timed_out);
+        let timed_out = gave_up && outcome.is_failure();
+        Ok(Launched {
+            outcome,
+            note,
+            timed_out,
+            elapsed,
+        })
+    }
+
+    /// Runs the process to its end, or kills it and gives no status. The runtime ends a row that
+    /// hangs, so this is for a process that hangs before its row begins, or while it exits.
+    fn wait(&mut self) -> Result<Option<ExitStatus>> {
+        let program = self.command.get_program().display().to_string();
+        let child = self.command.spawn();
+        let mut child = child.with_context(|| format!("cannot start {program}"))?;
+        let Some(timeout) = self.timeout.filter(|_| self.row.is_some()) else {
+            return Ok(Some(child.wait()?));
+        };
+        let status = child.wait_timeout(timeout + GRACE)?;
+        if status.is_none() {
+            child.kill()?;
+            child.wait()?;
+        }
+        Ok(status)
+    }
+}

@@ -1,0 +1,103 @@
+//! Finding the function, and perhaps the row, that the user named.
+
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use combi_core::{Cell, Row};
+
+use super::built::Function;
+use super::matrix;
+use super::query::{Match, Query};
+use crate::cargo::Binary;
+use crate::cargo::Build;
+
+/// What a name stands for.
+pub(crate) struct Found {
+    pub(crate) function: Function,
+    /// The planned row, if the name was a row's.
+    pub(crate) row: Option<Row>,
+}
+
+impl Function {
+    /// Builds the tests, and finds the function or matrix that `wanted` names.
+    pub(crate) fn find(wanted: &str, build: &Build) -> Result<Self> {
+        Ok(Found::one(wanted, build)?.function)
+    }
+}
+
+impl Found {
+    /// Builds the tests, and finds the function, matrix or row that `wanted` names.
+    pub(crate) fn one(wanted: &str, build: &Build) -> Result<Self> {
+        let query = Query::parse(wanted);
+        Self::only(&query, candidates(&query, build)?)
+    }
+
+    /// The same, but a name may stand for all the matrices of one test, or all callers of one.
+    pub(crate) fn all(wanted: &str, build: &Build) -> Result<Vec<Self>> {
+        let query = Query::parse(wanted);
+        let functions = candidates(&query, build)?;
+        if !query.names_all_of(&functions) {
+            return Ok(vec![Self::only(&query, functions)?]);
+        }
+        let found = functions.into_iter().map(|it| Self::new((it, None)));
+        found.collect()
+    }
+
+    fn only(query: &Query, functions: Vec<Function>) -> Result<Self> {
+        let mut best = query.best(functions);
+        ensure!(best.len() == 1, query.ambiguous(&best));
+        Self::new(best.remove(0))
+    }
+
+    fn new((function, row): Match) -> Result<Self> {
+        ensure!(
+            !function.plan.rows.is_empty(),
+            "`{}` has no rows: a COMBI_ variable asks too much of it, or it is a matrix that never runs",
+            function.name()
+        );
+        let row = row.map(|row| function.plan.rows[row].clone());
+        Ok(Self { function, row })
+    }
+
+    /// The row that was named, changed by these `factor=value` words. There is none if the user
+    /// gave neither.
+    pub(crate) fn row_with(&self, words: &[String]) -> Result<Option<Row>> {
+        let mut cells = self.function.cells(words)?;
+        for named in self.row.iter().flat_map(|row| Cell::of_row(row)) {
+            if cells.iter().all(|cell| cell.factor != named.factor) {
+                cells.push(named);
+            }
+        }
+        let row = (!cells.is_empty()).then(|| self.function.row_holding(&cells));
+        row.transpose()
+    }
+}
+
+/// The functions that fit the query in any way, of which there is at least one. Matrices are looked
+/// for only if no attribute fits, since that means running tests.
+fn candidates(query: &Query, build: &Build) -> Result<Vec<Function>> {
+    let binaries = Binary::build_all(build)?;
+    let fits_any = |functions: &[Function]| functions.iter().any(|it| query.fits(it));
+    let mut functions = Function::all_in(&binaries)?;
+    if !fits_any(&functions) {
+        functions.extend(matrices_of_named_tests(query, &binaries)?);
+    }
+    if !fits_any(&functions) {
+        functions.extend(Function::all_matrices_in(&binaries)?);
+    }
+    ensure!(fits_any(&functions), query.not_found(&functions));
+    functions.retain(|function| query.fits(function));
+    Ok(functions)
+}
+
+fn matrices_of_named_tests(query: &Query, binaries: &[Arc<Binary>]) -> Result<Vec<Function>> {
+    let mut matrices = Vec::new();
+    for binary in binaries.iter().filter(|binary| binary.has_matrices) {
+        let tests = binary.tests()?;
+        for test in tests.iter().filter(|test| query.may_be_in(binary, test)) {
+            matrices.extend(matrix::discover(binary, Some(test))?);
+        }
+    }
+    Function::sort(&mut matrices);
+    Ok(matrices)
+}

@@ -1,7 +1,0 @@
-//! What the subcommands share that plan or measure a model outside any test.
-
-pub(crate) mod holders;
-pub(crate) mod json_rows;
-pub(crate) mod model_args;
-pub(crate) mod plan_args;
-pub(crate) mod table;

@@ -1,0 +1,102 @@
+//! The protocol by which `cargo combi` steers a test binary, through its environment.
+//!
+//! Each request has a function that the command calls to make it, and one that the runtime calls to
+//! read it. None of these variables is for users.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use combi_core::Row;
+
+use crate::records::{read_indices, write_indices};
+use crate::variables;
+
+/// libtest's options that take the next word as their value, with a space between them.
+pub const LIBTEST_OPTIONS: &str =
+    "--skip --test-threads --color --format --logfile --shuffle-seed -Z";
+
+/// Set when the command runs the tests. It reports by itself, so the binary prints no summary;
+/// and a binary that nextest only lists still leaves its manifest.
+pub const COMMANDED: &str = "COMBI_COMMANDED";
+
+/// Holds a [`replay_request`].
+pub const REPLAY: &str = "COMBI_REPLAY";
+
+/// The path of the only run-time matrix that may run a row.
+pub const MATRIX: &str = "COMBI_MATRIX";
+
+/// `factor=label` conditions, one a line. A matrix runs only the planned rows that meet them.
+pub const WHERE: &str = "COMBI_WHERE";
+
+/// Milliseconds after which the process exits, if no row has begun or ended in them.
+pub const TIMEOUT: &str = "COMBI_TIMEOUT_MS";
+
+/// The crates that `cargo combi tune` instruments.
+pub const MEASURED: &str = "COMBI_MEASURED";
+
+/// The directory of runs. It overrides `COMBI_DIR`, which cargo's `[env]` table may force.
+const DIRECTORY: &str = "COMBI_COMMANDED_DIR";
+
+/// The run's name, which overrides `COMBI_RUN` for the same reason.
+const RUN: &str = "COMBI_COMMANDED_RUN";
+
+/// Text that a test binary holds if it uses a run-time matrix.
+pub const MATRIX_MARK: &str = "\0combi matrix\0";
+
+/// Makes the tests that `command` starts join the run `name` in `directory`, an absolute path.
+///
+/// It clears any inherited request to replay, so call it before [`replay`] or [`discover`].
+pub fn record_into<'a>(command: &'a mut Command, directory: &Path, name: &str) -> &'a mut Command {
+    command.env_remove(REPLAY).env_remove(MATRIX);
+    command.env(variables::DIR, directory);
+    command.env(variables::RUN, name);
+    command.env(DIRECTORY, directory).env(RUN, name);
+    command.env(COMMANDED, "1")
+}
+
+/// Asks for one row, planned or not, of the function or matrix at `path`.
+///
+/// Any test of such a function runs these values instead of its own. Such a matrix runs only this
+/// row, and other matrices run none.
+pub fn replay<'a>(
+    command: &'a mut Command,
+    path: &str,
+    fingerprint: &str,
+    values: &[usize],
+) -> &'a mut Command {
+    command.env(REPLAY, replay_request(fingerprint, values));
+    command.env(MATRIX, path)
+}
+
+/// Asks every matrix to record its plan and run no row.
+pub fn discover(command: &mut Command) -> &mut Command {
+    command.env_remove(REPLAY).env(MATRIX, "-")
+}
+
+/// The value of [`REPLAY`] for a row of the plan with this fingerprint.
+pub fn replay_request(fingerprint: &str, values: &[usize]) -> String {
+    format!("{fingerprint} {}", write_indices(values))
+}
+
+/// Whether the command started this process.
+pub fn is_commanded() -> bool {
+    env::var_os(COMMANDED).is_some()
+}
+
+/// The row that [`replay`] asked for, if it is one of the plan with this fingerprint.
+pub fn replayed_row(fingerprint: &str) -> Option<Row> {
+    let request = env::var(REPLAY).ok()?;
+    read_indices(request.strip_prefix(fingerprint)?.strip_prefix(' ')?)
+}
+
+/// The patience that [`TIMEOUT`] sets.
+pub fn timeout() -> Option<Duration> {
+    Some(Duration::from_millis(env::var(TIMEOUT).ok()?.parse().ok()?))
+}
+
+/// The directory and the name that [`record_into`] gave.
+pub(crate) fn commanded_run() -> Option<(PathBuf, String)> {
+    Some((env::var_os(DIRECTORY)?.into(), env::var(RUN).ok()?))
+}
