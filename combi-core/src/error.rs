@@ -25,7 +25,7 @@ pub enum Error {
     Weight { cell: Cell },
     /// The budget is zero.
     ZeroBudget,
-    /// These constraints exclude every row, and none of them can be left out of the conflict.
+    /// Together these constraints exclude every row. Without any one of them, the others would not.
     Unsatisfiable { constraints: Vec<usize> },
     /// The solver gave up at [`Limits::conflicts`](crate::Limits::conflicts).
     TooHard,
@@ -35,7 +35,8 @@ pub enum Error {
     Overflow { constraint: Option<usize> },
     /// A predicate spans more than [`Constraint::MAX_TABULATED`](crate::Constraint::MAX_TABULATED) combinations.
     TableTooLarge,
-    /// These constraints exclude this pin. There are none if it gives one factor two values.
+    /// No valid row holds this pin, because of these constraints. The list is empty if the pin
+    /// itself gives one factor two values.
     ForbiddenPin { pin: usize, constraints: Vec<usize> },
     /// This is the first pin for which the budget has no row.
     TooManyPins { pin: usize, budget: usize },
@@ -59,8 +60,6 @@ pub enum Error {
     TooMuchWork { work: u128, limit: u64 },
     /// The chosen algorithm would take at least `steps` steps, too many to wait for.
     MethodTooSlow { steps: u64, limit: u64 },
-    /// A cycle would have at least `rounds` rounds. The planner does not return this.
-    CycleTooLong { rounds: u64 },
 }
 
 impl Display for Error {
@@ -146,10 +145,6 @@ impl Display for Error {
             Self::MethodTooSlow { steps, limit } => format!(
                 "this algorithm would take at least {steps} steps, above the limit of {limit}; \
                  use the default one, or lower the budget or the strength"
-            ),
-            Self::CycleTooLong { rounds } => format!(
-                "a cycle would take at least {rounds} rounds, too many to plan; \
-                 raise the budget or lower the strength"
             ),
         })
     }

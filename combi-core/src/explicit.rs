@@ -1,7 +1,8 @@
-//! Algorithm 1 of Cohen, Pavan and Vinodchandran: from a list, always take the row that adds most.
+//! Chooses from a list of rows, always taking the one that adds the most coverage.
 //!
-//! Coverage is submodular, so the first B rows taken cover at least 1 − 1/e of what the best B
-//! rows of the list do.
+//! This is Algorithm 1 of Cohen, Pavan and Vinodchandran. A row can only become less useful as
+//! others are taken, and from that it follows that the first B rows taken cover at least 63% (1 −
+//! 1/e) of what the best B rows of the list do.
 
 use crate::Row;
 use crate::goal::Goal;
@@ -15,8 +16,9 @@ use crate::tuples::{Grid, RowRun};
 pub(crate) struct Shortlist<'a> {
     goal: &'a Goal<'a>,
     grid: Grid,
+    /// By tuple index: the goal's weight, or 0 once a row that is taken holds the tuple.
     uncovered: Vec<u16>,
-    /// Negative for a row that is taken.
+    /// By row: the weight that it would add. It is negative once the row is taken.
     gains: Vec<i64>,
 }
 
@@ -43,7 +45,7 @@ impl<'a> Shortlist<'a> {
         }
     }
 
-    /// The list, once `planned` have been taken from elsewhere.
+    /// A list of `rows`, in which whatever `planned` hold counts as covered already.
     pub(crate) fn after(goal: &'a Goal<'a>, rows: &[Row], planned: &[PlannedRow]) -> Self {
         let mut shortlist = Self::new(goal, rows);
         for entry in planned {

@@ -1,4 +1,7 @@
-//! What is still worth covering, and how much.
+//! What a search is asked to cover: which tuples, how much each is worth, and with what rows.
+//!
+//! The first goal of a plan wants every feasible tuple. Others are derived from it. A later round,
+//! for example, *strikes* out the tuples that earlier rounds covered, and so wants only the rest.
 
 use std::sync::OnceLock;
 
@@ -11,10 +14,11 @@ use crate::{Cell, Error, Space};
 /// The weight of an ordinary tuple. It is above 1 so that the search can add fractions of it.
 pub(crate) const UNIT: u16 = 8;
 
-/// The weight of a tuple that a goal [holds on to](Goal::holding_on_to).
+/// The weight of a tuple that is covered already and must stay so. See [`Goal::holding_on_to`].
 pub(crate) const HELD: u16 = u16::MAX;
 
-/// Where tuples differ, the weight of the heaviest. Those that only avoided rows hold weigh 1.
+/// If values have priorities, weights are scaled so that the heaviest tuple has this one. The
+/// lightest then has at least 2, since 1 is kept for tuples that only avoided rows can hold.
 const HEAVIEST: f64 = 8192.0;
 
 /// The tuples that are wanted, their weights, and the rules of the rows that are to cover them.
@@ -25,13 +29,15 @@ pub(crate) struct Goal<'a> {
     pub(crate) scopes: Vec<Scope>,
     /// The tuples that are impossible, or already covered.
     pub(crate) unwanted: Bits,
-    /// Made on first use, since the search of a vast model does without.
+    /// By tuple index. It is made on first use, because the pair search needs none, and for a vast
+    /// model it would take much memory.
     weights: OnceLock<Vec<u16>>,
     /// The mean weight of a tuple.
     pub(crate) unit: i64,
-    /// Whether running every value comes before all tuples.
+    /// Whether it matters more that every value is in some row than that any tuple is covered.
     pub(crate) every_value: bool,
-    /// One for each of `scopes`, as long as every feasible tuple is wanted.
+    /// What no plan can beat, for each of `scopes`. The bounds assume that every feasible tuple is
+    /// wanted, so they are dropped once a tuple is struck out.
     bounds: Vec<Bounds>,
     pub(crate) is_weighted: bool,
 }
@@ -52,6 +58,7 @@ impl<'a> Goal<'a> {
         Ok(goal)
     }
 
+    /// A goal in which every tuple of `scopes` has the same weight.
     fn even(space: &'a Space, rules: &'a Rules, scopes: Vec<Scope>) -> Self {
         Self {
             space,
@@ -89,6 +96,7 @@ impl<'a> Goal<'a> {
         self.space.ids.cells(&self.scopes[scope].tuple(index))
     }
 
+    /// Gives each tuple the product of its values' priorities, scaled to a whole number.
     fn weigh(&mut self) -> Result<(), Error> {
         let (space, of_value) = (self.space, self.space.value_weights());
         let no_rows = Grid::new(&space.ids, []);
@@ -122,7 +130,7 @@ impl<'a> Goal<'a> {
         Ok(())
     }
 
-    /// The same rows, with only the single values to cover.
+    /// A goal under the same rules that wants only each single value to be in some row.
     pub(crate) fn values(&self) -> Self {
         let ids = &self.space.ids;
         let scope = Scope::new(ids, (0..ids.factors()).collect(), 1, 0);
@@ -134,8 +142,8 @@ impl<'a> Goal<'a> {
         goal
     }
 
-    /// The tuples of some of the factors, where those are plenty to stand for all. Ranking `rows`
-    /// rows by every tuple of such a model would take longer than searching it.
+    /// A smaller goal to rank `rows` rows by, if the model is so vast that ranking them by every
+    /// tuple would take longer than searching. It has the tuples of evenly spaced factors.
     pub(crate) fn sample(&self, rows: usize) -> Option<Self> {
         /// The most tuples, over all rows, that are worth going through to rank them.
         const MOST_HELD: usize = 30_000_000;
@@ -169,8 +177,10 @@ impl<'a> Goal<'a> {
         }
     }
 
-    /// A goal for the tuples of `bonus`, whose indices follow the space's, and for all that
-    /// `planned` hold now. One of those outweighs thousands of the bonus.
+    /// A goal that wants the tuples of `bonus`, without losing any tuple that `planned` hold now.
+    ///
+    /// Each of those outweighs thousands of bonus tuples. The indices of `bonus` must come after
+    /// those of the space.
     pub(crate) fn holding_on_to(&self, planned: &[PlannedRow], bonus: &Scope) -> Self {
         let mut weights: Vec<_> = (self.weights().iter().map(|&it| it.min(1) * HELD)).collect();
         self.visit_missing(&grid_of(&self.space.ids, planned), |_, index| {
@@ -279,13 +289,13 @@ impl<'a> Goal<'a> {
         }
     }
 
-    /// What every valid row covers on its own, where that is the same for all.
+    /// The weight that one valid row covers, if that is the same for every row.
     pub(crate) fn weight_of_any_row(&self) -> Option<i64> {
         let sets = self.bounds.iter().map(|it| it.most_covered(1)).sum::<u64>();
         (!self.is_weighted && sets > 0).then_some(sets as i64 * self.unit)
     }
 
-    /// No fewer rows meet the goal.
+    /// A lower bound on the number of rows that meet the goal.
     pub(crate) fn fewest_rows(&self) -> usize {
         self.bounds
             .iter()
@@ -294,7 +304,7 @@ impl<'a> Goal<'a> {
             .unwrap_or(0)
     }
 
-    /// No `rows` rows miss less weight.
+    /// A lower bound on the weight that any plan of `rows` rows misses.
     pub(crate) fn least_shortfall(&self, rows: usize) -> i64 {
         let missed = |it: &Bounds| it.at_best(rows).missing();
         let lightest = if self.is_weighted { 1 } else { self.unit };

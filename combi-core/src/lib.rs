@@ -1,9 +1,15 @@
-//! The planner behind `budgeted-combinations`: covering arrays under a budget.
+//! The planner behind `budgeted-combinations`: it chooses a few rows that hold many combinations of
+//! values.
 //!
-//! Indices go in and rows come out. Describe factors in a [`Model`], check it into a [`Space`],
-//! and ask that for a [`Plan`] or for the [`Coverage`] of any rows. The crate never prints, reads a
-//! file or looks at a clock, so the same input gives the same rows on every machine, optimised or
-//! not. That makes it fit for a `build.rs`.
+//! A *factor* is one input of a test, and a *row* gives each factor one of its values. A *tuple* is
+//! a choice of values for a few factors, and the *strength* is how many: at strength 2 the tuples
+//! are pairs. Rows that hold every tuple between them are called a *covering array*, or here a
+//! *complete* plan.
+//!
+//! Factors and values are known only by their indices. Describe them in a [`Model`], check it into
+//! a [`Space`], and ask that for a [`Plan`] or for the [`Coverage`] of any rows. The crate never
+//! prints, reads a file or looks at a clock, so the same input gives the same rows on every
+//! machine, optimised or not. That makes it fit for a `build.rs`.
 //!
 //! ```
 //! use combi_core::{Budget, Limits, Model, Options, Space};
@@ -23,7 +29,6 @@
 
 mod ceilings;
 mod cell;
-mod construct;
 mod error;
 mod explicit;
 mod goal;
@@ -32,7 +37,6 @@ mod logic;
 mod methods;
 mod model;
 mod options;
-mod pairs;
 mod plan;
 mod planned_row;
 mod planner;

@@ -19,7 +19,8 @@ use crate::{Cell, Greedy, Pool, Row};
 pub struct Options {
     /// How many rows to plan.
     pub budget: Budget,
-    /// The method. With `candidates` it is always Algorithm 1.
+    /// The method. It is ignored if there are `candidates`: of those, the planner always takes the
+    /// one that adds most.
     pub algorithm: Algorithm,
     /// The random rows of [`Algorithm::GreedyBca`] and [`Algorithm::Random`].
     pub pool: Pool,
@@ -29,13 +30,15 @@ pub struct Options {
     pub seed: u64,
     /// Whole or partial rows that the plan must hold, each in a row of its own.
     pub pins: Vec<Vec<Cell>>,
-    /// The rows of an earlier plan, less the cells that the model has lost, to change the least.
+    /// The rows of an earlier plan, of which the new plan changes as few as it can. Leave out the
+    /// cells whose factor or value the model no longer has.
     pub kept: Vec<Vec<Cell>>,
     /// The only rows to choose from.
     pub candidates: Option<Vec<Row>>,
-    /// Covers what earlier rounds missed, and works out the [`Cycle`](crate::Cycle).
+    /// Plans this round of a [`Cycle`](crate::Cycle), in which each round covers what the rounds
+    /// before it missed.
     ///
-    /// `Some(0)` gives the same rows as `None`.
+    /// `Some(0)` gives the same rows as `None`, and also works out the cycle's length.
     pub round: Option<u64>,
 }
 

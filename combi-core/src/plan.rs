@@ -14,9 +14,9 @@ pub struct Plan {
     pub most_possible: u64,
     /// A proven bound: no plan with fewer rows covers every tuple.
     pub fewest_rows: usize,
-    /// After a shortfall, a budget at which the same options cover everything.
+    /// If this plan misses tuples, a budget at which the same options cover everything.
     ///
-    /// It is `None` too where finding one would cost far more than this plan did.
+    /// It is also `None` where finding such a budget would cost far more than this plan did.
     pub complete_budget: Option<usize>,
     /// What became of [`Options::kept`](crate::Options::kept), if there were any.
     pub kept: Option<Kept>,
@@ -46,7 +46,8 @@ pub struct Kept {
     pub dropped: usize,
 }
 
-/// The rounds that together cover all they can, after which they start over.
+/// A series of plans, called rounds, that together cover all they can. After the last round, the
+/// series starts over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cycle {
     /// This plan's place in the cycle, from 0.

@@ -4,13 +4,15 @@ use crate::logic::Solver;
 use crate::tuples::{Grid, Ids};
 use crate::{Cell, Error, Row};
 
-/// A valid row, and what may not change in it.
+/// A valid row, and what a search may not change in it.
 #[derive(Clone)]
 pub(crate) struct PlannedRow {
     pub(crate) row: Row,
+    /// For each factor, whether its value has to stay, as the values of a pin or a kept row do.
     pub(crate) locked: Vec<bool>,
+    /// Whether the row is there to hold one of the user's pins.
     pub(crate) is_pinned: bool,
-    /// The kept row that this one continues.
+    /// If the row comes from a kept plan, its position there.
     pub(crate) origin: Option<usize>,
 }
 

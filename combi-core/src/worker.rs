@@ -45,13 +45,14 @@ impl<'a> Worker<'a> {
         Worker::new(goal, self.random.bits(), self.monitor)
     }
 
-    /// The count at which `steps` more are spent.
+    /// The value that the step count will have after `steps` more. A search stops there.
     pub(crate) fn deadline(&mut self, steps: u64) -> u64 {
         self.allowance = self.allowance.max(self.steps + steps);
         self.steps + steps
     }
 
-    /// Whether a search that has `rows` rows and misses `missing` tuples is to go on.
+    /// Whether a search may go on: it is before its `deadline`, and has not been cancelled. Now and
+    /// then this also tells the monitor the search's `rows` and `missing` tuples.
     pub(crate) fn may_continue(&mut self, deadline: u64, rows: usize, missing: usize) -> bool {
         if self.steps >= self.next_report {
             if self.monitor.cancelled() {

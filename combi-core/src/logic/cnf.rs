@@ -1,7 +1,10 @@
-//! Rules as clauses for the SAT solver.
+//! Translates rules into clauses for the SAT solver.
 //!
-//! Each value has a literal. A subformula's variable only implies the subformula (Plaisted and
-//! Greenbaum), which is enough where negation is at the leaves. Once every factor has a value,
+//! A *literal* is a Boolean variable or its negation, and a *clause* is a list of literals of which
+//! one must be true. Each value of a factor has a literal, and so does each nested part of a rule.
+//!
+//! A part's literal implies the part, but not the other way round (Plaisted and Greenbaum). That is
+//! enough because negation has been pushed to the leaves. Once every factor has a value,
 //! propagation alone finds any broken rule, so the solver need not decide the other variables.
 
 use std::collections::HashMap;
@@ -14,7 +17,8 @@ use crate::{Error, Term};
 /// The most pairs of operands that the arithmetic of one component may be spelt out for.
 const MAX_CASES: usize = 1 << 20;
 
-/// Up to this many values, "at most one" takes a clause for each pair; above, a ladder.
+/// Up to this many values, "a factor has at most one value" takes a clause for each two values.
+/// Above, it takes a chain of variables that each mean "one of the values so far".
 const MAX_PAIRWISE_LEVEL: usize = 12;
 
 pub(super) struct Cnf {
@@ -29,7 +33,7 @@ pub(super) struct Cnf {
 }
 
 /// The results that a term can have, each with a literal that is true just when it has that one.
-type Outcomes = Vec<(Option<i128>, Lit)>;
+type TermResults = Vec<(Option<i128>, Lit)>;
 
 impl Cnf {
     pub(super) fn new(factors: usize) -> Self {
@@ -142,8 +146,8 @@ impl Cnf {
     fn support(
         &mut self,
         gate: Lit,
-        own: &Outcomes,
-        others: &Outcomes,
+        own: &TermResults,
+        others: &TermResults,
         fits: impl Fn(Option<i128>, Option<i128>) -> bool,
     ) {
         for &(outcome, has_outcome) in own {
@@ -165,7 +169,7 @@ impl Cnf {
         }
     }
 
-    fn operands(&mut self, left: &Term, right: &Term) -> Result<(Outcomes, Outcomes), Error> {
+    fn operands(&mut self, left: &Term, right: &Term) -> Result<(TermResults, TermResults), Error> {
         let (lefts, rights) = (self.outcomes(left)?, self.outcomes(right)?);
         let cases = lefts.len().saturating_mul(rights.len());
         self.cases = self.cases.saturating_add(cases);
@@ -176,7 +180,7 @@ impl Cnf {
     }
 
     /// Equal results share a literal, so a long sum grows with its range and not its product.
-    fn outcomes(&mut self, term: &Term) -> Result<Outcomes, Error> {
+    fn outcomes(&mut self, term: &Term) -> Result<TermResults, Error> {
         match term {
             Term::Constant(number) => {
                 let always = self.fresh();
@@ -189,7 +193,7 @@ impl Cnf {
             }
             Term::Binary(left, operator, right) => {
                 let (lefts, rights) = self.operands(left, right)?;
-                let (mut results, mut numbers) = (Outcomes::new(), HashMap::new());
+                let (mut results, mut numbers) = (TermResults::new(), HashMap::new());
                 for &(left, has_left) in &lefts {
                     // This lets a bound on a sum reach back to its parts.
                     let mut reachable = vec![!has_left];

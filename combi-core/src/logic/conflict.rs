@@ -5,9 +5,8 @@ use super::sat::Sat;
 use super::{Rules, Solver};
 use crate::{Cell, Error};
 
-/// Constraints that together exclude every row with `fixed`, none of them needlessly.
-///
-/// It is empty if there is such a row.
+/// A set of constraints that together exclude every row with the cells `fixed`, and would not if
+/// any one were left out. It is empty if a valid row holds those cells.
 pub(crate) fn smallest_conflict(rules: &Rules, fixed: &[Cell]) -> Result<Vec<usize>, Error> {
     if let Some(constraint) = rules.contradiction {
         return Ok(vec![constraint]);
@@ -21,7 +20,8 @@ pub(crate) fn smallest_conflict(rules: &Rules, fixed: &[Cell]) -> Result<Vec<usi
     suspects.sort_unstable();
     suspects.dedup();
 
-    // Each constraint holds only while its switch is required.
+    // Each constraint gets a variable that switches it on. The solver can then be asked about any
+    // set of them, and can say which switches a failure came from.
     let switch = |constraint: usize| Lit::positive(cnf.variables + constraint);
     let mut sat = Sat::new(cnf.variables + suspects.last().map_or(0, |last| last + 1));
     let switched = (cnf.demands.iter())
@@ -51,6 +51,7 @@ pub(crate) fn smallest_conflict(rules: &Rules, fixed: &[Cell]) -> Result<Vec<usi
         Ok::<_, Error>(Some(blamed))
     };
 
+    // Leave out each blamed constraint in turn. If the rest still conflict, it was not needed.
     let mut conflict = blamed_among(&suspects)?.unwrap_or_default();
     let mut needed = 0;
     while needed < conflict.len() {

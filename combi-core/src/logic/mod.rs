@@ -1,7 +1,11 @@
-//! Which rows are valid.
+//! Decides which rows are valid, and finds valid rows.
 //!
-//! Most questions are about one changed cell, and [`Rules`] answers them by evaluation. The rest
-//! go to a [`Solver`], which mends only the sets of tied factors in which some rule is broken.
+//! The model's constraints are split into *rules*. Factors that share a rule, directly or through
+//! other factors, are *tied*, and make a *component*.
+//!
+//! Most questions are about one changed cell, and [`Rules`] answers those by evaluating the rules
+//! that the new value could break. The rest go to a [`Solver`], which runs a SAT solver on just the
+//! components in which some rule is broken.
 
 mod builder;
 mod cnf;

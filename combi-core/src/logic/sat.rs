@@ -193,9 +193,10 @@ impl Sat {
                 let level = state.causes[lit.variable()].level;
                 if level > 0 && !std::mem::replace(&mut marks[lit.variable()], true) {
                     self.recent.push(!lit);
-                    match level == state.level() {
-                        true => unresolved += 1,
-                        false => lesson.push(lit),
+                    if level == state.level() {
+                        unresolved += 1;
+                    } else {
+                        lesson.push(lit);
                     }
                 }
             }

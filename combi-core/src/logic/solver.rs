@@ -6,10 +6,14 @@ use super::sat::Sat;
 use crate::random::Random;
 use crate::{Cell, Error, Row};
 
-/// Draws of a component's values to try before repairing one, which is no longer uniform.
+/// A random row draws each component's values up to this many times, until they are valid. After
+/// that it repairs the last draw, which favours some rows over others.
 const UNIFORM_DRAWS: usize = 8;
 
+/// The conflicts after which [`Solver::try_place`] gives up.
 const PATIENCE_FOR_A_TRY: u64 = 200;
+
+/// Trying so many values one by one uses up as much patience as one conflict does.
 const TRIES_PER_CONFLICT: u64 = 2000;
 const STEPS_PER_TRY: u64 = 40;
 
@@ -21,7 +25,8 @@ pub(crate) struct Solver<'a> {
     /// A copy of the rules' clauses, made when first needed.
     sat: Option<Sat>,
     pub(super) random: Random,
-    /// The conflicts, or the like in other work, after which it gives up.
+    /// How many more conflicts (dead ends) it may meet before it gives up. Other work is charged as
+    /// conflicts too.
     pub(crate) patience: u64,
     unpaid_tries: u64,
     pub(super) steps: u64,

@@ -6,7 +6,7 @@
 use super::Task;
 use super::theory::power;
 use crate::planned_row::PlannedRow;
-use crate::search::pack::pack;
+use crate::search::cells::pack::pack;
 use crate::tuples::Grid;
 use crate::worker::Worker;
 use crate::{Cell, Error};
@@ -36,7 +36,7 @@ pub(super) fn extend(
     while fewest < planned.len() && !worker.monitor.cancelled() {
         let (size, mut start) = (fewest.midpoint(planned.len()), fixed.clone());
         worker.pad(&mut start, size)?;
-        match Array::new(worker, start).cool(2 * task.search_steps) {
+        match Cooling::new(worker, start).cool(2 * task.search_steps) {
             Some(complete) => *planned = complete,
             None => fewest = size + 1,
         }
@@ -44,7 +44,7 @@ pub(super) fn extend(
     Ok(())
 }
 
-struct Array<'w, 'a> {
+struct Cooling<'w, 'a> {
     worker: &'w mut Worker<'a>,
     planned: Vec<PlannedRow>,
     /// The same rows, as ids.
@@ -56,7 +56,7 @@ struct Array<'w, 'a> {
     scratch: Vec<u64>,
 }
 
-impl<'w, 'a> Array<'w, 'a> {
+impl<'w, 'a> Cooling<'w, 'a> {
     fn new(worker: &'w mut Worker<'a>, planned: Vec<PlannedRow>) -> Self {
         let (goal, ids) = (worker.goal, &worker.goal.space.ids);
         let rows: Vec<_> = planned.iter().map(|entry| ids.of_row(&entry.row)).collect();

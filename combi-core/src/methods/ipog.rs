@@ -155,7 +155,7 @@ impl Growth<'_, '_> {
     }
 }
 
-/// Whether each factor is locked, and then `true` for the padding factor of `tuples/ids.rs`.
+/// Whether each factor is locked, and then `true` for the [imaginary last one](crate::tuples::Ids).
 fn known(entry: &PlannedRow) -> Vec<bool> {
     [&entry.locked, &[true][..]].concat()
 }

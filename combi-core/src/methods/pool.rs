@@ -9,11 +9,11 @@ use super::{Task, theory};
 use crate::explicit::Shortlist;
 use crate::limits::count_sets;
 use crate::planned_row::{PlannedRow, rows_of};
-use crate::search::pack::pack;
+use crate::search::cells::pack::pack;
 use crate::worker::Worker;
 use crate::{Error, Limits, Model, Row};
 
-/// After this many draws in a row that are of no use, it is taken that none will be.
+/// After this many useless draws one after another, the method stops drawing.
 const PATIENCE: usize = 1000;
 
 /// How many random rows `greedy_bca` and `random` draw. By default δ is 2^-30.

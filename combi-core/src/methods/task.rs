@@ -42,8 +42,9 @@ impl Task {
         self
     }
 
-    /// The same task as one of `tasks`, which together may take a few times the limit.
-    pub(crate) fn one_of(mut self, tasks: u64) -> Self {
+    /// The same task with a lower limit, so that `tasks` of them take at most four times the
+    /// limit of one.
+    pub(crate) fn divided_by(mut self, tasks: u64) -> Self {
         self.limit /= tasks.div_ceil(4);
         self
     }

@@ -138,9 +138,11 @@ fn tabulate(
     holds: &mut dyn FnMut(&[usize]) -> bool,
 ) -> Constraint {
     let Some(&(factor, level)) = factors.get(chosen.len()) else {
-        return match holds(chosen) {
-            true => Constraint::All(Vec::new()),
-            false => Constraint::Any(Vec::new()),
+        // All of nothing is always true, and any of nothing is always false.
+        return if holds(chosen) {
+            Constraint::All(Vec::new())
+        } else {
+            Constraint::Any(Vec::new())
         };
     };
     let mut branches: Vec<(Vec<usize>, Constraint)> = Vec::new();

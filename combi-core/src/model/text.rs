@@ -29,9 +29,19 @@ const MAX_TREE_DEPTH: usize = 4 * Constraint::MAX_DEPTH;
 
 impl Display for Model {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "levels{} strength {}", List(&self.levels), self.strength)?;
+        write!(
+            f,
+            "levels{} strength {}",
+            CountedList(&self.levels),
+            self.strength
+        )?;
         for group in &self.groups {
-            write!(f, " group {}{}", group.strength, List(&group.factors))?;
+            write!(
+                f,
+                " group {}{}",
+                group.strength,
+                CountedList(&group.factors)
+            )?;
         }
         for (word, constraints) in [(" require", &*self.required), (" avoid", &self.avoided)] {
             for constraint in constraints {
@@ -49,9 +59,9 @@ impl Display for Model {
     }
 }
 
-struct List<'a, T>(&'a [T]);
+struct CountedList<'a, T>(&'a [T]);
 
-impl<T: Display> Display for List<'_, T> {
+impl<T: Display> Display for CountedList<'_, T> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         write!(f, " {}", self.0.len())?;
         self.0.iter().try_for_each(|item| write!(f, " {item}"))
@@ -66,7 +76,7 @@ fn write_constraint(f: &mut Formatter<'_>, constraint: &Constraint) -> fmt::Resu
     match constraint {
         Constraint::All(parts) => write_parts("all", parts),
         Constraint::Any(parts) => write_parts("any", parts),
-        Constraint::OneOf { factor, values } => write!(f, " in {factor}{}", List(values)),
+        Constraint::OneOf { factor, values } => write!(f, " in {factor}{}", CountedList(values)),
         Constraint::Not(inner) => {
             f.write_str(" not")?;
             write_constraint(f, inner)
@@ -81,7 +91,7 @@ fn write_binary(f: &mut Formatter<'_>, word: &str, left: &Term, right: &Term) ->
     write!(f, " {word}")?;
     [left, right].into_iter().try_for_each(|term| match term {
         Term::Constant(number) => write!(f, " int {number}"),
-        Term::Factor { factor, numbers } => write!(f, " of {factor}{}", List(numbers)),
+        Term::Factor { factor, numbers } => write!(f, " of {factor}{}", CountedList(numbers)),
         Term::Binary(left, operator, right) => {
             write_binary(f, OPERATORS[*operator as usize].0, left, right)
         }

@@ -1,12 +1,15 @@
-//! As few avoided rows as lose no coverage.
+//! Replaces avoided rows by ordinary ones, wherever that loses no coverage.
+//!
+//! An avoided row is valid, but the user would rather not run it: it may be slow, for example.
 
 use crate::Error;
 use crate::logic::Solver;
 use crate::planned_row::PlannedRow;
-use crate::search::Search;
+use crate::search::cells::CellSearch;
 use crate::worker::Worker;
 
-/// Makes each avoided row an ordinary one, and keeps that if the search can win back what it held.
+/// Tries to change each avoided row into the nearest ordinary one. That uncovers some tuples, so
+/// the change stands only if a short search covers as much again with the other rows.
 pub(super) fn reduce(
     worker: &mut Worker<'_>,
     planned: &mut Vec<PlannedRow>,
@@ -21,10 +24,11 @@ pub(super) fn reduce(
     }
     let rules = space.unavoided_rules()?;
     let mut solver = Solver::new(&rules, worker.random.bits());
-    let Ok(mut search) = Search::new(worker, planned.clone()) else {
+    let Ok(mut search) = CellSearch::new(worker, planned.clone()) else {
         return Ok(());
     };
     search.shuns_avoided = true;
+    // The rows that alone hold the least are the easiest to replace, so they go first.
     avoided.sort_by_cached_key(|&row| search.worth(row));
     let steps = steps / avoided.len() as u64;
     for row in avoided {

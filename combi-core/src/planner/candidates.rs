@@ -7,7 +7,7 @@ use crate::planned_row::{PlannedRow, push_chosen};
 use crate::{Budget, Cell, Error, Options, Row, Space};
 use std::collections::BTreeSet;
 
-/// The distinct candidates, all valid, among which each pin is held.
+/// Checks that every candidate is valid and that each pin is in one. Gives them without repeats.
 pub(super) fn checked(space: &Space, rows: &[Row], pins: &[Vec<Cell>]) -> Result<Vec<Row>, Error> {
     if rows.is_empty() {
         return Err(Error::NoCandidates);
@@ -35,7 +35,7 @@ pub(super) fn checked(space: &Space, rows: &[Row], pins: &[Vec<Cell>]) -> Result
 
 /// Takes the best candidate for each pin and kept row, and then the best of the rest.
 pub(super) fn choose(goal: &Goal<'_>, options: &Options, candidates: &[Row]) -> PartialPlan {
-    // Algorithm 1 breaks ties by order, which here puts avoided rows last.
+    // Of equally good rows the shortlist takes the first, so put the avoided ones last.
     let mut rows = candidates.to_vec();
     rows.sort_by_cached_key(|row| usize::from(goal.space.model().avoids(row)));
     let mut shortlist = Shortlist::new(goal, &rows);
@@ -45,6 +45,7 @@ pub(super) fn choose(goal: &Goal<'_>, options: &Options, candidates: &[Row]) -> 
         shortlist.take(row);
         Some(PlannedRow::free(rows[row].clone()))
     };
+    // If a kept row holds a pin, one candidate can serve for both.
     for pin in &options.pins {
         let kept = options
             .kept
@@ -69,6 +70,7 @@ pub(super) fn choose(goal: &Goal<'_>, options: &Options, candidates: &[Row]) -> 
         }
     }
 
+    // Rows that add coverage come next. Rows that add none only fill what is left of the budget.
     let useful = shortlist.take_best(usize::MAX, 1);
     let needed = planned.len() + useful.len();
     let size = match options.budget {

@@ -1,4 +1,4 @@
-//! No two rows of a plan are equal.
+//! Makes sure that no two rows of a plan are equal, since a repeat would waste a test.
 
 use std::cmp::Reverse;
 
@@ -18,7 +18,8 @@ pub(super) fn drop_repeats(planned: &mut Vec<PlannedRow>) {
     planned.retain(|entry| seen.insert(entry.row.clone()));
 }
 
-/// Gives each repeat among fixed rows other values in its free cells, or else merges it away.
+/// Makes the kept and pinned rows distinct. A repeat gets other values in its unlocked cells. If no
+/// such row is left, it is merged with its twin, which then serves for both.
 pub(super) fn separate(goal: &Goal<'_>, planned: &mut Vec<PlannedRow>) -> Result<(), Error> {
     let mut seen = BTreeSet::new();
     // A row with more locked cells has fewer ways out, so it chooses first.
@@ -79,6 +80,8 @@ pub(super) fn fill(
     fill_within(goal.rules, worker.random.bits(), planned, budget)
 }
 
+/// Adds new rows that `rules` allow, up to `budget` in all. It draws random ones first, and then
+/// goes through the valid rows in order, so that it finds even the last few.
 fn fill_within(
     rules: &Rules,
     seed: u64,

@@ -1,19 +1,35 @@
-//! The rows for one goal, by whichever method the options ask for.
+//! Plans the rows for one goal, by whichever method the options ask for.
+//!
+//! The kept rows and the pins are placed first, and are called the *fixed* rows. The default
+//! planner then searches for the others, and improves the result in three ways that lose no
+//! coverage: it replaces avoided rows, puts spare cells to use, and replaces repeated rows.
 
-use super::complete::Shrinker;
-use super::engine::SearchKind;
 use super::partial_plan::PartialPlan;
 use super::polish::polish;
-use super::{avoid, budgeted, candidates, distinct, keep, pins};
+use super::{avoid, candidates, distinct, keep, pins};
 use crate::explicit::Shortlist;
 use crate::goal::Goal;
 use crate::logic::ValidRows;
 use crate::planned_row::{PlannedRow, push_chosen};
+use crate::search::{SearchKind, Shrinker, budgeted};
 use crate::worker::Worker;
 use crate::{Algorithm, Budget, Effort, Error, Monitor, Options, Row};
 
-/// The largest complete plan that is made beside a budgeted one.
+/// Beside a budgeted plan, a quick complete one is made, to tell the user what budget would cover
+/// everything. It is given up if it needs more rows than this.
 const MOST_ROWS_ASIDE: usize = 10_000;
+
+/// The same plan is not tried for more tuples than this, except by the fast pair search.
+const MOST_TUPLES_ASIDE: usize = 300_000;
+
+/// Under the cell search, that plan gets one part in so many of the solver's usual limit.
+const PATIENCE_DIVISOR_ASIDE: u64 = 20;
+
+/// A plan that misses at most this many tuples is nearly complete.
+const NEAR_MISS: i64 = 4;
+
+/// The pair search can close a wider gap: one more missing pair for each so many in the model.
+const PAIRS_PER_FURTHER_MISS: i64 = 10_000;
 
 /// What to plan, and how hard to try.
 #[derive(Clone, Copy)]
@@ -21,8 +37,9 @@ pub(super) struct Job<'a> {
     pub(super) goal: &'a Goal<'a>,
     pub(super) options: &'a Options,
     pub(super) monitor: &'a dyn Monitor,
-    /// For a later round of a cycle, the divisor of its allowance of steps.
-    pub(super) one_of: Option<u64>,
+    /// Set for every round of a cycle but the first. All of a cycle's rounds are planned to find
+    /// one of them, so each gets only its usual number of steps divided by this.
+    pub(super) step_divisor: Option<u64>,
 }
 
 impl Job<'_> {
@@ -71,10 +88,12 @@ impl Job<'_> {
         Ok(Some(rows.iter().collect()))
     }
 
+    /// The default planner.
     fn search(self, worker: &mut Worker<'_>, fixed: &[PlannedRow]) -> Result<PartialPlan, Error> {
         let Self { goal, options, .. } = self;
         let flat = goal.flattened();
-        // This worker's seed does not depend on the budget, so neither does the size it reaches.
+        // The search for a complete plan has a worker of its own. Its random numbers then do not
+        // depend on the budget, so it goes through the same plans under every budget.
         let mut aside = Worker::new(flat.as_ref().unwrap_or(goal), !options.seed, self.monitor);
         let mut partial = match options.budget.rows() {
             None => {
@@ -88,9 +107,8 @@ impl Job<'_> {
                 }
             }
             Some(budget) => {
-                // Under a budget a complete plan is an extra, and not worth much solving.
                 if SearchKind::of(goal) == SearchKind::Cells {
-                    aside.solver.patience /= 20;
+                    aside.solver.patience /= PATIENCE_DIVISOR_ASIDE;
                 }
                 let shrinker = self
                     .can_afford_complete()
@@ -113,8 +131,12 @@ impl Job<'_> {
         Ok(partial)
     }
 
-    /// Plans under a budget. If the `shrinker`'s complete plan fits, that is the answer. If not, its
-    /// size is the budget to advise: with that many rows or more, the same plan is made and fits.
+    /// Plans exactly `budget` rows. The `shrinker` has a quick complete plan, if one was
+    /// affordable.
+    ///
+    /// If that plan fits the budget, it is the answer. If not, its size is the budget to advise.
+    /// The advice is sure to work: given that many rows or more, the planner makes the same
+    /// complete plan again, and then it fits.
     fn spend(
         self,
         worker: &mut Worker<'_>,
@@ -137,8 +159,8 @@ impl Job<'_> {
             )?,
         };
         let complete_budget = shrinker.as_ref().map(|it| it.best.len());
-        // The budgeted plan is nearly complete, so shrink the complete plan further: it may fit the
-        // budget.
+        // If the budgeted plan is nearly complete, a complete plan of that size may well exist. So
+        // shrink the complete plan further, in case it comes to fit.
         if let Some(shrinker) = &mut shrinker
             && shrinker.best.len() > budget
             && shrinker.fewest_rows <= budget
@@ -158,16 +180,21 @@ impl Job<'_> {
         })
     }
 
-    /// Whether the rows miss so little that a longer search might make as many complete.
+    /// Whether `planned` miss so little that a longer search might find a complete plan of their
+    /// size. The smallest one so far has `complete` rows.
     fn is_near_miss(self, planned: &[PlannedRow], complete: usize) -> bool {
         let goal = self.goal;
-        let (is_in_reach, most_missing) = match SearchKind::of(goal) != SearchKind::Cells {
-            true => (true, 4 + goal.tuples() as i64 / 10_000),
-            false => (complete <= planned.len() + planned.len() / 4 + 1, 4),
-        };
-        is_in_reach && (1..=most_missing * goal.unit).contains(&goal.shortfall(planned))
+        let mut most_missing = NEAR_MISS;
+        if SearchKind::of(goal) != SearchKind::Cells {
+            most_missing += goal.tuples() as i64 / PAIRS_PER_FURTHER_MISS;
+        } else if complete > planned.len() + planned.len() / 4 + 1 {
+            // The cell search seldom takes more than a fifth off a quick plan.
+            return false;
+        }
+        (1..=most_missing * goal.unit).contains(&goal.shortfall(planned))
     }
 
+    /// Searches for the best `budget` rows, where no complete plan is known to fit.
     fn search_at(
         self,
         worker: &mut Worker<'_>,
@@ -176,6 +203,7 @@ impl Job<'_> {
         budget: usize,
     ) -> Result<Vec<PlannedRow>, Error> {
         let Self { goal, options, .. } = self;
+        // A thorough search goes on from the result of a normal one, so it is never worse.
         let first_effort = if options.effort == Effort::Quick {
             Effort::Quick
         } else {
@@ -191,16 +219,18 @@ impl Job<'_> {
         )?;
         if !options.kept.is_empty() {
             keep::repair(worker, &options.kept, &mut planned, steps);
-        } else if options.effort == Effort::Thorough && self.one_of.is_none() {
+        } else if options.effort == Effort::Thorough && self.step_divisor.is_none() {
             planned = budgeted::race_on(worker, planned);
         }
         Ok(planned)
     }
 
+    /// This job's part of an allowance of steps.
     pub(super) fn steps(self, whole: u64) -> u64 {
-        whole / self.one_of.unwrap_or(1)
+        whole / self.step_divisor.unwrap_or(1)
     }
 
+    /// Refuses at once if even the lower bound on a complete plan is past the limits.
     pub(super) fn check_complete_is_possible(self) -> Result<(), Error> {
         let space = self.goal.space;
         space
@@ -210,18 +240,18 @@ impl Job<'_> {
 
     /// Whether a quick complete plan costs little enough to make beside a budgeted one.
     pub(super) fn can_afford_complete(self) -> bool {
-        const MOST_TUPLES: usize = 300_000;
-
-        let (tuples, rows) = (self.goal.tuples(), self.goal.fewest_rows());
-        self.one_of.is_none()
-            && rows <= MOST_ROWS_ASIDE
-            && (tuples <= MOST_TUPLES
-                || self.options.algorithm == Algorithm::Auto
-                    && SearchKind::of(self.goal) == SearchKind::Pairs)
+        let is_pair_search = || {
+            self.options.algorithm == Algorithm::Auto
+                && SearchKind::of(self.goal) == SearchKind::Pairs
+        };
+        self.step_divisor.is_none()
+            && self.goal.fewest_rows() <= MOST_ROWS_ASIDE
+            && (self.goal.tuples() <= MOST_TUPLES_ASIDE || is_pair_search())
     }
 }
 
-/// Kept rows in their old order, then pins, then the rest by what each adds.
+/// Orders a plan: the kept rows as they were, then the pins, and then always the row that adds
+/// most. A run that is cut short has then covered as much as it could.
 fn in_order(goal: &Goal<'_>, planned: Vec<PlannedRow>) -> Vec<PlannedRow> {
     let (mut ordered, mut rows) = (Vec::new(), Vec::new());
     for entry in planned {

@@ -1,15 +1,16 @@
-//! Plans that change as few rows of an earlier one as the model's edits need.
+//! Updates a kept plan after its model was edited, changing as few rows as it can.
 //!
-//! A kept row that is still valid is locked. It is unlocked only to run a value that no row has, or
-//! to make a plan that was complete so again. It is never changed just because the search could do
-//! better, so kept rows outlast changes to the planner.
+//! A kept row that is still valid is locked, so the search leaves it alone. It is unlocked for only
+//! two reasons: to run a value that no row has, or to make a plan complete again that was complete
+//! before the edit. It is never changed just because the search could do better, so kept rows also
+//! outlast changes to the planner.
 
 use std::cmp::Reverse;
 
 use crate::explicit::Shortlist;
 use crate::goal::Goal;
 use crate::planned_row::{PlannedRow, rows_of};
-use crate::search::Search;
+use crate::search::cells::CellSearch;
 use crate::tuples::Grid;
 use crate::worker::Worker;
 use crate::{Cell, Error, Kept};
@@ -56,7 +57,8 @@ pub(super) fn trimmed(goal: &Goal<'_>, planned: &[PlannedRow], budget: usize) ->
     chosen.into_iter().map(|row| planned[row].clone()).collect()
 }
 
-/// Unlocks and changes the few kept rows that the model's edits call for.
+/// Changes a few kept rows, if that makes a plan that was complete so again. Failing that, changes
+/// a few so that every value runs.
 pub(super) fn repair(
     worker: &mut Worker<'_>,
     kept: &[Vec<Cell>],
@@ -79,7 +81,8 @@ pub(super) fn repair(
     }
 }
 
-/// Whether `kept` holds every wanted tuple of the values that occur in it.
+/// Whether the kept plan was complete before the edit, as far as its rows tell: every tuple that it
+/// misses has a value that is in none of its rows, and so is presumably new.
 fn were_complete(goal: &Goal<'_>, kept: &[Vec<Cell>]) -> bool {
     let ids = &goal.space.ids;
     let row_ids = |cells: &Vec<Cell>| {
@@ -98,13 +101,16 @@ fn were_complete(goal: &Goal<'_>, kept: &[Vec<Cell>]) -> bool {
     were_complete
 }
 
-/// Unlocks the most promising row until the goal is in reach, then takes back each that it can.
+/// Gets closer to the worker's goal by changing few kept rows, or gives `None` if it cannot.
+///
+/// It unlocks one row at a time, the most promising first, and searches after each. Once the goal
+/// is met, it tries to put each unlocked row back as it was, since some were not needed after all.
 fn loosened(
     worker: &mut Worker<'_>,
     planned: &[PlannedRow],
     steps: u64,
 ) -> Option<Vec<PlannedRow>> {
-    let mut search = Search::new(worker, planned.to_vec()).ok()?;
+    let mut search = CellSearch::new(worker, planned.to_vec()).ok()?;
     let steps = steps / planned.len().min(16) as u64;
     let give_up = search.worker.deadline(32 * steps);
     let (before, mut unlocked) = (search.best_deficit(), Vec::new());
@@ -112,7 +118,7 @@ fn loosened(
         let is_candidate =
             |&row: &usize| !planned[row].is_pinned && search.planned()[row].locked.contains(&true);
         let candidates = (0..planned.len()).filter(is_candidate);
-        // A row that an edit has touched already costs nothing more.
+        // A row that the edit has changed already counts as changed, so prefer those.
         let is_intact = |row: usize| !planned[row].locked.contains(&false);
         let rank = |&row: &usize| {
             (

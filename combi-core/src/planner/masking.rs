@@ -41,14 +41,14 @@ pub(super) fn plan(
     goals: &[Goal<'_>],
     options: &Options,
     monitor: &dyn Monitor,
-    one_of: Option<u64>,
+    step_divisor: Option<u64>,
 ) -> Result<PartialPlan, Error> {
     let plan_for = |goal, options: &Options| {
         Job {
             goal,
             options,
             monitor,
-            one_of,
+            step_divisor,
         }
         .plan()
     };

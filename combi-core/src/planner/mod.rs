@@ -1,20 +1,19 @@
 //! From options to a plan.
 //!
-//! [`rounds`] decides what is left to cover, [`masking`] which rows may cover it, and [`job`] by
-//! what method: [`budgeted`] or [`complete`] for the default planner, each with the [`engine`] that
-//! suits the model. What the rows cover is then counted afresh, by [`Space::coverage`].
+//! 1. The options are checked against the model, here and in [`pins`] and [`candidates`].
+//! 2. [`rounds`] decides which tuples this plan is to cover: all of them, or those that earlier
+//!    rounds missed.
+//! 3. [`masking`] divides the work in two if some values mask the rest of their row.
+//! 4. A [`job`] plans the rows for each part. It places the [kept](keep) rows and the pins, and has
+//!    the [`search`](crate::search) or a [`published`] method add the rest.
+//! 5. What the rows cover is counted afresh by [`Space::coverage`], which trusts nothing that a
+//!    search says.
 
 mod avoid;
-mod budgeted;
-mod by_cells;
 mod candidates;
-mod complete;
 mod distinct;
-mod effort;
-mod engine;
 mod job;
 mod keep;
-mod lanes;
 mod masking;
 mod partial_plan;
 mod pins;
@@ -49,6 +48,8 @@ impl Space {
     pub fn plan_with(&self, options: &Options, monitor: &dyn Monitor) -> Result<Plan, Error> {
         let options = self.checked(options)?;
         let (partial, cycle) = rounds::plan(self, &options, monitor)?;
+        // Only the first round of a cycle follows the kept rows. If that round is the whole cycle,
+        // later round numbers get other rows, for variety.
         let is_first_round =
             cycle.is_none_or(|it| it.position == 0 && (it.length > 1 || options.round == Some(0)));
         let kept = (is_first_round && !options.kept.is_empty())
@@ -62,12 +63,17 @@ impl Space {
             .collect();
         let is_short = coverage.iter().any(|it| !it.is_complete());
         let cancelled = monitor.cancelled();
+        let complete_budget = if is_short && !cancelled {
+            partial.complete_budget
+        } else {
+            None
+        };
         let bounds = &self.bounds;
         Ok(Plan {
             most_possible: bounds[0].most_covered(rows.len()),
             fewest_rows: (bounds.iter().map(Bounds::fewest_rows))
                 .fold(partial.fewest_rows, usize::max),
-            complete_budget: partial.complete_budget.filter(|_| is_short && !cancelled),
+            complete_budget,
             cancelled,
             rows,
             coverage,
@@ -97,7 +103,8 @@ impl Space {
                 .all(|it| it.reaches(percent)))
         };
 
-        // Gallop up from what the bounds rule out, then bisect.
+        // Start at the least budget that the bounds allow, and go up in doubling strides until one
+        // is enough. Then bisect between that one and the last that was too small.
         let bounds = &self.bounds;
         let Some(mut enough) =
             (1..=most).find(|&rows| bounds.iter().all(|it| it.at_best(rows).reaches(percent)))
@@ -113,25 +120,29 @@ impl Space {
             if enough == most {
                 return Ok(None);
             }
-            (too_few, enough, stride) = (enough, most.min(enough + stride), 2 * stride);
+            too_few = enough;
+            enough = most.min(enough + stride);
+            stride *= 2;
         }
         while too_few + 1 < enough {
             let middle = too_few.midpoint(enough);
-            *if is_enough(middle)? {
-                &mut enough
+            if is_enough(middle)? {
+                enough = middle;
             } else {
-                &mut too_few
-            } = middle;
+                too_few = middle;
+            }
         }
         Ok(Some(enough))
     }
 
-    /// The options with their pins in order, once all is known to fit the model.
+    /// Checks that the options fit the model and the limits. Gives them back with each pin's cells
+    /// sorted, and without repeated pins or candidates.
     pub(crate) fn checked(&self, options: &Options) -> Result<Options, Error> {
         let model = self.model();
         match options.budget {
             Budget::Rows(0) => return Err(Error::ZeroBudget),
             Budget::Rows(rows) => {
+                // A budget above the limit is harmless if the model has few enough rows anyway.
                 let available = match &options.candidates {
                     Some(candidates) => candidates.len(),
                     None => self.count_rows(rows.min(self.limits.rows.saturating_add(1))),

@@ -1,20 +1,26 @@
-//! Spends the cells that no tuple depends on, on tuples of one more factor.
+//! Puts spare cells to use, by covering tuples that are one factor longer than was asked for.
+//!
+//! A cell is spare if other rows also hold every tuple that it is in. A complete pairwise plan
+//! usually has many such cells. Giving them other values loses no pair, and can gain triples.
 
 use crate::Model;
 use crate::goal::HELD;
 use crate::planned_row::PlannedRow;
-use crate::search::Search;
+use crate::search::cells::CellSearch;
 use crate::tuples::Scope;
 use crate::worker::Worker;
 
-/// Setting up the search takes about this many steps a tuple, which must leave some for moves.
+/// The steps to allow for each longer tuple. Setting up the search takes some of them, and the rest
+/// are left for its moves.
 const STEPS_PER_TUPLE: u64 = 12;
 
 /// Up to this many longer tuples, the search is cheap enough to run whatever it may find.
 const FEW_TUPLES: usize = 8192;
 
+/// With more longer tuples than this, no effort polishes.
 const MOST_TUPLES: usize = 4_000_000;
 
+/// Changes `planned` to hold more of the longer tuples, if `steps` are enough to try.
 pub(super) fn polish(worker: &mut Worker<'_>, planned: &mut Vec<PlannedRow>, mut steps: u64) {
     let (goal, ids) = (worker.goal, &worker.goal.space.ids);
     let strength = goal.space.model().strength() + 1;
@@ -33,11 +39,12 @@ pub(super) fn polish(worker: &mut Worker<'_>, planned: &mut Vec<PlannedRow>, mut
         return;
     }
     let bonus_goal = goal.holding_on_to(planned, &longer);
-    if let Ok(mut search) = Search::new(&mut worker.aimed_at(&bonus_goal), planned.clone()) {
+    if let Ok(mut search) = CellSearch::new(&mut worker.aimed_at(&bonus_goal), planned.clone()) {
         search.shuns_avoided = true;
         if is_large {
-            // Among so many missing tuples, a held one that is given up is seldom found again.
-            // So the search keeps them all, and then levels off in half the steps.
+            // The search normally gives up a tuple now and then, and covers it again later. Among
+            // so many missing tuples it would seldom come back to that one, so here it may give up
+            // none. It then runs out of good moves in about half the steps.
             search.most_loss = i64::from(HELD / 2);
             steps /= 2;
         }
@@ -52,5 +59,5 @@ pub(super) fn polish(worker: &mut Worker<'_>, planned: &mut Vec<PlannedRow>, mut
 
 /// Whether there is a spare cell for each row, on average. Fewer are not worth a search.
 fn has_spare_cells(worker: &mut Worker<'_>, planned: &[PlannedRow]) -> bool {
-    Search::new(worker, planned.to_vec()).is_ok_and(|it| it.spare_cells() >= planned.len())
+    CellSearch::new(worker, planned.to_vec()).is_ok_and(|it| it.spare_cells() >= planned.len())
 }

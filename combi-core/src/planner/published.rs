@@ -12,6 +12,7 @@ use crate::{Algorithm, Error};
 const STEPS_FOR_ADVICE: u64 = 50_000_000;
 
 impl Job<'_> {
+    /// Plans by the options' published method, with none of the default planner's improvements.
     pub(super) fn follow_publication(self, fixed: &[PlannedRow]) -> Result<PartialPlan, Error> {
         let Some(budget) = self.options.budget.rows() else {
             self.check_complete_is_possible()?;
@@ -19,6 +20,8 @@ impl Job<'_> {
         };
         let start = keep::trimmed(self.goal, fixed, budget);
         let mut planned = self.run_method(&start, Some(budget), u64::MAX)?;
+        // Some methods always build a complete plan, whose size is then the budget to advise. For
+        // the others that takes a second run.
         let complete_budget = if self.monitor.cancelled() {
             None
         } else if planned.len() > budget && start.len() == fixed.len() {
@@ -39,7 +42,8 @@ impl Job<'_> {
 
     fn complete_budget(self, fixed: &[PlannedRow]) -> Option<usize> {
         let size = self.run_method(fixed, None, STEPS_FOR_ADVICE).ok()?.len();
-        // Only a method that draws on a pool may give, under a budget, other rows than its first.
+        // Under a budget, most methods give the first rows of their complete plan, so its size is
+        // sure to be enough. The two that draw on a pool may give other rows, so check those.
         if matches!(
             self.options.algorithm,
             Algorithm::GreedyBca | Algorithm::Random
@@ -59,7 +63,7 @@ impl Job<'_> {
         let Self { goal, options, .. } = self;
         let search_steps = self.steps(options.effort.steps(goal));
         let mut task = Task::new(budget, search_steps, goal.space.limits)
-            .one_of(self.one_of.unwrap_or(1))
+            .divided_by(self.step_divisor.unwrap_or(1))
             .within(most_steps);
         let mut worker = Worker::new(goal, options.seed, self.monitor);
         let mut planned = fixed.to_vec();

@@ -1,7 +1,11 @@
-//! Coverage that adds up: each round covers what the rounds before it missed.
+//! Plans one round of a cycle, in which each round covers what the rounds before it missed.
 //!
-//! Nothing is stored between runs. A round is found by planning its whole cycle, so a huge round
-//! number costs no more than that. The rounds of a very long cycle are planned alone.
+//! If 25 rows cover 70% of the triples, round 0 has those rows, round 1 has 25 rows for the other
+//! 30%, and so on until none is left. Those rounds make a *cycle*, and later round numbers go
+//! through it again.
+//!
+//! Nothing is stored between runs, so a round is found by planning its whole cycle. Where that
+//! would take too long, the tuples are [dealt](dealt) out to the rounds like cards instead.
 
 use super::partial_plan::PartialPlan;
 use super::{masking, unedited, variation};
@@ -9,9 +13,10 @@ use crate::goal::Goal;
 use crate::planned_row::PlannedRow;
 use crate::{Cell, Cycle, Error, Monitor, Options, Space};
 
-/// The most rounds that are planned one after another. A longer cycle [deals](dealt) its tuples.
+/// The most rounds that are planned one after another.
 const MOST_SEARCHED_ROUNDS: usize = 256;
 
+/// The rows of the round that the options ask for, and its place in the cycle if they name one.
 pub(super) fn plan(
     space: &Space,
     options: &Options,
@@ -30,20 +35,24 @@ pub(super) fn plan(
         kept: Vec::new(),
         ..options.clone()
     };
+    // Later rounds want only the tuples that are left, and need not run every value again.
     let mut left = goals.clone();
     strike(&mut left, &first.planned);
     left.iter_mut().for_each(|goal| goal.every_value = false);
     let expected = goals[0].fewest_rows() / first.planned.len().max(1);
     let (mut rounds, is_cut_short) = searched(&mut left, expected, &options, monitor)?;
 
+    // If the search stopped early, the other tuples are dealt out, one to each row without a pin.
     let hand = first.planned.len().saturating_sub(options.pins.len());
-    let undealt = match is_cut_short && hand > 0 {
-        true => left.iter().map(Goal::wanted).sum(),
-        false => 0,
+    let undealt = if is_cut_short && hand > 0 {
+        left.iter().map(Goal::wanted).sum()
+    } else {
+        0
     };
     let length = (1 + rounds.len() + undealt.div_ceil(hand.max(1))) as u64;
     let position = round % length;
     let planned = match (position as usize).checked_sub(1) {
+        // One round covers all that can be covered, so later ones vary its rows.
         None if length == 1 && round > 0 => {
             variation::plan(&goals, first.planned, options, round, monitor)?
         }
@@ -54,7 +63,10 @@ pub(super) fn plan(
     Ok((PartialPlan::of(planned), Some(Cycle { position, length })))
 }
 
-/// The rounds after the first, until one would add nothing, and whether there were too many.
+/// Plans the rounds after the first, and strikes what they cover from the goals that are `left`.
+///
+/// It ends when a round would add nothing. It ends early, and then also gives `true`, if the cycle
+/// has or is `expected` to have too many rounds.
 fn searched(
     left: &mut [Goal<'_>],
     expected: usize,
@@ -91,7 +103,9 @@ fn dealt(
     monitor: &dyn Monitor,
 ) -> Result<Vec<PlannedRow>, Error> {
     let count: usize = left.iter().map(Goal::wanted).sum();
-    // Neighbouring tuples share values. A prime above any count scatters them, and skips none.
+    // Tuples with neighbouring indices share values, so dealing them in order would make a round's
+    // rows alike. Stepping by a prime that is larger than `count` scatters them, and still reaches
+    // each exactly once.
     const STRIDE: u64 = 2_654_435_761;
     let turns = round * hand..count.min((round + 1) * hand);
     let mut ranks: Vec<usize> = turns
@@ -114,7 +128,7 @@ fn dealt(
     Ok(masking::plan(left, &options, monitor, share)?.planned)
 }
 
-/// Whether the rows held anything that was still wanted.
+/// Strikes what the rows hold from the goals, and says whether any of it was still wanted.
 fn strike(goals: &mut [Goal<'_>], planned: &[PlannedRow]) -> bool {
     let mut added = false;
     for goal in goals {

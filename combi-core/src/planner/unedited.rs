@@ -1,7 +1,8 @@
-//! A kept plan of a model that has not been edited stays exactly as it is.
+//! Leaves a kept plan exactly as it is, if its model has not been edited.
 //!
-//! A kept plan does not say what model it was made for. Most edits leave a row invalid, partial or
-//! repeated. A new value does not, so its sign is that the rows run fewer values than they could.
+//! A kept plan does not say what model it was made for, so an edit has to be told from the rows.
+//! Most edits leave some row invalid, incomplete or repeated. Adding a value does not. The sign of
+//! that edit is that the kept rows run fewer values than a new plan would.
 
 use std::collections::BTreeSet;
 
@@ -9,7 +10,7 @@ use super::partial_plan::PartialPlan;
 use crate::planned_row::{PlannedRow, rows_of};
 use crate::{Budget, Error, Options, Row, Space};
 
-/// What `plan_for` plans, unless the kept rows are to stay as they are.
+/// Gives the kept rows if the model seems unedited, and otherwise what `plan_for` makes of them.
 pub(super) fn plan(
     space: &Space,
     options: &Options,
@@ -26,7 +27,9 @@ pub(super) fn plan(
         kept: Vec::new(),
         ..options.clone()
     };
-    // A repair may find a value by luck that planning afresh, as the kept rows were, would not.
+    // A value that the rows lack need not be new: the budget may be too small to run every value.
+    // It is taken for new only if a plan made from nothing runs more values too, since the repair
+    // alone may just have been lucky.
     if unused > 0 && runs_more(&repaired) && runs_more(&plan_for(&afresh)?) {
         return Ok(repaired);
     }

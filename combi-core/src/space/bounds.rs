@@ -1,4 +1,9 @@
-//! Proofs of what no plan can do better than.
+//! Bounds that no plan can beat: the most tuples in so many rows, and the fewest rows for all
+//! tuples.
+//!
+//! There are two arguments. First, a row holds only one tuple of each set of factors, so factors of
+//! 5 and 4 values need 20 rows for their pairs. Second, a given number of rows can hold all the
+//! pairs of only so many two-valued factors, which are called *switches* here.
 
 use super::{Coverage, Space};
 use crate::tuples::Scope;
@@ -10,7 +15,7 @@ type SetSizes = Vec<(u64, u64)>;
 #[derive(Clone)]
 pub(crate) struct Bounds {
     strength: usize,
-    /// By feasible tuples.
+    /// Only feasible tuples count toward a set's size.
     set_sizes: SetSizes,
     /// In a pairwise scope, the two-valued factors that no constraint touches.
     free_switches: u64,
@@ -94,8 +99,11 @@ impl Bounds {
         rows
     }
 
-    /// The complete pairs of switches form a graph with no clique above Kleitman and Spencer's
-    /// number. By Turán's theorem it lacks at least the edges within that many even parts.
+    /// How many pairs of switches must lack one of their four tuples, in any plan of `rows` rows.
+    ///
+    /// At most [`most_independent_switches`] switches can all be complete with each other. By
+    /// Turán's theorem, the best that any plan can then do is to divide the switches evenly into
+    /// that many parts, and leave only the pairs within each part incomplete.
     fn incomplete_switch_pairs(&self, rows: usize) -> u64 {
         // Below four rows, the count by sets already knows that no pair is complete.
         if rows < 4 {

@@ -131,7 +131,10 @@ impl Space {
     }
 }
 
-/// Rows, and the rule for which of them earn a tuple that they hold.
+/// Rows, and which of them *earn* a tuple that they hold, so that it counts as covered.
+///
+/// An invalid row earns nothing. A row with a masking value earns only the tuples that include one,
+/// since its test never gets as far as using the other values.
 struct Earners {
     grid: Grid,
     /// The ids of masking values.
@@ -142,9 +145,12 @@ struct Earners {
 
 impl Earners {
     fn new(space: &Space, rows: &[Row]) -> Self {
-        let ids_if_valid = |row: &Row| match space.model.fits(row) && space.rules.allows(row) {
-            true => space.ids.of_row(row),
-            false => Vec::new(),
+        let ids_if_valid = |row: &Row| {
+            if space.model.fits(row) && space.rules.allows(row) {
+                space.ids.of_row(row)
+            } else {
+                Vec::new()
+            }
         };
         let grid = Grid::of_ids(&space.ids, rows.iter().map(ids_if_valid).collect());
         let masking: Vec<_> = space

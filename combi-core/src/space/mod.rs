@@ -171,7 +171,8 @@ impl Space {
         self.numbered.last().map_or(0, |last| last.indices.end)
     }
 
-    /// The scopes that a search must watch. Any other group is covered along with the first.
+    /// The scopes that a search must watch. A group whose strength is not above the model's is left
+    /// out, since covering the whole model covers it too.
     pub(crate) fn searched(&self) -> impl Iterator<Item = (&Scope, &Bounds)> {
         let mut scopes = self.numbered.iter().zip(&self.bounds);
         let whole = scopes.next().into_iter();

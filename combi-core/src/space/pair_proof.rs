@@ -1,7 +1,10 @@
-//! Finds the impossible values and pairs among many tied factors.
+//! Finds the impossible values and pairs among many tied factors, with few questions to the solver.
 //!
-//! Propagating each value once rules out most impossible pairs. A greedy array then vouches for the
-//! possible ones: each row starts from an undecided pair, and a pair that starts none is impossible.
+//! 1. Assume each value in turn, and see which others the rules then exclude. This finds most of
+//!    the impossible pairs.
+//! 2. Take a pair that is still undecided, and build a valid row around it that holds as many other
+//!    undecided pairs as it can. Every pair in that row is possible. If there is no such row, the
+//!    first pair is impossible. Repeat until no pair is undecided.
 
 use crate::logic::{RowBuilder, Solver};
 use crate::tuples::Numbering;

@@ -1,13 +1,19 @@
-//! Numbers the tuples of some factors at one strength, without gaps.
+//! Gives each tuple of some factors an index, so that facts about tuples can be kept in flat
+//! arrays.
 
 use std::ops::Range;
 
 use super::Ids;
 
-/// A tuple's index is `start` plus `ranks[place][id]` for each of its ids, ascending.
+/// All the tuples of some factors at one strength: those of the whole model, or of one group.
 ///
-/// A rank counts the tuples of `place + 1` values that end in a lower id. So the tuples that
-/// differ only in their lowest id are neighbours, and walks can add up an index as they descend.
+/// The tuples are numbered without gaps, in the order of their highest id, then of their next
+/// highest, and so on. With three two-valued factors, whose ids are 0 and 1, 2 and 3, and 4 and 5,
+/// the pairs go (0, 2), (1, 2), (0, 3), (1, 3), (0, 4), (1, 4), (2, 4) and so on.
+///
+/// `ranks[place][id]` counts the tuples of `place + 1` values that come before the first one to end
+/// in `id`. A tuple's index is the scope's first index plus the rank of each of its ids, taken in
+/// ascending order. So a walk can add up an index as it chooses one id after another.
 #[derive(Clone)]
 pub(crate) struct Scope {
     pub(crate) strength: usize,

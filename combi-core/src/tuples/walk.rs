@@ -1,4 +1,7 @@
-//! Walks over the tuples of a scope, or of one row, in runs that differ in a single value.
+//! Visits all the tuples of a scope, or all those that one row holds.
+//!
+//! Tuples are handed out in *runs*, whose members differ in a single value. What they share, such
+//! as the rows that hold their other values, is then worked out once for the run.
 
 use std::ops::ControlFlow;
 
@@ -23,10 +26,11 @@ impl TupleRun<'_> {
     }
 }
 
-/// A row's tuples on the `shared` factors, one of `factors`, and the pivot if the walk has one.
+/// A run of one row's tuples. Each has the row's values of the `shared` factors, and of one of
+/// `factors`. If the walk is through one factor, called the *pivot*, each has a value of that too.
 ///
-/// With `id` as the row's value of one of `factors`, the index is `base + ranks[id]`, plus
-/// `pivot_ranks[pivot]` for any value of the pivot.
+/// Where the row has the value `id` of one of `factors`, that tuple's index is `base + ranks[id]`.
+/// With a pivot, add `pivot_ranks` of the pivot's value.
 pub(crate) struct RowRun<'a> {
     pub(crate) shared: &'a [usize],
     /// The rows that agree with this one on `shared`.

@@ -14,7 +14,7 @@ pub(super) struct Engine<'e, 'a> {
     worker: &'e mut Worker<'a>,
     task: &'e mut Task,
     pub(super) uncovered: Uncovered<'a>,
-    /// The model's weight for a goal's weight of 1.
+    /// Multiplying a goal's whole-number weight by this gives the weight as the user stated it.
     pub(super) scale: f64,
     /// What a weighted density counts a free factor as.
     pub(super) weighted_share: f64,
@@ -49,6 +49,8 @@ impl<'e, 'a> Engine<'e, 'a> {
         self.complete_pins(planned)?;
         while !self.uncovered.is_empty() && self.task.wants_more_than(planned.len()) {
             let mut row = self.best_row(&[])?;
+            // A row that adds nothing would be built again and again. Build one around a missing
+            // tuple instead.
             if !self.uncovered.cover(&row) {
                 self.worker.steps += self.uncovered.weights.len() as u64;
                 row = self.best_row(&self.uncovered.heaviest().0)?;
@@ -76,7 +78,8 @@ impl<'e, 'a> Engine<'e, 'a> {
                 continue;
             }
             let pin = planned[at].locked_cells();
-            // The rules of this stage may exclude the pin, which then waits for the next.
+            // While avoided rows are ruled out, no row may hold the pin. It is then filled in the
+            // second pass, which allows them.
             if self
                 .worker
                 .solver

@@ -1,6 +1,11 @@
 //! The framework of Bryce, Colbourn and Cohen: one engine for all methods that add a row at a time.
 //!
-//! Layer 1, the repetitions, is here. [`engine`] has the candidates, and [`row`] layers 3 and 4.
+//! Such methods differ in four choices, which the framework calls layers:
+//!
+//! 1. how many whole plans to build, keeping the smallest (here);
+//! 2. how many candidates to build for each row, keeping the best ([`engine`]);
+//! 3. in what order to fill a row's factors ([`row`]);
+//! 4. which value to give each factor ([`row`] again).
 
 mod engine;
 mod explain;

@@ -15,7 +15,7 @@ pub(super) struct Filler<'a> {
     uncovered: &'a Uncovered<'a>,
     /// By factor: the uncovered weight that it is in.
     pub(super) factor_weights: Vec<f64>,
-    /// By factor: what the order goes by, where filling the row does not change that.
+    /// By factor: its score under the orders that are settled before the row is filled.
     standings: Vec<f64>,
     factors: Ranking,
     values: Ranking,

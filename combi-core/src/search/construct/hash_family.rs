@@ -1,9 +1,11 @@
 //! Covering perfect hash families (Sherwood, Martirosyan and Colbourn), found by search.
 //!
-//! These are the columns of [`linear`](super::linear) in several blocks, above strength 2. Choosing
-//! one vector sets a whole block of a column, so the search is over far fewer things than cells.
+//! These are [`linear`](super::linear) arrays of several blocks, above strength 2. Each column
+//! needs a vector in each block, such that every set of t columns is independent in at least one
+//! block. One vector decides a column's cells in a whole block of rows, so there are far fewer
+//! choices to search than there are cells.
 
-use super::field::Field;
+use super::field::FiniteField;
 use super::linear::expand;
 use super::{Array, digits};
 use crate::worker::Worker;
@@ -22,7 +24,7 @@ pub(super) fn array(
     if strength < 3 || levels[0] > 11 {
         return None;
     }
-    let field = Field::at_least(levels[0]);
+    let field = FiniteField::at_least(levels[0]);
     let (order, size) = (field.order, field.order.pow(strength as u32));
     let most_blocks = most_rows.checked_sub(order)? / (size - order);
     if (size - 1) / (order - 1) > Directions::BITS as usize || most_blocks < 2 {

@@ -1,7 +1,13 @@
-//! The most pairs in a fixed number of rows, by simulated annealing. Every value comes first.
+//! Covers the most pairs in a fixed number of rows, by simulated annealing.
+//!
+//! A search that took only moves that gain would soon be stuck. Annealing also takes a move that
+//! loses, if the loss is below a random tolerance. The tolerance is scaled by a *temperature* that
+//! falls to zero, so the search roams at first and settles at the end.
+//!
+//! Running every value comes before any pair: no move is taken that leaves more values unused.
 
 use super::search::PairSearch;
-use super::start::{self, Style};
+use super::start::{self, RowStyle};
 use crate::Error;
 use crate::planned_row::PlannedRow;
 use crate::worker::Worker;
@@ -17,7 +23,7 @@ pub(crate) fn budgeted(
     steps: u64,
 ) -> Result<Vec<PlannedRow>, Error> {
     let (goal, reduced) = (worker.goal, worker.goal.space.reduced());
-    let (mut planned, _) = start::greedy(worker, start, Style::Filled, budget, u64::MAX)?;
+    let (mut planned, _) = start::greedy(worker, start, RowStyle::Filled, budget, u64::MAX)?;
     worker.pad(&mut planned, budget)?;
     let mut search = PairSearch::new(worker, planned, reduced.weights.clone());
     while search.planned.len() > budget && search.drop_row().is_some() {}
@@ -33,10 +39,11 @@ pub(crate) fn budgeted(
     Ok(planned)
 }
 
-/// The model's values that no row holds, and the weight of the missing pairs. The first decides.
+/// How many of the model's values no row holds, and the weight of the missing pairs. Less is
+/// better, and the weight only breaks ties.
 type Shortfall = (usize, i64);
 
-/// The values and the weight that a move wins. The first decides.
+/// How many more values a move runs, and the weight that it wins. The weight only breaks ties.
 type Gain = (i64, i64);
 
 struct Annealer<'w, 'a> {
@@ -46,7 +53,7 @@ struct Annealer<'w, 'a> {
 }
 
 impl Annealer<'_, '_> {
-    /// Gives the best rows that it meets.
+    /// Anneals for `steps`, and gives the best rows that it saw on the way.
     fn run(&mut self, steps: u64) -> Vec<Box<[u64]>> {
         let (mut best, mut best_rows) = (self.shortfall(), self.search.tally.rows.clone());
         if (self.search.planned.iter()).all(|it| !it.locked.contains(&false)) {
@@ -81,14 +88,14 @@ impl Annealer<'_, '_> {
         best_rows
     }
 
-    /// A shortfall that no rows can better.
+    /// A lower bound on the shortfall. The search ends if it gets there.
     fn floor(&self) -> Shortfall {
         let (goal, rows) = (self.search.worker.goal, self.search.planned.len());
         if goal.is_weighted || goal.is_partial() {
             return (0, 0);
         }
-        // The bounds count the model's own pairs. The search counts the same ones if it runs every
-        // value, or has merged and dropped no factor.
+        // The count of unused values is about the model's own factors, so it holds only if the
+        // reduced model has merged and dropped none of them.
         let is_whole = self.search.reduced.numbering.ids.factors() == goal.space.ids.factors();
         let levels = goal.space.possible_levels();
         let unused = levels.iter().map(|it| it.saturating_sub(rows)).sum();
@@ -98,6 +105,7 @@ impl Annealer<'_, '_> {
         )
     }
 
+    /// What a typical random change of one cell loses.
     fn median_loss(&mut self) -> f64 {
         let mut losses = Vec::new();
         for _ in 0..50 {
@@ -129,9 +137,11 @@ impl Annealer<'_, '_> {
             return best > too_little;
         }
         let random = &mut search.worker.random;
-        let wanted = match self.unused.is_empty() || random.below(4) > 0 {
-            true => search.tally.random_open(random),
-            false => [self.unused[random.below(self.unused.len())]; 2],
+        let wanted = if self.unused.is_empty() || random.below(4) > 0 {
+            search.tally.random_open(random)
+        } else {
+            // A single value is asked for as a pair of itself.
+            [self.unused[random.below(self.unused.len())]; 2]
         };
         let any_row = random.below(search.planned.len());
         if kind > 4 {
@@ -153,7 +163,7 @@ impl Annealer<'_, '_> {
     }
 }
 
-/// Chooses the proposal if it gains more than `best`, which it then becomes.
+/// If the search's proposal gains more than `best`, makes it the chosen move and updates `best`.
 fn consider(search: &mut PairSearch<'_, '_>, best: &mut Gain) {
     let (uses, merged) = (&*search.tally.uses, &*search.reduced.merged);
     let (mut changes, mut values) = (search.mover.proposal.changes.as_slice(), 0);

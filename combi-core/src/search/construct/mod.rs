@@ -1,8 +1,12 @@
-//! Arrays from algebra, which no search of single cells would find.
+//! Ready-made arrays from algebra, which are often smaller than any that a search would find.
 //!
-//! Each construction knows only a strength and some levels. Its array is then fitted to the model:
-//! the largest factors take its columns, and any other factor or surplus symbol is filled at
-//! random. So an array is only a start, which the search completes and trims.
+//! For example, take the 9 rows `(a, b, a + b, a + 2b)` with `a` and `b` from 0 to 2, modulo 3. Any
+//! two columns determine `a` and `b`, so they show each of their 9 pairs exactly once.
+//!
+//! A construction knows only a strength and the factors' sizes, and gives rows of *symbols*. These
+//! are then fitted to the model. The largest factors take the columns, any other factor or surplus
+//! symbol gets random values, and rows that break a constraint are mended. So an array is only a
+//! start, which the search completes and trims.
 
 mod cyclic;
 mod doubling;

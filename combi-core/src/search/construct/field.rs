@@ -2,7 +2,7 @@
 
 use super::digits;
 
-pub(super) struct Field {
+pub(super) struct FiniteField {
     pub(super) order: usize,
     sums: Vec<usize>,
     /// The powers of a generator, and their inverse.
@@ -10,7 +10,7 @@ pub(super) struct Field {
     logarithms: Vec<usize>,
 }
 
-impl Field {
+impl FiniteField {
     /// The smallest field with at least `order` elements.
     pub(super) fn at_least(order: usize) -> Self {
         let mut order = order.max(2);

@@ -2,34 +2,34 @@
 //!
 //! Each effort goes on from where the one below it ended, so more effort never gives more rows.
 
-use super::by_cells;
-use super::engine::SearchKind;
+use super::kind::SearchKind;
 use super::lanes::{LANES, race};
-use crate::construct::Start;
+use super::{cells, construct, pairs};
 use crate::goal::Goal;
 use crate::planned_row::PlannedRow;
+use crate::search::construct::Start;
 use crate::worker::Worker;
-use crate::{Effort, Error, Model, Row, Space, construct, pairs};
+use crate::{Effort, Error, Model, Row, Space};
 
 /// A search that makes a complete plan smaller, until it has enough rows or the steps are spent.
 type Shrink = fn(&mut Worker<'_>, Vec<PlannedRow>, usize, u64) -> Vec<PlannedRow>;
 
 /// A search for a small complete plan. Its worker's goal should have no priorities.
-pub(super) struct Shrinker<'a> {
+pub(crate) struct Shrinker<'a> {
     worker: Worker<'a>,
     /// The pins and kept rows, which every plan starts with.
     fixed: Vec<PlannedRow>,
     /// The smallest complete plan so far.
-    pub(super) best: Vec<PlannedRow>,
+    pub(crate) best: Vec<PlannedRow>,
     /// A plan that fits this ends the search.
     budget: Option<usize>,
     /// It is proven that no fewer rows are complete.
-    pub(super) fewest_rows: usize,
+    pub(crate) fewest_rows: usize,
 }
 
 impl<'a> Shrinker<'a> {
     /// Makes the quick plan, which may stop once it fits `budget`.
-    pub(super) fn new(
+    pub(crate) fn new(
         worker: Worker<'a>,
         fixed: &[PlannedRow],
         budget: Option<usize>,
@@ -47,7 +47,7 @@ impl<'a> Shrinker<'a> {
         Ok(this)
     }
 
-    pub(super) fn continue_to(&mut self, effort: Effort) -> Result<(), Error> {
+    pub(crate) fn continue_to(&mut self, effort: Effort) -> Result<(), Error> {
         if effort != Effort::Quick {
             self.stage(Effort::Normal)?;
         }
@@ -70,7 +70,7 @@ impl<'a> Shrinker<'a> {
         // The search trims a first plan by much, so that may start above the limit.
         let (worker, room) = (&mut self.worker, most_rows.saturating_mul(2));
         let start = match SearchKind::of(worker.goal) {
-            SearchKind::Cells => by_cells::start(worker, &self.fixed, room),
+            SearchKind::Cells => cells::start(worker, &self.fixed, room),
             SearchKind::Pairs | SearchKind::Both => pairs::complete(worker, &self.fixed, room),
         };
         self.best = start.map_err(|error| match error {
@@ -89,7 +89,7 @@ impl<'a> Shrinker<'a> {
         let steps = effort.shrinking_steps(goal, self.best.len());
         match SearchKind::of(goal) {
             SearchKind::Cells => {
-                self.shrink(by_cells::shrunk, steps / 4);
+                self.shrink(cells::shrunk, steps / 4);
                 if !self.is_done() {
                     let starts = construct::direct(
                         &mut self.worker,
@@ -99,7 +99,7 @@ impl<'a> Shrinker<'a> {
                     )?;
                     self.try_starts(starts, steps / 4)?;
                 }
-                self.shrink(by_cells::shrunk, steps / 2);
+                self.shrink(cells::shrunk, steps / 2);
                 self.prove(effort.steps(goal) / 16);
             }
             SearchKind::Pairs => {
@@ -109,7 +109,7 @@ impl<'a> Shrinker<'a> {
             SearchKind::Both => {
                 self.shrink(pairs::shrunk, steps / 2);
                 self.prove(steps / 8);
-                self.shrink(by_cells::shrunk, steps / 2);
+                self.shrink(cells::shrunk, steps / 2);
             }
         }
         Ok(())
@@ -151,7 +151,7 @@ impl<'a> Shrinker<'a> {
         let steps = steps / attempts.len().max(1) as u64;
         if let Some(complete) = attempts
             .into_iter()
-            .find_map(|it| by_cells::completed(&mut self.worker, it, steps))
+            .find_map(|it| cells::completed(&mut self.worker, it, steps))
         {
             self.best = complete;
         }
@@ -180,7 +180,7 @@ impl<'a> Shrinker<'a> {
         let first = if engine == SearchKind::Both {
             pairs::shrunk
         } else {
-            by_cells::shrunk
+            cells::shrunk
         };
         self.shrink(first, steps / 8);
         self.prove(steps / 64);
@@ -190,9 +190,9 @@ impl<'a> Shrinker<'a> {
                 construct::searched(&mut self.worker, &self.fixed, most_rows, steps / 5, subplan)?;
             self.try_starts(starts, steps / 16)?;
         }
-        self.shrink(by_cells::shrunk, steps / 8);
+        self.shrink(cells::shrunk, steps / 8);
         self.race(first, steps / 4);
-        self.race(by_cells::shrunk, steps / 4);
+        self.race(cells::shrunk, steps / 4);
         Ok(())
     }
 
@@ -219,6 +219,6 @@ fn subplan(
     let space = Space::new(Model::new(levels.to_vec()).with_strength(strength), limits)?;
     let goal = Goal::new(&space)?;
     let mut shrinker = Shrinker::new(worker.aimed_at(&goal), &[], None, usize::MAX)?;
-    shrinker.shrink(by_cells::shrunk, steps);
+    shrinker.shrink(cells::shrunk, steps);
     Ok(crate::planned_row::rows_of(&shrinker.best))
 }

@@ -1,12 +1,12 @@
-//! Complete plans by the cell search of `search`.
+//! Complete plans by the cell search.
 
+use super::CellSearch;
+use super::pack::pack;
 use crate::Error;
-use crate::construct::Start;
 use crate::explicit::Shortlist;
 use crate::limits::count_sets;
 use crate::planned_row::PlannedRow;
-use crate::search::Search;
-use crate::search::pack::pack;
+use crate::search::construct::Start;
 use crate::worker::Worker;
 
 /// A start that misses more tuples is not worth searching from.
@@ -14,7 +14,7 @@ const MOST_MISSING_AT_A_START: i64 = 50_000;
 
 /// A first plan of at most `most_rows` rows: Algorithm 1 on a random pool, while its rows add more
 /// than packed ones would, and then packing.
-pub(super) fn start(
+pub(crate) fn start(
     worker: &mut Worker<'_>,
     fixed: &[PlannedRow],
     most_rows: usize,
@@ -38,7 +38,7 @@ pub(super) fn start(
 /// The rows of a construction, if `steps` of search make them complete.
 ///
 /// It fits the other factors to the built ones first, so as not to wreck those, and then frees all.
-pub(super) fn completed(
+pub(crate) fn completed(
     worker: &mut Worker<'_>,
     Start { mut planned, built }: Start,
     steps: u64,
@@ -53,7 +53,7 @@ pub(super) fn completed(
             .for_each(|&factor| planned[row].locked[factor] = true);
     }
     let hopeless = MOST_MISSING_AT_A_START * worker.goal.unit;
-    let mut search = Search::new(worker, planned).ok()?;
+    let mut search = CellSearch::new(worker, planned).ok()?;
     if search.best_deficit().weight > hopeless {
         return None;
     }
@@ -67,13 +67,13 @@ pub(super) fn completed(
 }
 
 /// A complete plan with as few rows as `steps` can make of `complete`. It stops at `enough`.
-pub(super) fn shrunk(
+pub(crate) fn shrunk(
     worker: &mut Worker<'_>,
     mut complete: Vec<PlannedRow>,
     enough: usize,
     steps: u64,
 ) -> Vec<PlannedRow> {
-    let Ok(mut search) = Search::new(worker, complete.clone()) else {
+    let Ok(mut search) = CellSearch::new(worker, complete.clone()) else {
         return complete;
     };
     let deadline = search.worker.deadline(steps);

@@ -1,6 +1,6 @@
 //! How many steps each effort buys. A million take about 2 ms optimised, and 7 ms unoptimised.
 
-use super::engine::{SearchKind, is_tight};
+use super::kind::{SearchKind, is_tight};
 use crate::Effort;
 use crate::goal::Goal;
 
@@ -9,7 +9,7 @@ const MODEST: u64 = 100_000;
 
 impl Effort {
     /// The steps for one search.
-    pub(super) fn steps(self, goal: &Goal<'_>) -> u64 {
+    pub(crate) fn steps(self, goal: &Goal<'_>) -> u64 {
         let tuples = goal.tuples() as u64;
         // However few the tuples, each cell of a complete plan needs some moves of its own.
         let cells = (goal.fewest_rows() * goal.space.ids.factors()) as u64;
@@ -32,7 +32,7 @@ impl Effort {
     }
 
     /// The steps for shrinking a complete plan of `rows` rows.
-    pub(super) fn shrinking_steps(self, goal: &Goal<'_>, rows: usize) -> u64 {
+    pub(crate) fn shrinking_steps(self, goal: &Goal<'_>, rows: usize) -> u64 {
         let (tuples, steps) = (goal.tuples() as u64, self.steps(goal));
         // Dropping a row of a very large model takes many moves, and those are dear.
         let for_large = 500 * tuples.min(12_000_000);
@@ -50,7 +50,7 @@ impl Effort {
     }
 
     /// The steps for making good use of spare cells.
-    pub(super) fn polish_steps(self, goal: &Goal<'_>) -> u64 {
+    pub(crate) fn polish_steps(self, goal: &Goal<'_>) -> u64 {
         let tuples = goal.tuples() as u64;
         match self {
             Self::Quick => (200 * tuples).min(500_000),

@@ -2,8 +2,11 @@
 
 use super::Array;
 
-/// Turns each symbol `x` into the two columns `x` and `x + shift`. The shift is 0 for the rows of
-/// `triples`, and each other amount in turn for those of `pairs`.
+/// An array for all triples of twice as many columns, from one for all `triples` and one for all
+/// `pairs` of the same columns.
+///
+/// Each symbol `x` becomes the two columns `x` and `x + shift`. The rows of `triples` are used
+/// once, with a shift of 0. The rows of `pairs` are used once with each other shift.
 pub(super) fn array(triples: &Array, pairs: &Array, symbols: usize) -> Array {
     let doubled = |row: &Vec<usize>, by: usize| {
         row.iter()

@@ -3,7 +3,7 @@
 //! Each move covers one of a few sampled missing tuples at the least cost. A tuple that stays
 //! missing grows heavier, until covering it is worth what that breaks.
 
-use super::Search;
+use super::CellSearch;
 
 /// For this many moves, a changed cell may not change again.
 pub(super) const TENURE: u64 = 2;
@@ -21,14 +21,14 @@ const TUPLES_PER_LATER_LEAP: usize = 5000;
 const STRESSES_PER_RELAXATION: usize = 1000;
 
 #[derive(Clone, Copy)]
-struct Move {
+struct CellMove {
     row: usize,
     id: usize,
     price: i64,
     changed_at: u64,
 }
 
-impl Search<'_, '_> {
+impl CellSearch<'_, '_> {
     pub(crate) fn tabu(&mut self, deadline: u64) {
         let tuples = self.worker.goal.tuples() as u64;
         let moves_per_leap = MOVES_PER_LEAP.max(tuples as usize / TUPLES_PER_LATER_LEAP);
@@ -64,7 +64,7 @@ impl Search<'_, '_> {
     }
 
     /// Looks at every change of one cell that covers the open tuple at `position`.
-    fn consider(&mut self, position: usize, best: &mut Option<Move>) {
+    fn consider(&mut self, position: usize, best: &mut Option<CellMove>) {
         let (tuple, ids) = (self.scores.open.all[position], &self.worker.goal.space.ids);
         let (factors, length, mut at) = (ids.factors(), tuple.length as usize, 0);
         while at < length {
@@ -84,7 +84,7 @@ impl Search<'_, '_> {
                     let is_better =
                         best.is_none_or(|it| price > it.price || changed_at < it.changed_at);
                     if is_better && changed_at + TENURE < self.moves && self.may_set(row, id) {
-                        *best = Some(Move {
+                        *best = Some(CellMove {
                             row,
                             id,
                             price,

@@ -1,7 +1,8 @@
-//! Kleitman and Spencer's columns for two-valued factors, which are the most that N rows can hold.
+//! Pairwise arrays for two-valued factors, by Kleitman and Spencer, with the most columns possible.
 //!
-//! Each has a 0 in the first row and 1s in half of all rows, rounded up. Any two such columns that
-//! differ show all four pairs.
+//! Each column has a 0 in the first row, and 1s in half of all rows, rounded up. Take two different
+//! such columns. The first row has (0, 0). Their 1s are too many to avoid each other, which gives
+//! (1, 1). Neither has all the other's 1s, which gives (0, 1) and (1, 0).
 
 use super::Array;
 use crate::random::Random;

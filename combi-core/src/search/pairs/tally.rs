@@ -1,4 +1,8 @@
-//! Which pairs no row holds, and which exactly one does, kept up to date as rows change.
+//! Keeps track of which pairs no row holds, and which exactly one row does, as the rows change.
+//!
+//! Those two sets price any move. A row that takes a value wins the open pairs of that value with
+//! the rest of the row. A row that gives one up loses the pairs that it alone held. Both sets are
+//! bit matrices with a line for each value, so 64 pairs are counted at a time.
 
 use crate::goal::Goal;
 use crate::random::Random;
@@ -31,7 +35,7 @@ pub(super) fn wanted(goal: &Goal<'_>) -> BitMatrix {
     wanted
 }
 
-pub(super) struct Tally {
+pub(super) struct PairTally {
     /// For each row, the values that it holds.
     pub(super) rows: Vec<Box<[u64]>>,
     /// For each value, the rows that hold it, and how many they are.
@@ -51,13 +55,14 @@ pub(super) struct Tally {
     pub(super) weights: Box<[i64]>,
     /// For each value, the partners whose pairs with it have extra weight, and how much.
     stress: Box<[Vec<(usize, i64)>]>,
-    /// For each word of a set, the weight that all its values share, or 0.
+    /// For each word of a set, the weight of its 64 values if they all have the same, or else 0.
+    /// Such a word is weighed by counting its bits.
     word_weights: Box<[i64]>,
     /// The work done since the search last took it.
     pub(super) steps: u64,
 }
 
-impl Tally {
+impl PairTally {
     pub(super) fn new(
         reduced: &Reduced,
         wanted: BitMatrix,
@@ -223,6 +228,9 @@ impl Tally {
         let far = self.steps_to_mirror();
         let scanned = bit_matrix::members(&self.holders.lines[id]).take(ROWS_TO_SCAN);
         self.steps += 30 + overlap(&self.rows, scanned, any, several);
+        // The row's pairs with `id` each lose a holder. One that had a single holder is now open.
+        // One that is in several of the scanned rows needs no change. Any other may be down to one
+        // holder, which is certain if all rows with `id` were scanned.
         let (held, is_exact, mut word) = (&*self.rows[row], self.uses[id] <= ROWS_TO_SCAN, 0);
         while word < held.len() {
             let mut lost = self.once.lines[id][word] & held[word];

@@ -1,7 +1,9 @@
-//! As few rows as cover every pair: drop a row, and cover again what only it held.
+//! Makes a complete pairwise plan smaller: drops a row, covers again what only it held, and
+//! repeats.
 //!
-//! A move is made only if it loses no weight. A pair for which there is no such move grows heavier,
-//! until covering it is worth what that breaks.
+//! A move is made only if it wins as much weight as it loses. If an open pair has no such move, its
+//! weight goes up, until covering it is worth what that uncovers. The pairs that are hard to place
+//! thus end up heavy and stay covered, while the easy ones move around them.
 
 use std::collections::VecDeque;
 
@@ -49,15 +51,17 @@ pub(crate) fn shrunk(
 
 struct Descent<'w, 'a> {
     search: PairSearch<'w, 'a>,
-    /// For each of the last `tenure` turns, any pair that it covered and its row. These must stay.
+    /// The pair that each of the last few turns covered, if any, and in which row. No move may undo
+    /// these, or the search would go back and forth between two plans.
     recent: VecDeque<Option<(usize, [usize; 2])>>,
+    /// For how many turns a move is protected.
     tenure: usize,
-    /// A stuck pair's extra weight grows by one such part of itself.
+    /// Each time that a pair is stuck, its extra weight grows by itself divided by this.
     stress_share: i64,
 }
 
 impl Descent<'_, '_> {
-    /// Whether every pair is covered again by the deadline.
+    /// Searches until every pair is covered again, and says whether that was before the deadline.
     fn cover(&mut self, deadline: u64) -> bool {
         self.recent.clear();
         while self.search.may_continue(deadline) {

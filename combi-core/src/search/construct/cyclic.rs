@@ -1,8 +1,12 @@
-//! Group starters: a few rows that, rotated through all columns and symbols, cover everything.
+//! Group starters: a few rows that cover everything once they are rotated in every way.
 //!
-//! The first `cycled` symbols rotate and the rest stay fixed (Meagher and Stevens). Tuples fall
-//! into orbits under both rotations, and a search finds starters that meet every orbit. Tuples of
-//! fixed symbols alone are left to a smaller array.
+//! A row is rotated in two ways. Its cells move around a ring of columns, so `0 0 1` also gives `0
+//! 1 0` and `1 0 0`. And its symbols move around a cycle, so with two symbols it also gives `1 1
+//! 0`. Only the first `cycled` symbols do that, and the rest stay fixed (Meagher and Stevens).
+//!
+//! The tuples that these rotations turn into each other make an *orbit*. If a starter holds one
+//! tuple of an orbit, its rotations hold them all. So the search only has to find starters that
+//! meet every orbit. Tuples of fixed symbols alone are left to a smaller array.
 
 use std::cmp::Reverse;
 

@@ -1,19 +1,20 @@
 //! The most coverage in a fixed number of rows.
 
-use super::engine::SearchKind;
+use super::cells::{CellSearch, Deficit};
+use super::kind::SearchKind;
 use super::lanes::{LANES, race};
-use crate::construct::Start;
+use super::{construct, pairs};
 use crate::explicit::Shortlist;
 use crate::limits::count_sets;
 use crate::planned_row::{PlannedRow, push_chosen, rows_of};
-use crate::search::{Deficit, Search};
+use crate::search::construct::Start;
 use crate::worker::Worker;
-use crate::{Effort, Error, Row, construct, pairs};
+use crate::{Effort, Error, Row};
 
 /// Extends `fixed` to `budget` rows, from a greedy start and from each construction that fits.
 ///
 /// `complete` is a complete plan that holds `fixed` and has too many rows, if one is at hand.
-pub(super) fn plan(
+pub(crate) fn plan(
     worker: &mut Worker<'_>,
     fixed: &[PlannedRow],
     complete: Option<&[PlannedRow]>,
@@ -56,7 +57,7 @@ pub(super) fn plan(
     let mut best: Option<(Deficit, Vec<PlannedRow>)> = None;
     for mut start in starts {
         run_every_value(worker, &mut start, trial);
-        let mut search = match Search::new(worker, start) {
+        let mut search = match CellSearch::new(worker, start) {
             Ok(search) => search,
             Err(start) => return Ok(improved_by_sample(worker, start, steps)),
         };
@@ -75,7 +76,7 @@ pub(super) fn plan(
 }
 
 /// Goes on from a plan in every lane, and takes the best.
-pub(super) fn race_on(worker: &mut Worker<'_>, planned: Vec<PlannedRow>) -> Vec<PlannedRow> {
+pub(crate) fn race_on(worker: &mut Worker<'_>, planned: Vec<PlannedRow>) -> Vec<PlannedRow> {
     let (goal, budget) = (worker.goal, planned.len());
     let engine = SearchKind::of(goal);
     let steps = Effort::Thorough.steps(goal) / 2 / LANES as u64;
@@ -136,7 +137,7 @@ fn run_every_value(worker: &mut Worker<'_>, planned: &mut Vec<PlannedRow>, steps
 }
 
 fn improved(worker: &mut Worker<'_>, planned: Vec<PlannedRow>, steps: u64) -> Vec<PlannedRow> {
-    match Search::new(worker, planned) {
+    match CellSearch::new(worker, planned) {
         Ok(mut search) => {
             let deadline = search.worker.deadline(steps);
             search.tabu(deadline);

@@ -1,4 +1,7 @@
-//! Searches side by side, with a result that does not depend on the number of threads.
+//! Runs several searches side by side, and keeps the best result.
+//!
+//! A *lane* is one such search, with a seed of its own. The number of lanes is fixed, so the result
+//! is the same whether they run on one thread or on eight.
 
 use std::sync::Mutex;
 

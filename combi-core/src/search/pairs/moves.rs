@@ -1,8 +1,12 @@
 //! Puts values in a valid row, and changes whatever else it takes to keep the row valid.
 //!
-//! Each value that is chosen bans those that it excludes. A banned value in the row gives way to a
-//! sibling, and a clause that this breaks is mended by the value that changes the fewest cells.
-//! Nothing is ever unbanned, so a move ends, though it may fail where a solver would not.
+//! 1. Each value that is put in *bans* the values that no valid row holds together with it.
+//! 2. Each banned value in the row is replaced by a *sibling*: another value of the same factor.
+//! 3. That may break a longer rule, which is kept as a *clause*: a list of values of which the row
+//!    must hold one. The value of the clause that changes the fewest cells is put in, as in step 1.
+//!
+//! A ban is never lifted, so this always ends. It may fail where a solver would find a way, but it
+//! is much faster.
 
 use crate::logic::Rules;
 use crate::random::Random;
@@ -14,7 +18,7 @@ const MOST_OPTIONS: usize = 8;
 
 /// A change to one row.
 #[derive(Clone)]
-pub(super) struct Move {
+pub(super) struct RowMove {
     pub(super) row: usize,
     /// The row as it would be.
     pub(super) held: Box<[u64]>,
@@ -27,7 +31,7 @@ pub(super) struct Mover<'a> {
     rules: &'a Rules,
 
     /// The move that was last worked out.
-    pub(super) proposal: Move,
+    pub(super) proposal: RowMove,
     /// The values that the row may not hold.
     pub(super) banned: Box<[u64]>,
     random: Random,
@@ -42,7 +46,7 @@ impl<'a> Mover<'a> {
             reduced,
             rules,
             banned: held.clone(),
-            proposal: Move {
+            proposal: RowMove {
                 row: 0,
                 held,
                 changes: Vec::new(),
@@ -52,8 +56,11 @@ impl<'a> Mover<'a> {
         }
     }
 
-    /// Works out the proposal that puts `wanted` in a row that has `held`, and can never hold
-    /// `blocked`. Says whether there is one. Where there is a choice, it favours `open` pairs.
+    /// Works out how to put `wanted` in a row, and says whether it found a way. If so, that is in
+    /// `self.proposal`.
+    ///
+    /// The row now has the values `held`, and its locked cells rule out the values `blocked`. Where
+    /// there is a choice of values, the one that covers the most `open` pairs wins.
     pub(super) fn propose(
         &mut self,
         held: &[u64],
@@ -83,6 +90,7 @@ impl<'a> Mover<'a> {
             }
             checked += 1;
         }
+        // Rules that could not be written as clauses are not mended, only checked.
         self.reduced.unwritten.is_empty() || {
             let row = self.reduced.row_of(&self.proposal.held);
             self.steps += 10 * row.len() as u64 + 50 * self.reduced.unwritten.len() as u64;

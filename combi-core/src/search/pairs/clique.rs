@@ -1,8 +1,12 @@
-//! A lower bound on a complete plan: pairs of which no row can hold two each need a row of their own.
+//! Proves a lower bound on the size of a complete plan.
 //!
-//! If a complete plan is as small as such a clique, each of its rows alone holds one of the pairs.
-//! So the search takes a small plan, and looks for a pair in each row. A row that stays without one
-//! grows heavier, until its pair is worth the members that it drives out.
+//! Suppose that there are 20 pairs, and no valid row can hold any two of them. Then each needs a
+//! row of its own, and no complete plan has fewer than 20 rows. Such a set of pairs is a *clique*.
+//!
+//! A small complete plan shows where to look. If it is as small as a clique, then each of its rows
+//! is the only holder of one of the clique's pairs. So the search tries to pick one such pair from
+//! each row. Two pairs that might share a row are *rivals*, and adding one drives the other out. A
+//! row that stays without a pair grows heavier, until its pair is worth more than its rivals.
 
 use std::cmp::Reverse;
 
@@ -23,7 +27,8 @@ const FIRST_WEIGHT: i32 = 16;
 /// For this many turns, a pair that was driven out may not return.
 const TENURE: u32 = 5;
 
-/// No complete plan has fewer rows than this. `complete` is one, and the smaller the better.
+/// The size of the largest clique found in `steps`. `complete` is a complete plan, and the smaller
+/// it is, the better the bound tends to be.
 pub(crate) fn fewest_rows(worker: &mut Worker<'_>, complete: &[PlannedRow], steps: u64) -> usize {
     let mut clique = Clique {
         candidates: candidates(worker, complete),
@@ -46,7 +51,7 @@ pub(crate) fn fewest_rows(worker: &mut Worker<'_>, complete: &[PlannedRow], step
 
 /// A pair that only one row of the plan holds.
 #[derive(Clone, Copy)]
-struct Candidate {
+struct LonePair {
     pair: [usize; 2],
     row: usize,
     /// The weight of its rivals: the members that some row might hold together with it.
@@ -55,8 +60,9 @@ struct Candidate {
     dropped_at: u32,
 }
 
-/// Of each row, the pairs whose values exclude the most.
-fn candidates(worker: &mut Worker<'_>, complete: &[PlannedRow]) -> Box<[Candidate]> {
+/// For each row, some of the pairs that only it holds. It prefers pairs whose values exclude many
+/// others, since those have the fewest rivals.
+fn candidates(worker: &mut Worker<'_>, complete: &[PlannedRow]) -> Box<[LonePair]> {
     let reduced = worker.goal.space.reduced();
     let tally = PairSearch::new(worker, complete.to_vec(), reduced.weights.clone()).tally;
     let excluded = reduced.excluded.lines.iter();
@@ -78,7 +84,7 @@ fn candidates(worker: &mut Worker<'_>, complete: &[PlannedRow]) -> Box<[Candidat
     let mut candidates = Vec::new();
     for (row, mut pairs) in by_row.into_iter().enumerate() {
         trim(&mut pairs);
-        candidates.extend(pairs.into_iter().map(|pair| Candidate {
+        candidates.extend(pairs.into_iter().map(|pair| LonePair {
             pair,
             row,
             rivals: 0,
@@ -103,7 +109,7 @@ fn banned_by(worker: &mut Worker<'_>, pair: [usize; 2]) -> Box<[u64]> {
 }
 
 struct Clique {
-    candidates: Box<[Candidate]>,
+    candidates: Box<[LonePair]>,
     /// The numbers of some candidates, each with the values that it bans.
     members: Vec<(usize, Box<[u64]>)>,
     /// By row. A member weighs what its row does.
@@ -123,13 +129,13 @@ impl Clique {
         self.candidates.iter_mut().for_each(|it| it.rivals = 0);
     }
 
-    /// Adds the candidate that gains the most, and weighs the rows that are left out if that is
-    /// nothing.
+    /// Adds the candidate whose row most outweighs its rivals. If none outweighs them, each row
+    /// that has no member grows heavier.
     fn step(&mut self, worker: &mut Worker<'_>) {
         self.turn += 1;
         let (mut best, mut most, mut oldest, mut at) = (None, -1, 0, 0);
         while at < self.candidates.len() {
-            let Candidate {
+            let LonePair {
                 row,
                 rivals,
                 dropped_at,
@@ -156,7 +162,7 @@ impl Clique {
 
     /// Adds a candidate in place of its rivals.
     fn add(&mut self, worker: &mut Worker<'_>, candidate: usize) {
-        let Candidate { pair, row, .. } = self.candidates[candidate];
+        let LonePair { pair, row, .. } = self.candidates[candidate];
         let is_rival =
             |it: &mut (usize, Box<[u64]>)| !pair.iter().any(|&id| bit_matrix::has(&it.1, id));
         let rivals: Vec<_> = self.members.extract_if(.., is_rival).collect();

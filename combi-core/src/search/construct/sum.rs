@@ -1,6 +1,9 @@
-//! Every combination of the t largest factors, and their sum for the next one.
+//! The smallest array for a model with one more factor than its strength, t.
 //!
-//! Any t of these columns determine the other, so for t + 1 factors no array is smaller.
+//! It has every combination of the t largest factors, and gives the next factor their sum, modulo
+//! its size. A tuple with that factor leaves out one of the t, which has enough values to make the
+//! sum anything. So every tuple is there, in no more rows than the t largest factors need by
+//! themselves.
 
 use super::Array;
 

@@ -1,4 +1,8 @@
-//! Greedy first plans, built a row at a time.
+//! Greedy first plans for the pair search, built a row at a time.
+//!
+//! Each row starts from one pair that no row holds yet, and takes in as many others as it can.
+//! There are two [styles](RowStyle) of doing that. A complete plan tries both, and keeps the
+//! smaller.
 
 use std::cmp::Reverse;
 
@@ -9,12 +13,12 @@ use crate::planned_row::PlannedRow;
 use crate::tuples::bit_matrix::{self, PairSet};
 use crate::worker::Worker;
 
-/// The step limit for `Style::Filled`, which wins only where few rows suffice.
+/// The step limit for `RowStyle::Filled`, which wins only where few rows suffice.
 const MOST_STEPS_TO_FILL: u64 = 100_000_000;
 
 /// How a row is built around the open pair that it starts from.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Style {
+pub(super) enum RowStyle {
     /// Each factor in turn takes the value that completes the most pairs.
     Filled,
     /// Whole pairs go in first, those of the values that exclude the most before the others.
@@ -29,12 +33,12 @@ pub(crate) fn complete(
 ) -> Result<Vec<PlannedRow>, Error> {
     let too_many = most_rows.saturating_add(1);
     let deadline = worker.steps + MOST_STEPS_TO_FILL;
-    let (filled, is_complete) = greedy(worker, fixed, Style::Filled, too_many, deadline)?;
+    let (filled, is_complete) = greedy(worker, fixed, RowStyle::Filled, too_many, deadline)?;
     if worker.monitor.cancelled() {
         return Ok(filled);
     }
     let to_beat = if is_complete { filled.len() } else { too_many };
-    let (packed, _) = greedy(worker, fixed, Style::Packed, to_beat, u64::MAX)?;
+    let (packed, _) = greedy(worker, fixed, RowStyle::Packed, to_beat, u64::MAX)?;
     let fewest = if is_complete && filled.len() <= packed.len() {
         filled
     } else {
@@ -56,7 +60,7 @@ pub(crate) fn complete(
 pub(super) fn greedy(
     worker: &mut Worker<'_>,
     fixed: &[PlannedRow],
-    style: Style,
+    style: RowStyle,
     most_rows: usize,
     deadline: u64,
 ) -> Result<(Vec<PlannedRow>, bool), Error> {
@@ -74,15 +78,15 @@ pub(super) fn greedy(
     while planned.len() < most_rows {
         let has_pairs = |id: &usize| open.counts[*id] > 0;
         let Some(first) = (match style {
-            Style::Filled => open.busiest(),
-            Style::Packed => order.iter().copied().find(has_pairs),
+            RowStyle::Filled => open.busiest(),
+            RowStyle::Packed => order.iter().copied().find(has_pairs),
         }) else {
             break;
         };
         let partners = &open.partners.lines[first];
         let second = match style {
-            Style::Filled => bit_matrix::members(partners).max_by_key(|&id| open.counts[id]),
-            Style::Packed => order
+            RowStyle::Filled => bit_matrix::members(partners).max_by_key(|&id| open.counts[id]),
+            RowStyle::Packed => order
                 .iter()
                 .copied()
                 .find(|&id| bit_matrix::has(partners, id)),
@@ -90,7 +94,7 @@ pub(super) fn greedy(
         let seed = [first, second.expect("a value with pairs has a partner")];
         let mut row = RowBuilder::new(&mut worker.solver, numbering);
         row.take(&seed);
-        if style == Style::Packed {
+        if style == RowStyle::Packed {
             row.pack(&open, &order);
         }
         row.fill(&open);

@@ -1,7 +1,10 @@
-//! Rows under search: finding a move, pricing it, and making it.
+//! The steps that both drivers of the pair search share: propose a move, price it, and make it.
+//!
+//! A driver has several moves *proposed*, one after another. It *chooses* each that is the best so
+//! far, and at the end *makes* the chosen one.
 
-use super::moves::{Move, Mover};
-use super::tally::{self, Tally};
+use super::moves::{Mover, RowMove};
+use super::tally::{self, PairTally};
 use crate::planned_row::PlannedRow;
 use crate::space::Reduced;
 use crate::tuples::bit_matrix;
@@ -10,21 +13,23 @@ use crate::worker::Worker;
 pub(super) struct PairSearch<'w, 'a> {
     pub(super) worker: &'w mut Worker<'a>,
     pub(super) reduced: &'a Reduced,
-    pub(super) tally: Tally,
+    pub(super) tally: PairTally,
     pub(super) mover: Mover<'a>,
     /// The best proposal so far, which is the move to make.
-    pub(super) chosen: Move,
-    /// The rows' locks and origins. Their values are taken out, as the tally has them in far less room.
+    pub(super) chosen: RowMove,
+    /// The rows' locks and origins. Their values are left empty here, since the tally holds them in
+    /// far less memory.
     pub(super) planned: Vec<PlannedRow>,
     /// For each row, the values that its locked cells exclude.
     blocked: Vec<Box<[u64]>>,
-    /// For each row, the weight that it alone held when that was last counted, and the count of steps at
-    /// which to count again.
+    /// For each row, the weight that only it held at the last count; and the step count at which to
+    /// count again.
     worths: (Vec<i64>, u64),
     scratch: [Box<[u64]>; 2],
-    /// The words of a set that are not empty.
+    /// Room for [`find_nearest`](Self::find_nearest) to list the words of a set that are not zero.
     words: Vec<usize>,
-    /// Rows, each after the number of its values that would be displaced, the fewest first.
+    /// What that function found: how many values would be displaced, and in which row. The fewest
+    /// come first.
     nearest: Vec<(usize, usize)>,
 }
 
@@ -53,7 +58,7 @@ impl<'w, 'a> PairSearch<'w, 'a> {
         Self {
             blocked: blocked.collect(),
 
-            tally: Tally::new(reduced, tally::wanted(goal), weights, rows),
+            tally: PairTally::new(reduced, tally::wanted(goal), weights, rows),
 
             scratch: [(); 2].map(|()| reduced.numbering.empty_set()),
             worths: (Vec::new(), 0),
@@ -146,7 +151,7 @@ impl<'w, 'a> PairSearch<'w, 'a> {
             .filter(|(old, new)| old != new)
             .map(|(old, new)| [old, new])
             .collect();
-        self.mover.proposal = Move {
+        self.mover.proposal = RowMove {
             row,
             held: changed,
             changes,
@@ -196,10 +201,10 @@ impl<'w, 'a> PairSearch<'w, 'a> {
         }
     }
 
-    /// The weight that the proposal would win, or lose if negative. Past a loss of `tolerance`, the
-    /// answer is only some loss above that.
+    /// The weight that the proposal would win, which is negative for a loss. Counting stops once
+    /// the loss is above `tolerance`, since the caller will refuse the move anyway.
     pub(super) fn price(&mut self, tolerance: i64) -> i64 {
-        let Move { row, held, changes } = &self.mover.proposal;
+        let RowMove { row, held, changes } = &self.mover.proposal;
         let (tally, others, mut price) = (&self.tally, &mut *self.scratch[0], 0);
         // Each changed value leaves `others` in turn, so that a pair of two of them counts once.
         others.copy_from_slice(held);
@@ -241,10 +246,12 @@ impl<'w, 'a> PairSearch<'w, 'a> {
         }
     }
 
-    /// Removes the optional row that alone holds the least, and gives its place.
+    /// Removes the optional row that is the only holder of the least weight, and gives its
+    /// position.
     pub(super) fn drop_row(&mut self) -> Option<usize> {
         let (worths, due) = &mut self.worths;
-        // Counting for every row is dear, so it waits until the search has done more than that.
+        // Counting for every row is slow, so it is done again only once the search has taken more
+        // steps than the last count did. In between, only the four lightest rows are recounted.
         if self.worker.steps + self.tally.steps >= *due {
             let before = self.tally.steps;
             *worths = self.tally.worths();

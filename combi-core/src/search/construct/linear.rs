@@ -4,18 +4,18 @@
 //! independent columns then show every tuple exactly once. With several *blocks*, each column has
 //! a vector in each, and t columns need only be independent in one of them.
 
-use super::field::Field;
+use super::field::FiniteField;
 use super::{Array, digits};
 
 /// A column's vector in each block.
-pub(super) type Column = Vec<Vec<usize>>;
+pub(super) type ColumnVectors = Vec<Vec<usize>>;
 
 pub(super) fn arrays(levels: &[usize], strength: usize, most_rows: usize) -> Vec<Array> {
     let least_rows = levels[0].checked_pow(strength as u32);
     if strength < 2 || levels.len() <= strength + 1 || least_rows.is_none_or(|it| it > most_rows) {
         return Vec::new();
     }
-    let smallest = Field::at_least(levels[0]);
+    let smallest = FiniteField::at_least(levels[0]);
     let mut arrays = Vec::new();
     if strength == 2 {
         let blocks = (1..).find(|&it| product_width(smallest.order, it) >= levels.len());
@@ -29,7 +29,8 @@ pub(super) fn arrays(levels: &[usize], strength: usize, most_rows: usize) -> Vec
         }
     }
     // The next field has more columns, and symbols to spare that the search can trim away.
-    let next = (smallest.order + 1 < levels.len()).then(|| Field::at_least(smallest.order + 1));
+    let next =
+        (smallest.order + 1 < levels.len()).then(|| FiniteField::at_least(smallest.order + 1));
     for field in [Some(smallest), next].iter().flatten() {
         arrays.extend(expand(field, &bush(field, strength), most_rows));
     }
@@ -37,7 +38,7 @@ pub(super) fn arrays(levels: &[usize], strength: usize, most_rows: usize) -> Vec
 }
 
 /// Bush's columns: the powers of each element, and one or two points at infinity.
-fn bush(field: &Field, strength: usize) -> Vec<Column> {
+fn bush(field: &FiniteField, strength: usize) -> Vec<ColumnVectors> {
     let powers = |base: usize| {
         let powers = std::iter::successors(Some(1), move |&it| Some(field.multiply(it, base)));
         powers.take(strength).collect()
@@ -56,8 +57,8 @@ fn product_width(order: usize, blocks: usize) -> usize {
 }
 
 /// Pairwise columns: any slope in each block, and an infinite one in at most one.
-fn product(order: usize, blocks: usize, wanted: usize) -> Vec<Column> {
-    let finite = |number, blocks| -> Column {
+fn product(order: usize, blocks: usize, wanted: usize) -> Vec<ColumnVectors> {
+    let finite = |number, blocks| -> ColumnVectors {
         digits(number, order, blocks)
             .into_iter()
             .map(|slope| vec![1, slope])
@@ -73,13 +74,17 @@ fn product(order: usize, blocks: usize, wanted: usize) -> Vec<Column> {
 }
 
 /// The rows of all blocks. Their first q rows depend only on a vector's first entry, and are shared.
-pub(super) fn expand(field: &Field, columns: &[Column], most_rows: usize) -> Option<Array> {
+pub(super) fn expand(
+    field: &FiniteField,
+    columns: &[ColumnVectors],
+    most_rows: usize,
+) -> Option<Array> {
     let (order, blocks, strength) = (field.order, columns[0].len(), columns[0][0].len());
     let block_rows = order.checked_pow(strength as u32)?;
     if blocks * (block_rows - order) + order > most_rows {
         return None;
     }
-    let is_affine = |column: &Column| column.iter().all(|vector| vector[0] == 1);
+    let is_affine = |column: &ColumnVectors| column.iter().all(|vector| vector[0] == 1);
     let shared_row = |symbol| {
         columns
             .iter()

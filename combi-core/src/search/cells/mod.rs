@@ -1,0 +1,278 @@
+//! The search at any strength, which mostly improves rows by one cell at a time.
+//!
+//! A [`move_scores`] table prices every change of one cell. [`tabu`] chooses among the changes, and
+//! [`CellSearch`] keeps them valid and remembers the best rows. [`pack`] gives it a complete start.
+
+mod move_scores;
+mod open;
+pub(crate) mod pack;
+mod shrink;
+mod tabu;
+
+use move_scores::MoveScores;
+pub(super) use shrink::{completed, shrunk, start};
+
+use crate::goal::Goal;
+use crate::planned_row::{PlannedRow, grid_of, rows_of};
+use crate::tuples::Holders;
+use crate::worker::Worker;
+use crate::{Cell, Row};
+
+/// How far rows are from their goal. Less is better, and the first field decides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Deficit {
+    unused_values: usize,
+    pub(crate) weight: i64,
+}
+
+impl Deficit {
+    /// The deficit of any rows, counted afresh.
+    pub(crate) fn of(goal: &Goal<'_>, planned: &[PlannedRow]) -> Self {
+        let space = goal.space;
+        let unused = space.unused_values(&rows_of(planned)).len() + space.impossible_values().len();
+        Self {
+            unused_values: if goal.every_value { unused } else { 0 },
+            weight: goal.shortfall(planned),
+        }
+    }
+}
+
+pub(crate) struct CellSearch<'w, 'a> {
+    pub(crate) worker: &'w mut Worker<'a>,
+    scores: MoveScores<'a>,
+    planned: Vec<PlannedRow>,
+    unused_values: usize,
+    /// Whether a row that is not avoided has to stay so.
+    pub(crate) shuns_avoided: bool,
+    /// No move is made that loses more weight than this.
+    pub(crate) most_loss: i64,
+    /// No rows miss less weight, so the search ends there.
+    floor: i64,
+    best: Best,
+    /// For each cell, the move in which it last changed.
+    changed_at: Vec<u64>,
+    moves: u64,
+}
+
+struct Best {
+    deficit: Deficit,
+    rows: Vec<Row>,
+    /// The rows that have changed since.
+    stale: Vec<bool>,
+}
+
+impl<'w, 'a> CellSearch<'w, 'a> {
+    /// Gives the rows back if a table of scores for them would be too large.
+    pub(crate) fn new(
+        worker: &'w mut Worker<'a>,
+        planned: Vec<PlannedRow>,
+    ) -> Result<Self, Vec<PlannedRow>> {
+        let (goal, ids) = (worker.goal, &worker.goal.space.ids);
+        let Some(mut scores) = MoveScores::new(goal, grid_of(ids, &planned)) else {
+            return Err(planned);
+        };
+        worker.steps += scores.take_steps();
+        let deficit = Deficit {
+            unused_values: 0,
+            weight: 0,
+        };
+        let mut search = Self {
+            worker,
+            scores,
+            unused_values: 0,
+            shuns_avoided: false,
+            most_loss: i64::MAX,
+            floor: 0,
+            best: Best {
+                deficit,
+                rows: Vec::new(),
+                stale: Vec::new(),
+            },
+            changed_at: vec![0; planned.len() * ids.factors()],
+            moves: tabu::TENURE,
+            planned,
+        };
+        search.start_over();
+        Ok(search)
+    }
+
+    /// Forgets the best rows so far, and takes the present ones as the best.
+    fn start_over(&mut self) {
+        let ids = 0..self.worker.goal.space.ids.count();
+        self.unused_values = ids.filter(|&id| self.is_unused(id)).count();
+        self.floor = self.worker.goal.least_shortfall(self.planned.len());
+        self.best = Best {
+            deficit: self.deficit(),
+            rows: rows_of(&self.planned),
+            stale: vec![false; self.planned.len()],
+        };
+    }
+
+    pub(crate) fn planned(&self) -> &[PlannedRow] {
+        &self.planned
+    }
+
+    pub(crate) fn best_deficit(&self) -> Deficit {
+        self.best.deficit
+    }
+
+    pub(crate) fn is_done(&self) -> bool {
+        self.best.deficit.weight <= self.floor
+    }
+
+    /// Goes back to the best rows so far.
+    pub(crate) fn rewind(&mut self) {
+        for row in 0..self.planned.len() {
+            self.replace(row, &self.best.rows[row].clone());
+        }
+    }
+
+    /// The best rows so far.
+    pub(crate) fn finish(mut self) -> Vec<PlannedRow> {
+        for (entry, row) in self.planned.iter_mut().zip(self.best.rows) {
+            entry.row = row;
+        }
+        self.planned
+    }
+
+    /// The weight that only this row covers, counted once for each of a tuple's factors.
+    pub(crate) fn worth(&self, row: usize) -> i64 {
+        self.scores.losses(row).iter().sum()
+    }
+
+    /// The number of cells that no tuple depends on.
+    pub(crate) fn spare_cells(&self) -> usize {
+        let losses = (0..self.planned.len()).flat_map(|row| self.scores.losses(row));
+        losses.filter(|&&loss| loss == 0).count()
+    }
+
+    /// The most that one change to this row, locked or not, could gain toward a missing tuple.
+    pub(crate) fn promise(&self, row: usize) -> Option<i64> {
+        let gains = self.scores.gains(row).iter().enumerate();
+        gains
+            .filter(|(_, gain)| **gain > 0)
+            .map(|(id, _)| self.scores.price(row, id))
+            .max()
+    }
+
+    /// Removes the optional row that is worth least, if there is one.
+    pub(crate) fn drop_row(&mut self) -> bool {
+        let optional = (0..self.planned.len()).filter(|&row| self.planned[row].is_optional());
+        let Some(row) = optional.min_by_key(|&row| self.worth(row)) else {
+            return false;
+        };
+        self.planned.swap_remove(row);
+        self.scores.swap_remove(row);
+        self.worker.steps += self.scores.take_steps() + 4 * self.changed_at.len() as u64;
+        self.start_over();
+        true
+    }
+
+    /// Lets the search change all of a row.
+    pub(crate) fn unlock(&mut self, row: usize) {
+        self.planned[row].locked.fill(false);
+    }
+
+    /// Puts `entry` in the place of a row of the best plan, if `steps` of search make up for that.
+    pub(crate) fn try_with(&mut self, row: usize, entry: PlannedRow, steps: u64) {
+        self.rewind();
+        let (before, deficit) = (self.planned.clone(), self.best.deficit);
+        self.replace(row, &entry.row);
+        self.planned[row] = entry;
+        self.start_over();
+        self.floor = deficit.weight;
+        let deadline = self.worker.deadline(steps);
+        self.tabu(deadline);
+        if self.best.deficit > deficit {
+            for (row, entry) in before.iter().enumerate() {
+                self.replace(row, &entry.row);
+            }
+            self.planned = before;
+            self.start_over();
+        }
+        self.rewind();
+    }
+
+    fn may_continue(&mut self, deadline: u64) -> bool {
+        !self.is_done()
+            && self
+                .worker
+                .may_continue(deadline, self.planned.len(), self.scores.open.len())
+    }
+
+    fn deficit(&self) -> Deficit {
+        let unused_values = if self.worker.goal.every_value {
+            self.unused_values
+        } else {
+            0
+        };
+        Deficit {
+            unused_values,
+            weight: self.scores.shortfall,
+        }
+    }
+
+    fn is_unused(&self, id: usize) -> bool {
+        let grid = &self.scores.grid;
+        grid.first_holder(grid.everyone(), id).is_none()
+    }
+
+    /// Whether a row may take the value `id`, and stay valid without costing the plan a value.
+    fn may_set(&mut self, row: usize, id: usize) -> bool {
+        let (goal, grid) = (self.worker.goal, &self.scores.grid);
+        let cell = goal.space.ids.cell(id);
+        let old = grid.rows[row][cell.factor];
+        let costs_a_value = goal.every_value
+            && matches!(grid.holders(grid.everyone(), old), Holders::Only(_))
+            && !self.is_unused(id);
+        !costs_a_value && self.accepts(row, cell)
+    }
+
+    /// Whether the row itself allows this change.
+    fn accepts(&mut self, row: usize, cell: Cell) -> bool {
+        let (goal, entry) = (self.worker.goal, &mut self.planned[row]);
+        self.worker.steps += 30 + 6 * goal.rules.threats(cell) as u64;
+        !entry.locked[cell.factor]
+            && goal.rules.allows_change(&mut entry.row, cell)
+            && !(self.shuns_avoided && goal.space.model().becomes_avoided(&entry.row, cell))
+    }
+
+    /// Changes one cell. The row has to be valid again by the next [`note`](Self::note).
+    fn set(&mut self, row: usize, id: usize) {
+        let ids = &self.worker.goal.space.ids;
+        let cell = ids.cell(id);
+        let old = self.scores.grid.rows[row][cell.factor];
+        self.unused_values -= usize::from(self.is_unused(id));
+        self.scores.set(row, cell.factor, id);
+        self.unused_values += usize::from(self.is_unused(old));
+        self.worker.steps += self.scores.take_steps();
+
+        self.planned[row].row[cell.factor] = cell.value;
+        self.best.stale[row] = true;
+        self.changed_at[row * ids.factors() + cell.factor] = self.moves;
+    }
+
+    fn replace(&mut self, row: usize, values: &[usize]) {
+        for (factor, &value) in values.iter().enumerate() {
+            if self.planned[row].row[factor] != value {
+                self.set(row, self.worker.goal.space.ids.of(Cell::new(factor, value)));
+            }
+        }
+    }
+
+    /// Ends a move, and keeps the rows if they are the best so far.
+    fn note(&mut self) {
+        self.moves += 1;
+        if self.deficit() < self.best.deficit {
+            self.best.deficit = self.deficit();
+            let (stale, mut row) = (self.best.stale.as_mut_slice(), 0);
+            while row < stale.len() {
+                if stale[row] {
+                    self.best.rows[row].copy_from_slice(&self.planned[row].row);
+                    stale[row] = false;
+                }
+                row += 1;
+            }
+        }
+    }
+}
