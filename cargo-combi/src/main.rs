@@ -7,6 +7,7 @@ mod models;
 mod records;
 mod report;
 mod shrink;
+mod source;
 mod tables;
 mod terminal;
 mod verdict;

@@ -1,0 +1,13 @@
+//! Finding and editing attributes in users' Rust files.
+//!
+//! syn says where each piece of syntax lies, in bytes, and an [`Edit`] replaces only those bytes.
+//! Nothing is printed back from the syntax tree, so comments, layout and line endings stay.
+
+mod attribute;
+mod edit;
+mod file;
+mod options;
+
+pub(crate) use edit::Edit;
+pub(crate) use file::RustFile;
+pub(crate) use options::{AttributeEditor, ManualEdit};

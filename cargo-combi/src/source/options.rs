@@ -1,0 +1,304 @@
+//! Adding an option, such as `keep = "…"` or `pin(…)`, to a budgeted function's attribute.
+
+use std::fmt::{self, Display};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+use combi_formats::records::SourceLine;
+use proc_macro2::{TokenStream, TokenTree};
+use syn::ext::IdentExt;
+use syn::visit::{self, Visit};
+use syn::{ItemFn, Meta, MetaList, UseRename};
+
+use super::attribute::{last_word, unwrapped};
+use super::{Edit, RustFile};
+
+const ATTRIBUTE: &str = "budgeted_combinations";
+
+/// Edits the attributes of functions whose places are known from one build.
+pub(crate) struct AttributeEditor {
+    workspace_root: PathBuf,
+    /// How many lines each edit so far added, and above which function. The build's line numbers
+    /// are that much too low from there on.
+    added_lines: Vec<(SourceLine, usize)>,
+}
+
+/// An edit that is left to the user. It prints as a sentence that says what to do, and why.
+#[derive(Debug)]
+pub(crate) struct ManualEdit {
+    instruction: String,
+    reason: String,
+}
+
+impl AttributeEditor {
+    pub(crate) fn new(workspace_root: &Path) -> Self {
+        Self {
+            workspace_root: workspace_root.to_owned(),
+            added_lines: Vec::new(),
+        }
+    }
+
+    /// Adds `option` at the end of the attribute, and saves the file. If the attribute has that
+    /// very option already, nothing changes.
+    ///
+    /// `function` is the function's name, or a path that ends in it, and `place` is from its plan.
+    pub(crate) fn add_option(
+        &mut self,
+        function: &str,
+        place: &SourceLine,
+        option: &str,
+    ) -> Result<(), ManualEdit> {
+        let name = function.rsplit("::").next().unwrap_or(function);
+        self.edit(name, place, option).map_err(|error| ManualEdit {
+            instruction: format!(
+                "add `{option}` to the attribute of `{name}`, at {}:{}",
+                place.file, place.line
+            ),
+            reason: format!("{error:#}"),
+        })
+    }
+
+    fn edit(&mut self, name: &str, place: &SourceLine, option: &str) -> Result<()> {
+        let file = RustFile::read(&self.workspace_root.join(&place.file))?;
+        let is_above = |edited: &SourceLine| edited.file == place.file && edited.line <= place.line;
+        let above = self.added_lines.iter().filter(|(it, _)| is_above(it));
+        let line = place.line as usize + above.map(|(_, count)| count).sum::<usize>();
+
+        let edits = edits(&file, name, line, option)?;
+        if !edits.is_empty() {
+            let added = file.save_with(edits)?.lines().count() - file.text.lines().count();
+            self.added_lines.push((place.clone(), added));
+        }
+        Ok(())
+    }
+}
+
+impl Display for ManualEdit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (instruction, reason) = (&self.instruction, &self.reason);
+        write!(f, "{instruction}. It was not added for you: {reason}")
+    }
+}
+
+fn edits(file: &RustFile, name: &str, line: usize, option: &str) -> Result<Vec<Edit>> {
+    let mut search = Search {
+        line,
+        functions: Vec::new(),
+        attribute_names: vec![ATTRIBUTE.to_owned()],
+    };
+    search.visit_file(&file.syntax);
+    // The option `name = …` gives the rows another name than the function's, so the name only
+    // chooses between functions that share a line.
+    let name = name.trim_start_matches("r#");
+    let is_named = |function: &&ItemFn| function.sig.ident.unraw() == name;
+    let named = search.functions.iter().copied().find(is_named);
+    let Some(function) = named.or(search.functions.first().copied()) else {
+        bail!("a macro writes this function, or the file has changed since it was built");
+    };
+
+    // Under `#[cfg_attr]` a function may have one attribute for each configuration.
+    let mut attributes = unwrapped(&function.attrs);
+    attributes.retain(|meta| search.attribute_names.contains(&last_word(meta.path())));
+    ensure!(
+        !attributes.is_empty(),
+        "the function has no attribute that is spelt `{ATTRIBUTE}`"
+    );
+    let mut edits = Vec::new();
+    for attribute in &attributes {
+        let options = match attribute {
+            Meta::List(list) => entries(list),
+            _ => Vec::new(),
+        };
+        let gives_name = |entry: &Vec<TokenTree>| match &entry[..] {
+            [.., key, _, value] => key.to_string() == "name" && value.to_string() == name,
+            _ => false,
+        };
+        ensure!(
+            is_named(&function) || options.iter().any(gives_name),
+            "the file has changed since it was built"
+        );
+        if !has(&options, option)? {
+            edits.extend(append(file, attribute, option));
+        }
+    }
+    Ok(edits)
+}
+
+/// Finds the functions that are named on one line, and the names under which the file imports our
+/// attribute.
+struct Search<'a> {
+    line: usize,
+    functions: Vec<&'a ItemFn>,
+    attribute_names: Vec<String>,
+}
+
+impl<'a> Visit<'a> for Search<'a> {
+    fn visit_item_fn(&mut self, function: &'a ItemFn) {
+        if function.sig.ident.span().start().line == self.line {
+            self.functions.push(function);
+        }
+        visit::visit_item_fn(self, function);
+    }
+
+    fn visit_use_rename(&mut self, import: &'a UseRename) {
+        if import.ident == ATTRIBUTE {
+            self.attribute_names.push(import.rename.to_string());
+        }
+    }
+}
+
+/// The tokens between the list's commas.
+fn entries(list: &MetaList) -> Vec<Vec<TokenTree>> {
+    let tokens: Vec<TokenTree> = list.tokens.clone().into_iter().collect();
+    let entries = tokens.split(is_comma).filter(|entry| !entry.is_empty());
+    entries.map(<[TokenTree]>::to_vec).collect()
+}
+
+fn is_comma(token: &TokenTree) -> bool {
+    matches!(token, TokenTree::Punct(punct) if punct.as_char() == ',')
+}
+
+/// Whether `option` is among `options`. It is an error if they give its key another value, since
+/// an option of the form `key = value` may stand only once.
+fn has(options: &[Vec<TokenTree>], option: &str) -> Result<bool> {
+    let words = |tokens: &[TokenTree]| tokens.iter().map(ToString::to_string).collect::<Vec<_>>();
+    let new: Vec<TokenTree> = syn::parse_str::<TokenStream>(option)?.into_iter().collect();
+    let new = words(&new);
+    for old in options.iter().map(|it| words(it)) {
+        if old == new {
+            return Ok(true);
+        }
+        // The old option may have a `#[cfg]` before it.
+        if let ([.., old_key, old_sign, _], [key, sign, _]) = (&old[..], &new[..])
+            && (old_key, old_sign) == (key, sign)
+        {
+            bail!("the attribute has a `{key}` already");
+        }
+    }
+    Ok(false)
+}
+
+/// Adds a last entry to the attribute, on a line of its own if the closing bracket has one.
+fn append(file: &RustFile, attribute: &Meta, entry: &str) -> Vec<Edit> {
+    let Meta::List(list) = attribute else {
+        let end = file.range(attribute).end;
+        return vec![Edit::insert(end, format!("({entry})"))];
+    };
+    let brackets = list.delimiter.span();
+    let (Some(last_entry), Some(last_token)) =
+        (entries(list).pop(), list.tokens.clone().into_iter().last())
+    else {
+        return vec![Edit::insert(file.range(&brackets.open()).end, entry)];
+    };
+
+    let end = file.range(&last_token).end;
+    let comma = if is_comma(&last_token) { "" } else { "," };
+    let close = file.range(&brackets.close()).start;
+    if !file.starts_line(close) {
+        return vec![Edit::insert(end, format!("{comma} {entry}"))];
+    }
+    let indentation = file.indentation(file.range(&last_entry[0]).start);
+    let line = format!("{indentation}{entry},{}", file.newline());
+    vec![
+        Edit::insert(end, comma),
+        Edit::insert(file.line_start(close), line),
+    ]
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    const KEEP: &str = r#"keep = "f.csv""#;
+
+    /// The text after adding `option` to the function `f`, or why that failed.
+    fn added(text: &str, option: &str) -> Result<String, String> {
+        let line = 1 + text.lines().position(|it| it.contains("fn ")).unwrap();
+        let file = RustFile::parse(Path::new("a.rs"), text.to_owned()).unwrap();
+        let edits = edits(&file, "f", line, option).map_err(|error| error.to_string())?;
+        Ok(Edit::apply(text, edits))
+    }
+
+    #[test]
+    fn an_option_is_added_in_the_layout_of_the_attribute() {
+        for (before, after) in [
+            ("", "(KEEP)"),
+            ("()", "(KEEP)"),
+            ("(budget = 3)", "(budget = 3, KEEP)"),
+            ("(budget = 3, /* é */)", "(budget = 3, KEEP /* é */)"),
+            ("(\n\tfixed // why\n)", "(\n\tfixed, // why\n\tKEEP,\n)"),
+            (
+                "(\n  forbid(\n    a\n  ),\n  // end\n)",
+                "(\n  forbid(\n    a\n  ),\n  // end\n  KEEP,\n)",
+            ),
+        ] {
+            for (start, newline) in [("// ü\n", "\n"), ("\u{feff}#!/bin/run\n", "\r\n")] {
+                let file = |options: &str| {
+                    format!("{start}#[budgeted_combinations{options}]\nfn f(a: bool) {{}}\n")
+                        .replace("KEEP", KEEP)
+                        .replace('\n', newline)
+                };
+                assert_eq!(added(&file(before), KEEP), Ok(file(after)));
+            }
+        }
+    }
+
+    #[test]
+    fn the_attribute_is_found_under_any_spelling() {
+        for text in [
+            "#[combi::budgeted_combinations(fixed@)] fn r#f() {}",
+            "use x::budgeted_combinations as rows; mod m { #[rows(fixed@)] fn f() {} }",
+            "#[budgeted_combinations(name = f@)] fn other() {}",
+            "#[cfg_attr(a, budgeted_combinations(fixed@))]
+             #[cfg_attr(not(a), cfg_attr(b, budgeted_combinations(ordered@)))] fn f() {}",
+        ] {
+            let expected = text.replace('@', ", pin(a = 1)");
+            assert_eq!(added(&text.replace('@', ""), "pin(a = 1)"), Ok(expected));
+        }
+    }
+
+    #[test]
+    fn an_option_is_never_given_twice() {
+        let text = "#[budgeted_combinations(pin(a=1), #[cfg(unix)] keep = \"x\")] fn f() {}";
+        assert_eq!(added(text, "pin(a = 1)").as_deref(), Ok(text));
+        assert!(added(text, "pin(a = 2)").unwrap().contains("pin(a = 2))]"));
+        assert!(added(text, KEEP).unwrap_err().contains("a `keep` already"));
+    }
+
+    #[test]
+    fn another_function_is_never_edited() {
+        for text in [
+            "macro_rules! m { () => { #[budgeted_combinations] fn f() {} } }",
+            "#[budgeted_combinations] fn g() {}",
+            "#[test] fn f() {}",
+        ] {
+            assert!(added(text, KEEP).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn lines_from_the_build_still_find_functions_after_edits_above_them() {
+        let folder = tempfile::tempdir().unwrap();
+        let module = |name: &str, more: &str| {
+            format!("mod {name} {{ #[budgeted_combinations(\n fixed,\n{more})]\nfn f() {{}} }}\n")
+        };
+        let path = folder.path().join("a.rs");
+        fs::write(&path, module("a", "") + &module("b", "")).unwrap();
+        let mut editor = AttributeEditor::new(folder.path());
+        let mut add = |line, option| {
+            let file = "a.rs".to_owned();
+            editor.add_option("m::f", &SourceLine { file, line }, option)
+        };
+        add(4, "pin(a = 1)").unwrap();
+        add(8, "pin(b = 1)").unwrap();
+        add(4, "pin(a = 2)").unwrap();
+        let manual = add(1, "ordered").unwrap_err().to_string();
+        assert!(manual.starts_with("add `ordered` to the attribute of `f`, at a.rs:1."));
+        assert_eq!(
+            fs::read_to_string(&path).unwrap(),
+            module("a", " pin(a = 1),\n pin(a = 2),\n") + &module("b", " pin(b = 1),\n")
+        );
+    }
+}
