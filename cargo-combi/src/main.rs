@@ -1,49 +1,5 @@
-//! `cargo combi`: plans, coverage reports and failure isolation for budgeted-combinations.
+//! The `cargo-combi` executable, which only starts the library beside it.
 
-mod cargo;
-mod commands;
-mod function;
-mod models;
-mod records;
-mod report;
-mod shrink;
-mod source;
-mod tables;
-mod terminal;
-mod verdict;
-
-use std::env;
-use std::ffi::OsString;
-use std::process::ExitCode;
-
-use clap::Parser;
-
-use crate::commands::Command;
-use crate::terminal::output;
-use crate::verdict::Verdict;
-
-fn main() -> ExitCode {
-    if cargo::print_launch_if_asked() {
-        return ExitCode::SUCCESS;
-    }
-    if let Some(code) = commands::wrap_compiler_if_asked() {
-        return code;
-    }
-    match Command::parse_from(arguments()).run() {
-        Ok(Verdict::Passed) => ExitCode::SUCCESS,
-        Ok(Verdict::Failed) => ExitCode::from(1),
-        Err(error) => {
-            output::error(format_args!("{error:#}"));
-            ExitCode::from(2)
-        }
-    }
-}
-
-/// The program's arguments, less the `combi` that cargo puts first.
-fn arguments() -> Vec<OsString> {
-    let mut arguments: Vec<OsString> = env::args_os().collect();
-    if arguments.get(1).is_some_and(|first| first == "combi") {
-        arguments.remove(1);
-    }
-    arguments
+fn main() -> std::process::ExitCode {
+    cargo_combi::main()
 }

@@ -12,8 +12,6 @@
 
 pub mod coverage;
 mod labelled;
-#[cfg(feature = "command")]
-pub mod models;
 mod names;
 pub mod records;
 pub mod table;
@@ -24,5 +22,7 @@ pub mod variables;
 
 pub use labelled::LabelledModel;
 pub use names::{Names, Unknown};
-pub use text::input::{MAX_FILE_BYTES, ReadError, SAVE_AS_UTF8, read_bytes, read_file};
+pub use text::input::{
+    MAX_FILE_BYTES, ReadError, SAVE_AS_UTF8, content_start, read_bytes, read_file,
+};
 pub use text::nearest::{nearest, suggestion};

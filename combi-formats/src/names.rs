@@ -42,7 +42,6 @@ impl Names {
     }
 
     /// Factors `f0`, `f1`, … with values `0`, `1`, …, for a model that has no names of its own.
-    #[cfg(feature = "command")]
     pub fn numbered(levels: &[usize]) -> Self {
         let labels = |level| (0..level).map(|value: usize| value.to_string()).collect();
         let factors = levels.iter().enumerate();
@@ -54,7 +53,6 @@ impl Names {
     }
 
     /// Lets look-ups find the value `cell` by one more word.
-    #[cfg(feature = "command")]
     pub fn add_alias(&mut self, cell: Cell, alias: String) {
         self.aliases[cell.factor].push((cell.value, alias));
     }
@@ -161,7 +159,6 @@ impl Names {
     }
 
     /// The value that a `factor=label` word names.
-    #[cfg(feature = "command")]
     pub fn find_cell(&self, word: &str) -> Result<Cell, Unknown> {
         let (name, label) = word.split_once('=').ok_or_else(|| Unknown {
             message: format!("{} is not of the form `factor=value`", quoted(word)),

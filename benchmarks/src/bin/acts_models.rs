@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use cargo_combi::models;
 use clap::Parser;
 use combi_benchmarks::{command, cost, recount};
 use combi_core::{Limits, Space};
+use combi_formats::read_file;
 use combi_formats::table::{self, Reading};
-use combi_formats::{models, read_file};
 
 #[derive(Parser)]
 struct Args {

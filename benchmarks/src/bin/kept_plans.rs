@@ -1,9 +1,9 @@
 //! How many of a kept plan's rows change when its model is edited.
 
 use anyhow::{Result, ensure};
+use cargo_combi::models;
 use combi_benchmarks::recount;
 use combi_core::{Budget, Cell, Limits, Model, Options, Row, Space};
-use combi_formats::models;
 
 /// MySQL's options, as Cohen, Pavan and Vinodchandran model them.
 const LEVELS: &str = "2^18 3^3 4 5";

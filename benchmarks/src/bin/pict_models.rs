@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, bail, ensure};
+use cargo_combi::models;
 use clap::Parser;
 use combi_benchmarks::{command, cost};
+use combi_formats::read_file;
 use combi_formats::table::{self, Reading};
-use combi_formats::{models, read_file};
 
 #[derive(Parser)]
 struct Args {

@@ -1,9 +1,9 @@
 //! The planner as a macro runs it. Build this without `--release`.
 
 use anyhow::Result;
+use cargo_combi::models::read_levels;
 use combi_benchmarks::{cost, recount};
 use combi_core::{Budget, Constraint, Limits, Model, Options, Row, Space};
-use combi_formats::models::read_levels;
 
 const MYSQL: &str = "2^18 3^3 4 5";
 const GCC: &str = "2^189 3^10";

@@ -7,6 +7,8 @@ mod freeze;
 mod generate;
 mod isolate;
 mod measure;
+mod model_args;
+mod plan_args;
 mod replay;
 mod report;
 mod test;

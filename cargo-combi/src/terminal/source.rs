@@ -6,11 +6,11 @@ use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use anyhow::{Context, Error, Result, anyhow, bail};
-use combi_formats::models::{self, Format};
 use combi_formats::table::{self, Reading, Table};
 use combi_formats::text::wording::{self, quoted};
 use combi_formats::{Names, ReadError, SAVE_AS_UTF8};
 
+use crate::models::{self, Format};
 use crate::terminal::output;
 
 pub(crate) struct SourceFile {

@@ -13,6 +13,7 @@ mod location;
 mod matrices;
 mod matrix_runs;
 mod measure;
+mod models;
 mod nextest;
 mod project;
 mod replay;

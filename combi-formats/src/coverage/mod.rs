@@ -5,7 +5,6 @@
 
 mod callers;
 mod earning;
-#[cfg(feature = "command")]
 mod plan_prose;
 mod prose;
 mod report;

@@ -12,7 +12,6 @@ mod overrides;
 mod path;
 mod plan;
 mod plan_text;
-#[cfg(feature = "command")]
 mod read_back;
 mod stamp;
 pub mod store;

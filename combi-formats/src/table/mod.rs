@@ -20,6 +20,5 @@ mod rows;
 pub use guard::guard;
 pub use package::PackageTable;
 pub use read::read;
-#[cfg(feature = "command")]
-pub(crate) use read::read_headless;
+pub use read::read_headless;
 pub use rows::{Layout, OtherColumn, Reading, Table};

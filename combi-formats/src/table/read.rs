@@ -36,8 +36,7 @@ pub fn read(text: &str, names: &Names, reading: Reading) -> Result<Table, ReadEr
 }
 
 /// Reads comma-separated partial rows that have no header, but every factor in its order.
-#[cfg(feature = "command")]
-pub(crate) fn read_headless(text: &str, names: &Names) -> Result<Table, ReadError> {
+pub fn read_headless(text: &str, names: &Names) -> Result<Table, ReadError> {
     let header = Header {
         fields: Vec::new(),
         factors: (0..names.factors().len()).map(Some).collect(),

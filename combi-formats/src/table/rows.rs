@@ -44,7 +44,7 @@ impl Table {
     }
 
     /// Adds a row, unless it has no cell. Says whether it did.
-    pub(crate) fn push(&mut self, cells: Vec<Cell>, span: Range<usize>) -> bool {
+    pub fn push(&mut self, cells: Vec<Cell>, span: Range<usize>) -> bool {
         let is_row = !cells.is_empty();
         if is_row {
             self.rows.push(cells);

@@ -40,7 +40,7 @@ pub fn read_file(path: &Path) -> io::Result<String> {
 }
 
 /// Where the content of `text` begins: after its byte order mark, if it has one.
-pub(crate) fn content_start(text: &str) -> usize {
+pub fn content_start(text: &str) -> usize {
     text.len() - text.trim_start_matches('\u{feff}').len()
 }
 

@@ -1,7 +1,5 @@
-//! Tests of names, tables and model files.
+//! Tests of names, tables and coverage.
 
-#[cfg(feature = "command")]
 mod coverage;
-mod models;
 mod names;
 mod table;

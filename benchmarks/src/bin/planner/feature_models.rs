@@ -3,9 +3,9 @@
 use std::process::Command;
 
 use anyhow::{Result, ensure};
+use cargo_combi::models;
 use combi_benchmarks::cost;
 use combi_core::{Budget, Effort, Model};
-use combi_formats::models;
 
 use crate::suite::{Entry, Suite};
 use crate::trial::Trial;

@@ -5,8 +5,8 @@ use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use cargo_combi::models;
 use combi_core::{Budget, Effort, Model, Options};
-use combi_formats::models;
 
 pub(crate) struct Suite {
     pub(crate) folder: PathBuf,

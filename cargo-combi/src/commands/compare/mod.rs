@@ -10,8 +10,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use combi_core::{Algorithm, Budget, Effort, Options, Pool};
 
-use crate::models::model_args::ModelArgs;
-use crate::models::plan_args::choice;
+use crate::commands::model_args::ModelArgs;
+use crate::commands::plan_args::choice;
 use crate::terminal::output;
 use crate::verdict::Verdict;
 use study::Study;

@@ -22,8 +22,8 @@ use combi_core::Row;
 use combi_formats::Names;
 
 use crate::cargo;
-use crate::models::model_args::strength_parser;
-use crate::models::plan_args::PlanArgs;
+use crate::commands::model_args::strength_parser;
+use crate::commands::plan_args::PlanArgs;
 use crate::tables::json_rows;
 use crate::terminal::output;
 use crate::verdict::Verdict;

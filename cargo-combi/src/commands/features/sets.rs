@@ -14,7 +14,7 @@ use super::model::FeatureModel;
 use super::resolver::{Resolver, comma_separated};
 use super::rules::{List, Rules};
 use super::thinning;
-use crate::models::plan_args;
+use crate::commands::plan_args;
 use crate::terminal::output;
 
 /// One build.

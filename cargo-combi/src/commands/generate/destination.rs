@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use combi_core::Row;
-use combi_formats::models::ModelFile;
 use combi_formats::table::Table;
 
+use crate::models::ModelFile;
 use crate::tables::json_rows;
 use crate::tables::{self, Additions, Dialect};
 use crate::terminal::output;

@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow};
 use combi_core::{Algorithm, Error, Options};
 use combi_formats::table::{Reading, Table};
 
-use crate::models::model_args::Loaded;
+use crate::commands::model_args::Loaded;
 use crate::terminal::output;
 use crate::terminal::source::SourceFile;
 

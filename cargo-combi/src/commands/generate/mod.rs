@@ -7,8 +7,8 @@ use anyhow::Result;
 use combi_core::Effort;
 use combi_formats::coverage::CoverageReport;
 
-use crate::models::model_args::ModelArgs;
-use crate::models::plan_args::{self, PlanArgs};
+use crate::commands::model_args::ModelArgs;
+use crate::commands::plan_args::{self, PlanArgs};
 use crate::terminal::{interrupt, output};
 use crate::verdict::Verdict;
 use destination::Destination;

@@ -11,7 +11,7 @@ use combi_formats::coverage::CoverageReport;
 use combi_formats::table::Reading;
 use combi_formats::text::wording;
 
-use crate::models::model_args::ModelArgs;
+use crate::commands::model_args::ModelArgs;
 use crate::report::percentage;
 use crate::terminal::output;
 use crate::terminal::source::SourceFile;

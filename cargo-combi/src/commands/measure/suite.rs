@@ -7,8 +7,8 @@ use combi_core::{Cell, Coverage, Row};
 use combi_formats::table::Table;
 use fixedbitset::FixedBitSet;
 
+use crate::commands::model_args::Loaded;
 use crate::models::holders::RowsByValue;
-use crate::models::model_args::Loaded;
 use crate::terminal::output;
 use crate::terminal::source::SourceFile;
 

@@ -8,8 +8,8 @@ mod dimacs;
 mod mutations;
 mod pict;
 
+use cargo_combi::models::{self, ModelFile};
 use combi_core::Row;
-use combi_formats::models::{self, ModelFile};
 
 /// Every row of the product that the model allows, as its labels joined with spaces.
 fn allowed(file: &ModelFile) -> Vec<String> {

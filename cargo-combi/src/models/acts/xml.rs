@@ -3,6 +3,9 @@
 use std::ops::Range;
 
 use combi_core::Cell;
+use combi_formats::table::Table;
+use combi_formats::text::wording::{count, quoted};
+use combi_formats::{Names, ReadError};
 use roxmltree::{Document, Node};
 
 use super::constraint;
@@ -10,10 +13,6 @@ use super::parameter::{self, Kind, Type};
 use crate::models::declarations::Declarations;
 use crate::models::file::{Format, ModelFile};
 use crate::models::spanned::Spanned;
-use crate::names::Names;
-use crate::table::Table;
-use crate::text::input::ReadError;
-use crate::text::wording::{count, quoted};
 
 pub(in crate::models) fn read(text: Spanned<'_>) -> Result<ModelFile, ReadError> {
     // By default the parser refuses a DOCTYPE, and so no entity is ever declared or fetched.

@@ -3,12 +3,12 @@
 use std::cmp::Ordering;
 
 use combi_core::{Comparison, Constraint};
+use combi_formats::text::wording::quoted;
+use combi_formats::{ReadError, suggestion};
 
 use super::{pattern, versions};
 use crate::models::declarations::{Parameter, upper_case};
 use crate::models::spanned::Spanned;
-use crate::text::wording::quoted;
-use crate::{ReadError, suggestion};
 
 #[derive(PartialEq, PartialOrd)]
 pub(super) enum Datum {

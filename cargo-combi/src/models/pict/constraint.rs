@@ -11,11 +11,11 @@
 use std::collections::BTreeSet;
 
 use combi_core::{Comparison, Constraint};
+use combi_formats::ReadError;
 
 use super::arithmetic;
 use super::comparison::{Datum, Domain, Relation};
 use super::expression::{Expression, Form, Reader};
-use crate::ReadError;
 use crate::models::declarations::Declarations;
 use crate::models::file::ModelFile;
 use crate::models::scanner::Scanner;

@@ -1,13 +1,14 @@
 //! The text format of ACTS: sections of parameters, relations, constraints and tests.
 
+use combi_formats::table::{self, Reading, Table};
+use combi_formats::text::wording::quoted;
+use combi_formats::{Names, ReadError, suggestion};
+
 use super::constraint;
 use super::parameter::{self, Kind, Type};
 use crate::models::declarations::Declarations;
 use crate::models::file::{Format, ModelFile};
 use crate::models::spanned::Spanned;
-use crate::table::{self, Reading, Table};
-use crate::text::wording::quoted;
-use crate::{Names, ReadError, suggestion};
 
 const HEADINGS: [&str; 5] = ["System", "Parameter", "Relation", "Constraint", "Test Set"];
 

@@ -1,7 +1,8 @@
 //! Naming the formats of other tools, which would otherwise fail as bad PICT.
 
+use combi_formats::ReadError;
+
 use super::spanned::Spanned;
-use crate::text::input::ReadError;
 
 /// An error that names the format of `text`, if it is one that is known but not read.
 pub(super) fn recognise(text: Spanned<'_>) -> Option<ReadError> {

@@ -1,13 +1,13 @@
 //! CASA's two files of numbers: the model, and its constraints.
 
 use combi_core::{Cell, Constraint, Model};
+use combi_formats::text::wording::count;
+use combi_formats::{Names, ReadError};
 
 use super::declarations::check_size;
 use super::file::{Format, ModelFile};
 use super::scanner::Scanner;
 use super::spanned::Spanned;
-use crate::text::wording::count;
-use crate::{Names, ReadError};
 
 /// The strength, the number of factors, and then each one's number of values.
 pub(super) fn read(text: Spanned<'_>) -> Result<ModelFile, ReadError> {

@@ -3,11 +3,11 @@
 use std::collections::{HashMap, HashSet};
 
 use combi_core::{Cell, Limits, Model};
+use combi_formats::text::wording::{count, quoted};
+use combi_formats::{Names, ReadError, nearest, suggestion};
 
 use super::file::{Format, ModelFile};
 use super::spanned::Spanned;
-use crate::text::wording::{count, quoted};
-use crate::{Names, ReadError, nearest, suggestion};
 
 /// The most bytes in a value. PICT's `<Name>` copies values, so a small file could otherwise
 /// stand for a great deal of text.

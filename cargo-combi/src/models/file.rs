@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use combi_core::{Cell, Constraint, Model, Row};
+use combi_formats::Names;
+use combi_formats::table::Table;
 
 use super::spanned::Spanned;
-use crate::names::Names;
-use crate::table::Table;
 
 /// The notation that a model was written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

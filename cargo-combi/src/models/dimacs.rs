@@ -10,13 +10,12 @@
 use std::collections::HashSet;
 
 use combi_core::Constraint;
+use combi_formats::text::wording::{count, quoted};
+use combi_formats::{Names, ReadError};
 
 use super::declarations::check_size;
 use super::file::{Format, ModelFile};
 use super::spanned::Spanned;
-use crate::names::Names;
-use crate::text::input::ReadError;
-use crate::text::wording::{count, quoted};
 
 /// Whether the first line that is not a comment starts with `p cnf`.
 pub(super) fn is_dimacs(text: Spanned<'_>) -> bool {

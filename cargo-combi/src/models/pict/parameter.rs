@@ -1,9 +1,10 @@
 //! A parameter's line: `Name: value, alias | alias, weighted (3), ~negative, <Reused>`.
 
-use crate::ReadError;
+use combi_formats::ReadError;
+use combi_formats::text::wording::quoted;
+
 use crate::models::declarations::{Declarations, LOOKALIKE_MARKS, Value};
 use crate::models::spanned::Spanned;
-use crate::text::wording::quoted;
 
 pub(super) fn declare<'a>(
     line: Spanned<'a>,

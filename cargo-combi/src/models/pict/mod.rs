@@ -8,10 +8,11 @@ mod parameter;
 mod pattern;
 mod versions;
 
+use combi_formats::ReadError;
+
 use super::declarations::Declarations;
 use super::file::{Format, ModelFile};
 use super::spanned::Spanned;
-use crate::ReadError;
 
 const SUB_MODELS_DIFFER: &str = "a sub-model is read as a group: its parameters are covered at its \
     own strength as well as the model's. PICT instead combines a sub-model's rows as the values of \

@@ -3,9 +3,8 @@
 use std::ops::Range;
 
 use combi_core::Model;
-
-use crate::text::input::{ReadError, content_start};
-use crate::text::wording::quoted;
+use combi_formats::text::wording::quoted;
+use combi_formats::{ReadError, content_start};
 
 #[derive(Clone, Copy)]
 pub(super) struct Spanned<'a> {

@@ -1,9 +1,10 @@
 //! The notation of the literature for unconstrained models.
 
+use combi_formats::{Names, ReadError};
+
 use super::declarations::check_size;
 use super::file::{Format, ModelFile};
 use super::spanned::Spanned;
-use crate::{Names, ReadError};
 
 /// Reads levels such as `2^18 3^3 4 5`: eighteen factors of two values, three of three, one of four
 /// and one of five.

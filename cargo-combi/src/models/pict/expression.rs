@@ -7,12 +7,12 @@
 //! ```
 
 use combi_core::Operator;
+use combi_formats::ReadError;
 
 use super::comparison::{Datum, Domain};
 use crate::models::declarations::Declarations;
 use crate::models::scanner::{PRODUCTS, SUMS, Scanner};
 use crate::models::spanned::{Spanned, is_line_break};
-use crate::text::input::ReadError;
 
 pub(super) struct Expression<'a> {
     pub(super) form: Form<'a>,

@@ -1,5 +1,5 @@
+use cargo_combi::models::Format;
 use combi_core::Cell;
-use combi_formats::models::Format;
 
 use super::{allowed, assert_refused, read, resaved};
 

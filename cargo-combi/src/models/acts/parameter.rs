@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
+use combi_formats::text::wording::quoted;
+use combi_formats::{ReadError, suggestion};
+
 use crate::models::declarations::{Declarations, Value};
 use crate::models::spanned::Spanned;
-use crate::text::input::ReadError;
-use crate::text::nearest::suggestion;
-use crate::text::wording::quoted;
 
 /// A parameter's type, as declared.
 #[derive(Clone, Copy)]

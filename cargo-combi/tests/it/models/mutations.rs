@@ -2,9 +2,9 @@
 //!
 //! `COMBI_MUTATIONS=1000000` makes this a fuzzer.
 
+use cargo_combi::models::{self, ModelFile};
 use combi_core::{Error, Limits, Space};
 use combi_formats::ReadError;
-use combi_formats::models::{self, ModelFile};
 use combi_formats::table::{self, Reading};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};

@@ -1,12 +1,12 @@
 //! What the parts of an ACTS constraint mean, which depends on what they stand beside.
 
 use combi_core::{Comparison, Constraint, Term};
+use combi_formats::text::wording::quoted;
+use combi_formats::{Names, ReadError};
 
 use super::parameter::{Kind, boolean};
 use crate::models::declarations::Declarations;
 use crate::models::spanned::Spanned;
-use crate::text::wording::quoted;
-use crate::{Names, ReadError};
 
 pub(super) struct Operand<'a> {
     pub(super) meaning: Meaning<'a>,

@@ -3,10 +3,10 @@
 //! From loosest to tightest: `=>`, `||`, `&&`, comparisons, `+ -`, `* / %`, and `!` or a sign.
 
 use combi_core::{Comparison, Constraint, Operator, Term};
+use combi_formats::ReadError;
 
 use super::operand::{Meaning, Operand, Types};
 use super::parameter::Kind;
-use crate::ReadError;
 use crate::models::declarations::Declarations;
 use crate::models::file::ModelFile;
 use crate::models::scanner::{PRODUCTS, SUMS, Scanner};

@@ -8,9 +8,9 @@ use std::rc::Rc;
 use anyhow::{Result, anyhow, bail, ensure};
 use clap::builder::RangedU64ValueParser;
 use combi_core::{Limits, Model, Space};
-use combi_formats::models::{self, Format, ModelFile};
 use combi_formats::{LabelledModel, coverage};
 
+use crate::models::{self, Format, ModelFile};
 use crate::terminal::output;
 use crate::terminal::source::SourceFile;
 

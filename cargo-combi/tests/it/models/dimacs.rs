@@ -1,4 +1,4 @@
-use combi_formats::models::Format;
+use cargo_combi::models::Format;
 
 use super::{allowed, assert_refused, read, resaved};
 

@@ -1,4 +1,4 @@
-use combi_formats::models::{read_casa_constraints, read_levels};
+use cargo_combi::models::{read_casa_constraints, read_levels};
 
 use super::{allowed, assert_refused, read};
 

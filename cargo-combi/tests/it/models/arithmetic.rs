@@ -58,7 +58,7 @@ fn arithmetic_agrees_with_fractions() {
             ("<>", Ordering::is_ne),
         ] {
             let text = format!("{PARAMETERS}{left} {relation} {right};");
-            if combi_formats::models::read(&text).is_err_and(|it| it.message.contains("by zero")) {
+            if cargo_combi::models::read(&text).is_err_and(|it| it.message.contains("by zero")) {
                 continue;
             }
             let model = read(&text).model;

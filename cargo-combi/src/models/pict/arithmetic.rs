@@ -4,12 +4,12 @@
 //! keeps decimals and division exact: `0.1 + 0.2 = 0.3` holds, and `1 / 2` is `0.5`.
 
 use combi_core::{Comparison, Constraint, Operator, Term};
+use combi_formats::ReadError;
+use combi_formats::text::wording::quoted;
 
 use super::comparison::Datum;
 use super::expression::{Expression, Form};
 use crate::models::spanned::Spanned;
-use crate::text::input::ReadError;
-use crate::text::wording::quoted;
 
 /// The most leaves in a term. Each division by a parameter repeats parts of it.
 const MOST_LEAVES: usize = 150;

@@ -1,10 +1,10 @@
 //! Stepping through the tokens of a constraint, within limits on its depth and cost.
 
 use combi_core::{Constraint, Operator};
+use combi_formats::ReadError;
+use combi_formats::text::wording::quoted;
 
 use super::spanned::{Spanned, is_line_break};
-use crate::ReadError;
-use crate::text::wording::quoted;
 
 /// How many values all the comparisons of one file may look at.
 const MAX_WORK: usize = 100_000_000;
