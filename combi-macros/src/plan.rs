@@ -1,12 +1,14 @@
 //! The third stage: hands the design to the planner, and points its refusals at the user's tokens.
 
+use std::env;
 use std::path::Path;
 
-use combi_core::{Budget, Error as Cause};
+use combi_core::Error as Cause;
+use combi_formats::records::{Origin, OriginTarget, Overrides, PlanRecord};
 use combi_formats::table::{PackageTable, Reading};
-use combi_formats::test_plan::{Planned, Planner, Refusal, RowDemand};
+use combi_formats::test_plan::{Planner, Refusal};
 use combi_formats::variables::FREEZE;
-
+use proc_macro2::Span;
 use quote::quote;
 use syn::{Error, LitStr};
 
@@ -14,6 +16,14 @@ use crate::callback::Context;
 use crate::model::Design;
 use crate::module_budget::Membership;
 use crate::parse::Options;
+
+/// A function's rows, or why it has none.
+pub(crate) struct Planned {
+    /// Its rows have no names yet.
+    pub(crate) record: PlanRecord,
+    /// Set if a `COMBI_` variable asks for too much. One test should then fail with this message.
+    pub(crate) too_large: Option<String>,
+}
 
 /// `None` after an error, or while the function waits for its share of a module's budget.
 pub(crate) fn plan(
@@ -28,55 +38,76 @@ pub(crate) fn plan(
     if cx.has_failed() || !cx.facts.is_settled() {
         return None;
     }
-    let mut written =
-        combi_core::Options::new(options.budget.map_or(Budget::Complete, Budget::Rows));
-    (written.algorithm, written.effort, written.seed) =
-        (options.algorithm, options.effort, options.seed);
-    written.pins = design.pins.iter().map(|(cells, _)| cells.clone()).collect();
-    written.candidates = candidates.as_ref().map(|it| it.table.whole_rows());
-    let mut record = cx.accept(design.record(options))?;
-    if let Some(PackageTable { table, .. }) = kept {
-        (written.kept, record.ignored_columns) = (table.rows, table.ignored_columns);
+    let mut spec = design.spec(options);
+    spec.options.candidates = candidates.as_ref().map(|it| it.table.whole_rows());
+    if let Some(path) = &options.keep {
+        spec.keep(path.value(), kept);
     }
-    let outcome = Planner::new(record, written, options.min_coverage).and_then(|mut planner| {
-        let planned = match member {
-            Some(member) => plan_in_module(&mut planner, options, member, cx)?,
-            None => Some(planner.plan()?),
-        };
-        Ok(planned.map(|planned| (planner, planned)))
-    });
-    cx.accept(outcome.map_err(|refusal| explain(refusal, design, options, candidates.as_ref())))?
+    let overrides = Overrides::from_env().map_err(|it| Error::new(Span::call_site(), it));
+    let overrides = cx.accept(overrides)?;
+
+    let explain = |refusal| explain(refusal, design, options, candidates.as_ref());
+    let mut planner = cx.accept(Planner::new(spec, overrides).map_err(explain))?;
+    let planned = match member {
+        Some(member) => plan_in_module(&mut planner, member, cx),
+        None => plan_rows(&planner).map(Some),
+    };
+    let mut planned = cx.accept(planned.map_err(explain))??;
+    planned.record.guesses = design.guesses();
+    Some((planner, planned))
 }
 
 /// Plans under a `#[test_budget]`, which must hear how many rows the function has or could use.
+///
+/// A function that takes a share is expanded twice. The first time it states its demand and gives
+/// `None`. The module answers once it has heard from all its functions, and the second time plans.
 fn plan_in_module(
     planner: &mut Planner,
-    options: &Options,
     member: &mut Membership,
     cx: &mut Context,
 ) -> Result<Option<Planned>, Refusal> {
-    let limit = member.shared_limit().filter(|_| options.budget.is_none());
-    if let Some(limit) = limit.filter(|_| !planner.has_budget_from_environment()) {
+    if let Some(limit) = member.shared_limit()
+        && planner.wants_share()
+    {
         let Some(share) = member.share(cx) else {
             member.ask_for_share(&planner.demand(limit)?, cx);
             return Ok(None);
         };
-        planner.set_budget(share);
-        return planner.plan().map(Some);
+        planner.set_share(share);
+        return plan_rows(planner).map(Some);
     }
-    let planned = planner.plan()?;
-    // A function that the environment leaves without rows becomes one failing test.
+    let planned = plan_rows(planner)?;
+    // A function that is too large has no rows, and becomes one failing test.
     let tests = planned.record.rows.len().max(1);
-    let mut demand = match limit {
-        Some(limit) => planner.demand(limit)?,
-        None if planner.is_resized() => {
-            RowDemand::exactly(planner.written_plan().map_or(tests, |it| it.rows.len()))
-        }
-        None => RowDemand::exactly(tests),
-    };
-    demand.overridden = planner.is_resized().then_some(tests);
+    let demand = planner.demand_once_planned(tests, member.shared_limit())?;
     member.tell(&demand, cx);
     Ok(Some(planned))
+}
+
+fn plan_rows(planner: &Planner) -> Result<Planned, Refusal> {
+    let (plan, too_large) = match planner.plan() {
+        Ok(plan) => (Some(plan), None),
+        Err(Refusal::TooLarge(message)) => (None, Some(message)),
+        Err(refusal) => return Err(refusal),
+    };
+    Ok(Planned {
+        record: planner.record(origin(), plan),
+        too_large,
+    })
+}
+
+/// The package and target that cargo is compiling.
+fn origin() -> Origin {
+    let target = match env::var("CARGO_BIN_NAME") {
+        Ok(name) => OriginTarget::Binary(name),
+        // Cargo sets this only for integration tests and benchmarks.
+        Err(_) if env::var_os("CARGO_TARGET_TMPDIR").is_some() => OriginTarget::IntegrationTest,
+        Err(_) => OriginTarget::Library,
+    };
+    Origin {
+        package: env::var("CARGO_PKG_NAME").unwrap_or_default(),
+        target,
+    }
 }
 
 /// Also has cargo build again when the file changes, or when `cargo combi freeze` has ended.
@@ -103,7 +134,7 @@ fn explain(
 ) -> Error {
     let (model, xfail) = (&design.model, &design.xfail);
     let cause = match refusal {
-        Refusal::Planner(cause) => cause,
+        Refusal::Core(cause) => cause,
         Refusal::BelowMinimum(message) => {
             return Error::new_spanned(options.setting("min_coverage"), message);
         }
@@ -114,6 +145,7 @@ fn explain(
                 "no {rows} satisfies this, so the failure would never be checked; loosen or remove it"
             );
         }
+        other => return Error::new(Span::call_site(), other),
     };
     let (text, culprits) = (model.explain(&cause), model.culprits(&cause));
     let place = match (&cause, candidates) {

@@ -87,7 +87,7 @@ fn describe(path: &str, report: &CoverageReport) -> String {
 fn cargo_arguments(plan: &PlanRecord) -> String {
     let mut words = Vec::new();
     if runner::is_in_member_package() {
-        words.extend(["-p", plan.origin.split(',').next().unwrap_or_default()]);
+        words.extend(["-p", &plan.origin.package]);
     }
     let mut folders = plan.source.iter().flat_map(|it| it.file.split(['/', '\\']));
     if folders.any(|folder| folder == "examples" || folder == "benches") {

@@ -60,13 +60,17 @@ impl Function {
 
     /// Its name as reports show it, and as a user types it.
     pub(crate) fn name(&self) -> String {
-        let origin = self.has_twin.then_some(self.plan.origin.as_str());
+        let origin = self.has_twin.then_some(&self.plan.origin);
         display_name(&unraw(&self.path), origin)
     }
 
     /// Its `keep` file, if it has one.
     pub(crate) fn keep_file(&self) -> Option<PathBuf> {
-        Some(self.binary.package_dir.join(self.plan.keep.as_ref()?))
+        Some(
+            self.binary
+                .package_dir
+                .join(self.plan.written.keep.as_ref()?),
+        )
     }
 
     /// Whether both are calls of one run-time matrix.
@@ -78,7 +82,7 @@ impl Function {
     /// Fails if only the planned rows may run, saying that `who` needs others.
     pub(crate) fn ensure_variable(&self, who: &str) -> Result<()> {
         ensure!(
-            !self.plan.fixed,
+            !self.plan.written.fixed,
             "{who} cannot vary `{}`: it is `fixed`, so only its planned rows may run",
             self.name()
         );

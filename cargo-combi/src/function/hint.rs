@@ -2,7 +2,7 @@
 
 use std::env;
 
-use combi_formats::records::Overrides;
+use combi_formats::records::{Origin, Overrides};
 use combi_formats::text::shell;
 
 use crate::cargo::CargoArguments;
@@ -41,7 +41,7 @@ impl Invocation {
 
 /// The name by which reports show a function, and commands find it. Its `origin` is needed where
 /// another package or target has a function of the same path.
-pub(crate) fn display_name(path: &str, origin: Option<&str>) -> String {
+pub(crate) fn display_name(path: &str, origin: Option<&Origin>) -> String {
     match origin {
         Some(origin) => format!("[{origin}] {path}"),
         None => path.to_owned(),

@@ -60,7 +60,7 @@ impl<'a> Launch<'a> {
             }
             (None, None) => {
                 command.arg(format!("{}::", without_crate(&function.path)));
-                command.args(function.plan.ignored.then_some("--include-ignored"));
+                command.args(function.plan.written.ignored.then_some("--include-ignored"));
                 None
             }
         };

@@ -57,7 +57,9 @@ impl Query {
     }
 
     fn fit(&self, function: &Function) -> Option<(Fit, Option<usize>)> {
-        let is_at = |place| [&function.plan.origin, &function.binary.id].contains(&place);
+        let is_at = |place: &String| {
+            [&function.plan.origin.to_string(), &function.binary.id].contains(&place)
+        };
         if !self.place.as_ref().is_none_or(is_at) {
             return None;
         }
@@ -135,7 +137,7 @@ impl Query {
         if let Some(place) = &self.place
             && !functions
                 .iter()
-                .any(|it| [&it.plan.origin, &it.binary.id].contains(&place))
+                .any(|it| [&it.plan.origin.to_string(), &it.binary.id].contains(&place))
         {
             return format!("`{place}` is not among these targets; try `--workspace` or `-p NAME`");
         } else if let Some(path) = paths.iter().find(|path| ends_with(path, parent)) {

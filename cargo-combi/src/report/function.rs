@@ -115,7 +115,7 @@ impl FunctionReport {
     }
 
     pub(super) fn has_known_failures(&self) -> bool {
-        !self.coverage().plan().xfail.is_empty()
+        !self.coverage().plan().expectations.xfail.is_empty()
     }
 
     /// Whether a short report can leave it to a count.
@@ -208,7 +208,7 @@ impl FunctionReport {
         if let Some(total) = self.as_total() {
             return total.notes(1);
         }
-        let known = self.coverage().plan().xfail.iter();
+        let known = self.coverage().plan().expectations.xfail.iter();
         known
             .map(|it| Note::naming("xfail", first_line(&it.why)))
             .collect()
@@ -243,5 +243,5 @@ impl FunctionReport {
 
 /// The package that a plan was compiled in.
 pub(super) fn package(plan: &PlanRecord) -> &str {
-    plan.origin.split(',').next().unwrap_or_default()
+    &plan.origin.package
 }

@@ -36,7 +36,7 @@ impl Gate {
         if excused.contains(&true) && !excused.contains(&false) {
             return Ok(Vec::new());
         } else if !coverage.ran() {
-            let remedy = match plan.ignored {
+            let remedy = match plan.written.ignored {
                 true => "; it is ignored, which `--allow-ignored` accepts",
                 false => "",
             };

@@ -44,16 +44,21 @@ fn run(run: &RunInfo) -> Value {
 
 fn function(function: &FunctionReport) -> Value {
     let (coverage, plan) = (function.coverage(), function.coverage().plan());
-    let reasons: Vec<&str> = plan.xfail.iter().map(|known| &*known.why).collect();
+    let reasons: Vec<&str> = plan
+        .expectations
+        .xfail
+        .iter()
+        .map(|known| &*known.why)
+        .collect();
     let mut value = json!({
         "name": function.name,
         "file": plan.source.as_ref().map(|source| &source.file),
         "line": plan.source.as_ref().map(|source| source.line),
         "status": function.status().name(),
-        "ignored": plan.ignored,
+        "ignored": plan.written.ignored,
         "xfail": reasons,
-        "most_possible": plan.most_possible,
-        "complete_budget": plan.complete_budget,
+        "most_possible": plan.facts.most_possible,
+        "complete_budget": plan.facts.complete_budget,
         "rounds": function.rounds,
     });
     add_coverage(&mut value, coverage);

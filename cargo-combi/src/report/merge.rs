@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use combi_formats::coverage::CallerTotal;
-use combi_formats::records::{Declared, Manifest, ModuleBudget, Overrides, RowResult};
+use combi_formats::records::{Declared, Manifest, ModuleBudget, Origin, Overrides, RowResult};
 
 use super::function::{FunctionReport, package};
 use super::gate::Gate;
@@ -78,7 +78,7 @@ fn has_failed(run: &RunRecords) -> bool {
 struct Merger<'a> {
     functions: Vec<Merged<'a>>,
     /// Places in `functions`, by path and origin.
-    by_name: HashMap<(&'a str, String), usize>,
+    by_name: HashMap<(&'a str, Origin), usize>,
     /// Places in `functions`, by path and fingerprint, each with the variables that shaped that plan.
     by_plan: HashMap<(&'a str, &'a str), (usize, Overrides)>,
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use combi_core::{Cell, Row};
 use combi_formats::coverage::CoverageReport;
-use combi_formats::records::{Mark, Outcome, Overrides, PlanRecord, RowResult, outermost};
+use combi_formats::records::{Mark, Outcome, Overrides, PlanRecord, RowKind, RowResult, outermost};
 
 use super::function::{FunctionReport, RowDetails, Subject, package};
 use super::gate::Gate;
@@ -52,7 +52,13 @@ impl<'a> Merged<'a> {
         let ours = &self.plan;
         ensure!(
             (&plan.names, &plan.model) == (&ours.names, &ours.model)
-                && (plan.known_to_fail(), &plan.marks) == (ours.known_to_fail(), &ours.marks),
+                && (
+                    plan.expectations.condition(RowKind::KnownToFail),
+                    &plan.expectations.marks
+                ) == (
+                    ours.expectations.condition(RowKind::KnownToFail),
+                    &ours.expectations.marks
+                ),
             "`{}` has different models in {} and {}, so their coverage does not add up; \
              merge only runs of the same source, features and strength",
             self.path,
@@ -92,7 +98,7 @@ impl<'a> Merged<'a> {
             .into_iter()
             .flatten()
             .reduce(f64::max);
-        if result.outcome.is_failure() && self.plan.known_failure(row).is_none() {
+        if result.outcome.is_failure() && self.plan.expectations.known_failure(row).is_none() {
             self.first_failure.get_or_insert(Failure {
                 row,
                 overrides,
@@ -140,13 +146,13 @@ impl<'a> Merged<'a> {
         // `isolate` leaves out the rows of an ignored value, unless it is asked for them.
         let is_ignored =
             |(cell, mark): &(Cell, Mark)| *mark == Mark::Ignore && cell.is_in(failure.row);
-        if self.plan.marks.iter().any(is_ignored) {
+        if self.plan.expectations.marks.iter().any(is_ignored) {
             invocation
                 .words
                 .extend(["--", "--include-ignored"].map(String::from));
         }
         let place = self.plan.rows.iter().position(|row| row == failure.row);
-        let words = match place.filter(|_| self.plan.fixed) {
+        let words = match place.filter(|_| self.plan.written.fixed) {
             Some(_) if self.plan.matrix.is_some() => ["isolate".into(), outermost(name).to_owned()],
             Some(row) => [
                 "replay".into(),

@@ -20,6 +20,7 @@ mod pins;
 mod polish;
 mod published;
 mod rounds;
+mod symmetry;
 mod unedited;
 mod variation;
 

@@ -1,25 +1,134 @@
-//! Other rows for a later round, where one round already covers everything.
+//! Other plans that are as good as the usual one, so that different runs try different rows.
 //!
-//! Rounds come in batches. Each takes, of several equally good plans, the one that repeats the
-//! fewest rows of the earlier rounds in its batch.
+//! Two things ask for them: a later round, when one round already covers every tuple, and
+//! [`Space::plan_variant`]. Both have the same two means. They can search again with another seed,
+//! which is slow and may give a worse plan. And they can rename values by the model's [`Symmetry`],
+//! which is free and safe, but changes little where rules tell most values apart.
 
 use std::collections::BTreeMap;
 
 use super::masking;
+use super::symmetry::Symmetry;
 use crate::goal::Goal;
 use crate::planned_row::PlannedRow;
 use crate::random::Random;
-use crate::{Cell, Error, Monitor, Options, Row};
+use crate::{Budget, Error, Monitor, Options, Plan, Row, Space};
 
+/// Rounds come in batches of this many, and a round avoids the rows of the earlier ones in its
+/// batch. Nothing is stored between runs, so it must plan them again, and a batch bounds that work.
 const ROUNDS_IN_A_BATCH: u64 = 8;
 
-/// Plans that are searched for with new seeds, until one shares no row with the first.
+/// The most searches with a new seed for one round.
 const SEARCHES: usize = 3;
 
-/// Plans that a round chooses among, each made by renaming the values of another.
+/// How many renamed plans a round chooses among.
 const RENAMINGS: usize = 12;
 
-/// A plan as good as `first` for this round, or else `first`.
+/// A variant takes a round of its own only if a cycle has about this many rounds or fewer. A round
+/// is found by planning its whole cycle, and a longer one would take too long.
+const LONGEST_CYCLE: u64 = 16;
+
+impl Space {
+    /// One of many plans that each cover as many tuples as [`plan`](Self::plan)'s, in no more rows.
+    /// Tests that share a model can each take a variant, and so cover more together.
+    ///
+    /// Variant 0 is the usual plan, and so is every variant if there are kept rows.
+    ///
+    /// ```
+    /// use combi_core::{Limits, Model, Options, Space};
+    ///
+    /// let space = Space::new(Model::new([3; 4]), Limits::MACRO)?;
+    /// let usual = space.plan(&Options::default())?;
+    /// let variant = space.plan_variant(&Options::default(), 7)?;
+    /// assert_ne!(variant.rows, usual.rows);
+    /// assert_eq!((variant.rows.len(), variant.coverage), (9, usual.coverage));
+    /// # Ok::<(), combi_core::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As [`plan`](Self::plan).
+    pub fn plan_variant(&self, asked: &Options, variant: u64) -> Result<Plan, Error> {
+        if variant == 0 || !asked.kept.is_empty() || asked.budget == Budget::All {
+            return self.plan(asked);
+        }
+        let mut options = Options {
+            round: None,
+            ..asked.clone()
+        };
+        let mut plan = self.plan(&options)?;
+        let symmetry = Symmetry::of(self.model(), &options);
+        let mut random = Random::new(variant);
+
+        for other in self.searches_worth_trying(&plan, &options, &symmetry, &mut random) {
+            let candidate = self.plan(&other)?;
+            if is_as_good(&candidate, &plan) {
+                plan = Plan {
+                    complete_budget: plan.complete_budget,
+                    ..candidate
+                };
+                options = other;
+                break;
+            }
+        }
+        // As the round that was asked for counts up, each variant goes through a whole cycle from
+        // its own start.
+        let own_round = options.round;
+        if let Some(round) = asked.round {
+            options.round = Some(round.wrapping_add(own_round.unwrap_or(0)));
+            plan = self.plan(&options)?;
+        }
+        // The rounds of one cycle fit together, and renaming would undo that.
+        if own_round.is_none() {
+            symmetry.rename(&mut Vec::from_iter(&mut plan.rows), &mut random);
+        }
+        Ok(plan)
+    }
+
+    /// The options, best first, that may give a variant what renaming the `usual` plan cannot.
+    fn searches_worth_trying(
+        &self,
+        usual: &Plan,
+        options: &Options,
+        symmetry: &Symmetry,
+        random: &mut Random,
+    ) -> Vec<Options> {
+        let mut searches = Vec::new();
+        // A count of tuples would not show whether another plan honours these as well.
+        if !self.model().weights.is_empty() || !self.model().avoided.is_empty() {
+            return searches;
+        }
+
+        // Under a short budget, different rounds cover different tuples.
+        let scopes = || usual.coverage.iter();
+        let is_short = scopes().any(|it| !it.is_complete());
+        if is_short && scopes().all(|it| it.covered * LONGEST_CYCLE >= it.feasible) {
+            searches.push(Options {
+                round: Some(random.bits() >> 32),
+                ..options.clone()
+            });
+        }
+
+        // A complete plan holds every combination of any `strength` factors. If no more factors
+        // than that are uneven, renaming alone can reach every valid row.
+        let within_reach = if is_short { 0 } else { self.model().strength() };
+        if symmetry.uneven_factors() > within_reach {
+            searches.push(Options {
+                seed: random.bits(),
+                ..options.clone()
+            });
+        }
+        searches
+    }
+}
+
+fn is_as_good(plan: &Plan, usual: &Plan) -> bool {
+    let mut scopes = plan.coverage.iter().zip(&usual.coverage);
+    plan.rows.len() <= usual.rows.len() && scopes.all(|(own, usual)| own.covered >= usual.covered)
+}
+
+/// The rows of a later `round`, in a cycle whose only round is `first`. If that is complete, this is
+/// another complete plan that repeats few recent rows. If not, it is `first` again.
 pub(super) fn plan(
     goals: &[Goal<'_>],
     first: Vec<PlannedRow>,
@@ -31,20 +140,21 @@ pub(super) fn plan(
     if !is_complete(&first) {
         return Ok(first);
     }
-    let renamable = renamable(&goals[0], &options);
-    let mut runs = Runs::default();
-    runs.add(&first);
-
+    let symmetry = Symmetry::of(goals[0].space.model(), &options);
     let mut random = Random::new(options.seed ^ (round / ROUNDS_IN_A_BATCH));
+    let mut history = RowHistory::default();
+    history.add(&first);
+
+    // Where every value may be renamed, that alone gives plenty of plans. Otherwise search for
+    // more, until one shares no row with the first.
     let mut plans = vec![first];
-    // Where every value may be renamed, that alone gives plenty of plans.
-    if renamable.len() < goals[0].space.ids.factors() {
+    if symmetry.uneven_factors() > 0 {
         let mut seeds = Random::new(round);
         for _ in 0..SEARCHES {
             options.seed ^= seeds.bits();
             let planned = masking::plan(goals, &options, monitor, None)?.planned;
             if is_complete(&planned) {
-                let is_fresh = runs.repeats(&planned) == 0;
+                let is_fresh = history.repeats(&planned) == 0;
                 plans.push(planned);
                 if is_fresh {
                     break;
@@ -53,22 +163,29 @@ pub(super) fn plan(
         }
     }
 
+    // Replay the batch up to this round. The first batch starts at round 1, since round 0 is `first`.
+    let start = u64::from(round < ROUNDS_IN_A_BATCH);
     let mut chosen = Vec::new();
-    for _ in u64::from(round < ROUNDS_IN_A_BATCH)..=round % ROUNDS_IN_A_BATCH {
-        // The searched plans come first and win ties, as they differ from round to round.
+    for _ in start..=round % ROUNDS_IN_A_BATCH {
+        // The searched plans come first and so win ties, as they differ from round to round.
         let bases = plans.iter().rev().cycle().take(RENAMINGS);
-        let candidates = bases.map(|planned| renamed(planned, &renamable, &mut random));
-        chosen = (candidates.min_by_key(|it| runs.repeats(it))).expect("there are candidates");
-        runs.add(&chosen);
+        let candidates = bases.cloned().map(|mut planned| {
+            let mut rows = Vec::from_iter(planned.iter_mut().map(|entry| &mut entry.row));
+            symmetry.rename(&mut rows, &mut random);
+            planned
+        });
+        let freshest = candidates.min_by_key(|planned| history.repeats(planned));
+        chosen = freshest.expect("there are candidates");
+        history.add(&chosen);
     }
     Ok(chosen)
 }
 
 /// How often each row has run.
 #[derive(Default)]
-struct Runs(BTreeMap<Row, usize>);
+struct RowHistory(BTreeMap<Row, usize>);
 
-impl Runs {
+impl RowHistory {
     fn add(&mut self, planned: &[PlannedRow]) {
         for entry in planned {
             *self.0.entry(entry.row.clone()).or_default() += 1;
@@ -78,38 +195,4 @@ impl Runs {
     fn repeats(&self, planned: &[PlannedRow]) -> usize {
         planned.iter().filter_map(|it| self.0.get(&it.row)).sum()
     }
-}
-
-/// The factors, with their levels, whose values nothing in the model or the options tells apart.
-fn renamable(goal: &Goal<'_>, options: &Options) -> Vec<(usize, usize)> {
-    let model = goal.space.model();
-    if options.candidates.is_some() || !model.avoided.is_empty() {
-        return Vec::new();
-    }
-    let weighted = model.weights.iter().map(|(cell, _)| cell);
-    let special: Vec<&Cell> = (options.pins.iter().flatten())
-        .chain(&model.masks)
-        .chain(weighted)
-        .collect();
-    let is_plain = |&(factor, _): &(usize, usize)| {
-        goal.space.rules.is_free(factor) && special.iter().all(|cell| cell.factor != factor)
-    };
-    (model.levels().iter().copied().enumerate())
-        .filter(is_plain)
-        .collect()
-}
-
-fn renamed(
-    planned: &[PlannedRow],
-    factors: &[(usize, usize)],
-    random: &mut Random,
-) -> Vec<PlannedRow> {
-    let mut planned = planned.to_vec();
-    for &(factor, level) in factors {
-        let names = random.permutation(level);
-        for entry in &mut planned {
-            entry.row[factor] = names[entry.row[factor]];
-        }
-    }
-    planned
 }

@@ -37,7 +37,7 @@ impl CallerTotal {
             let Some(call) = plan.matrix.as_ref().filter(|it| !it.helper.is_empty()) else {
                 continue;
             };
-            let package = plan.origin.split(',').next();
+            let package = &plan.origin.package;
             let unions = helpers.entry((&call.helper, package)).or_default();
             if !unions.iter_mut().any(|union| union.add(place, report)) {
                 let mut union = Union::within(plan);

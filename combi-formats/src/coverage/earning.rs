@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 
 use combi_core::{Cell, Constraint, Error, Limits, Row, Space};
 
-use crate::records::PlanRecord;
+use crate::records::{PlanRecord, RowKind};
 
 pub(super) type Tuples = BTreeSet<Vec<Cell>>;
 
@@ -25,7 +25,7 @@ pub(super) struct Earning {
 impl Earning {
     /// `None` if every row of the function is ordinary.
     pub(super) fn of(plan: &PlanRecord) -> Result<Option<Self>, Error> {
-        if plan.xfail.is_empty() && plan.marks.is_empty() {
+        if plan.expectations.is_empty() {
             return Ok(None);
         }
         let without =
@@ -34,10 +34,10 @@ impl Earning {
                 space => space.map(Some),
             };
         Ok(Some(Self {
-            set_apart: plan.set_apart(),
-            known_to_fail: plan.known_to_fail(),
-            ordinary: without(plan.set_apart())?,
-            passable: without(plan.known_to_fail())?,
+            set_apart: !plan.expectations.condition(RowKind::Ordinary),
+            known_to_fail: plan.expectations.condition(RowKind::KnownToFail),
+            ordinary: without(!plan.expectations.condition(RowKind::Ordinary))?,
+            passable: without(plan.expectations.condition(RowKind::KnownToFail))?,
         }))
     }
 

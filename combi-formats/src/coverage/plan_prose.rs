@@ -34,7 +34,7 @@ impl<S: Borrow<Space>> CoverageReport<S> {
             details.extend(note.map(|note| note.to_string()));
         }
         details.extend(self.complete_budget());
-        details.extend(plan.kept.as_ref().map(wording::kept));
+        details.extend(plan.facts.kept.as_ref().map(wording::kept));
         details.extend(self.place_in_cycle());
         if self.interrupted {
             details.push("interrupted: this is the best plan so far".to_owned());

@@ -108,12 +108,14 @@ impl<S: Borrow<Space>> CoverageReport<S> {
     pub fn isolate_hint(&self, path: &str, cargo_arguments: &str) -> Option<Note> {
         let plan = self.plan();
         let failed = self.rows_where(Outcome::is_failure);
-        let is_unexplained = failed.iter().any(|row| plan.known_failure(row).is_none());
+        let is_unexplained = failed
+            .iter()
+            .any(|row| plan.expectations.known_failure(row).is_none());
         let path = shell::join(&[unraw(path)]);
         let mut words = plan.overrides.assignments();
         words.push(format!("cargo combi isolate {path} {cargo_arguments}"));
         let command = words.join(" ").trim_end().to_owned();
-        (is_unexplained && !plan.fixed).then(|| Note::naming("to find the cause", command))
+        (is_unexplained && !plan.written.fixed).then(|| Note::naming("to find the cause", command))
     }
 
     fn notes_on_the_plan(&self) -> Vec<Note> {
@@ -129,16 +131,19 @@ impl<S: Borrow<Space>> CoverageReport<S> {
             let place = self.place_in_cycle().unwrap_or(format!("round {round}"));
             facts.push(format!("{place}; {ROUND}={round} replays it"));
         }
-        facts.extend(plan.kept.as_ref().map(wording::kept));
+        facts.extend(plan.facts.kept.as_ref().map(wording::kept));
         facts.extend(self.shortfall());
 
         let mut notes: Vec<_> = facts.into_iter().map(Note::plain).collect();
         for (lead, items) in [
-            ("kept columns that name no factor", &plan.ignored_columns),
-            ("taken as equal by their labels", &plan.equated),
+            (
+                "kept columns that name no factor",
+                &plan.kept_file.ignored_columns,
+            ),
+            ("taken as equal by their labels", &plan.guesses.equated),
             (
                 "taken to differ from other values, as a macro cannot see them",
-                &plan.distinguished,
+                &plan.guesses.distinguished,
             ),
         ] {
             if !items.is_empty() {
@@ -163,31 +168,36 @@ impl<S: Borrow<Space>> CoverageReport<S> {
     /// The upper bound on a plan of this size, unless that is simply every feasible tuple.
     pub(super) fn bound(&self) -> Option<String> {
         let planned = self.scopes()[0].planned;
-        let most = self.plan().most_possible?;
+        let most = self.plan().facts.most_possible?;
         (most < planned.feasible && !self.sets_rows_apart())
             .then(|| wording::bound(planned.covered, most))
     }
 
     pub(super) fn complete_budget(&self) -> Option<String> {
         let is_short = |it: &ScopeCoverage| it.planned.missing() > it.known_to_fail;
-        let rows = self.plan().complete_budget?;
+        let rows = self.plan().facts.complete_budget?;
         (self.scopes().iter().any(is_short)).then(|| wording::complete_budget(rows, self.noun))
     }
 
     pub(super) fn place_in_cycle(&self) -> Option<String> {
         let plan = self.plan();
-        Some(wording::cycle(plan.overrides.round?, plan.cycle.as_ref()?))
+        Some(wording::cycle(
+            plan.overrides.round?,
+            plan.facts.cycle.as_ref()?,
+        ))
     }
 
     pub(super) fn is_fewest_possible(&self) -> bool {
         let plan = self.plan();
-        plan.fewest_rows.is_some_and(|it| plan.rows.len() <= it)
+        plan.facts
+            .fewest_rows
+            .is_some_and(|it| plan.rows.len() <= it)
             && self.scopes().iter().all(|it| it.planned.is_complete())
     }
 
     /// Whether the planner's bounds are for another count of tuples than this report's.
     fn sets_rows_apart(&self) -> bool {
-        !self.plan().xfail.is_empty() || !self.plan().marks.is_empty()
+        !self.plan().expectations.is_empty()
     }
 
     fn notes_on_the_gaps(&self, shown: usize) -> Vec<Note> {
@@ -209,7 +219,12 @@ impl<S: Borrow<Space>> CoverageReport<S> {
                 notes.extend(self.note_on_tuples(&scope.title(lead), &tuples, total));
             }
         }
-        let reasons = self.plan().xfail.iter().map(|known| known.why.clone());
+        let reasons = self
+            .plan()
+            .expectations
+            .xfail
+            .iter()
+            .map(|known| known.why.clone());
         notes.extend(reasons.map(|why| Note::naming("xfail", why)));
         notes
     }

@@ -7,7 +7,7 @@ use combi_core::{Cell, Coverage, Error, Limits, Options, Plan, Row, Space};
 
 use super::earning::{Earning, Tuples};
 use crate::Names;
-use crate::records::{Outcome, Overrides, PlanRecord};
+use crate::records::{Outcome, PlanRecord};
 
 /// A plan with the outcome of each row, and what follows from them.
 ///
@@ -55,12 +55,10 @@ impl CoverageReport {
 impl<'a> CoverageReport<&'a Space> {
     /// Counts the coverage of a plan that was just made with these options.
     pub fn of_plan(space: &'a Space, names: &Names, plan: &Plan, options: &Options) -> Self {
-        let overrides = Overrides {
-            round: options.round,
-            ..Overrides::default()
-        };
-        let model = space.model().clone();
-        let record = PlanRecord::new(names.clone(), model, plan, Vec::new(), overrides);
+        let mut record = PlanRecord::without_rows(names.clone(), space.model().clone());
+        record.rows.clone_from(&plan.rows);
+        record.facts = plan.into();
+        record.overrides.round = options.round;
         Self {
             interrupted: plan.cancelled,
             ..Self::before_running(space, record, None)
@@ -243,7 +241,7 @@ impl<S: Borrow<Space>> CoverageReport<S> {
     pub fn suspects(&self) -> Vec<Vec<Cell>> {
         let mut failed = self.rows_where(Outcome::is_failure);
         // Such a row fails by passing, which points at no tuple.
-        failed.retain(|row| self.plan.known_failure(row).is_none());
+        failed.retain(|row| self.plan.expectations.known_failure(row).is_none());
         if failed.is_empty() {
             return Vec::new();
         }

@@ -5,9 +5,11 @@
 //! and a [`Stamp`] that dates the run. `docs/records.md` describes the format.
 
 pub mod control;
+mod expectations;
 mod journal;
 mod line;
 mod manifest;
+mod origin;
 mod overrides;
 mod path;
 mod plan;
@@ -16,10 +18,14 @@ mod read_back;
 mod stamp;
 pub mod store;
 
+pub use expectations::{Expectations, KnownFailure, Mark, RowKind};
 pub use journal::{Event, Journal, Outcome, RowKey, RowResult};
 pub use line::{FORMAT, Unreadable, fingerprint, hash, read_indices, write_indices};
 pub use manifest::{Declared, Manifest, ModuleBudget};
+pub use origin::{Origin, OriginTarget};
 pub use overrides::Overrides;
 pub use path::{is_within, outermost, unraw, without_crate};
-pub use plan::{KnownFailure, Mark, MatrixCall, PlanRecord, SourceLine};
+pub use plan::{
+    KeptFile, LabelGuesses, MatrixCall, PlanFacts, PlanRecord, SourceLine, WrittenOptions,
+};
 pub use stamp::{Process, Stamp};

@@ -1,8 +1,9 @@
-//! The environment variables that change every plan.
+//! The environment variables that change every plan. `test_plan` applies them, and a record says
+//! which were set.
 
 use std::str::FromStr;
 
-use combi_core::{Budget, Limits, Model, Options};
+use combi_core::{Budget, Model};
 
 use crate::variables::{self, BUDGET, ROUND, STRENGTH};
 
@@ -34,41 +35,32 @@ impl Overrides {
         })
     }
 
-    /// Whether this is round 0 at the written budget and strength.
-    pub fn plans_as_written(self) -> bool {
-        self.budget.is_none() && self.strength.is_none() && self.round.unwrap_or(0) == 0
+    /// Whether the number of rows may differ from what the source asks for.
+    pub fn resizes(self) -> bool {
+        self.budget.is_some() || self.strength.is_some()
     }
 
-    /// The limits for a test's plan, which leave room for a nightly run.
-    pub fn limits(self) -> Limits {
-        if self.budget.is_some() || self.strength.is_some() {
-            Limits::MACRO_OVERRIDDEN
-        } else {
-            Limits::MACRO
+    /// Whether this is round 0 at the written budget and strength.
+    pub fn plans_as_written(self) -> bool {
+        !self.resizes() && self.round.unwrap_or(0) == 0
+    }
+
+    /// These, less a strength that would change nothing in `model`: it already has that strength,
+    /// or has too few factors for a higher one.
+    pub(crate) fn affecting(self, model: &Model) -> Self {
+        let is_higher = |&strength: &usize| strength.min(model.levels().len()) > model.strength();
+        Self {
+            strength: self.strength.filter(is_higher),
+            ..self
         }
     }
 
     /// The model at no less than the strength asked for.
-    pub fn raise(self, model: Model) -> Model {
+    pub(crate) fn raise_strength(self, model: Model) -> Model {
         match self.strength {
             Some(strength) if strength > model.strength() => model.with_strength(strength),
             _ => model,
         }
-    }
-
-    /// The options that replace the `written` ones. Kept rows hold only at the written budget.
-    pub fn apply(self, written: &Options) -> Options {
-        let mut options = written.clone();
-        options.round = self.round;
-        if let Some(budget) = self.budget {
-            options.kept.clear();
-            options.budget = match budget {
-                // Pins always run, and a smoke run should not fail for want of room for them.
-                Budget::Rows(rows) => Budget::Rows(rows.max(options.pins.len())),
-                other => other,
-            };
-        }
-        options
     }
 
     /// `NAME=value` for each variable that is set, as a shell takes them before a command.

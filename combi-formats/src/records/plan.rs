@@ -1,70 +1,112 @@
-//! One function's plan, with all that was written about it.
+//! What the records say about one test: its model, its options and its rows.
 
-use std::env;
+use combi_core::{Budget, Cell, Cycle, Kept, Model, Plan, Row};
 
-use combi_core::{Budget, Cell, Constraint, Cycle, Kept, Model, Plan, Row};
-
+use super::expectations::Expectations;
+use super::origin::Origin;
 use super::overrides::Overrides;
 use crate::Names;
 
-/// All that a summary or a command needs to know about a function, other than how its rows fared.
+/// All that a summary or a command needs to know about a test, other than how its rows fared.
 ///
-/// It holds no coverage figures. Readers count those afresh from the model and the rows.
+/// It is written after planning, and is never the planner's input. It holds no coverage figures:
+/// readers count those afresh from the model and the rows. `plan_text.rs` has its text form.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct PlanRecord {
-    /// The package and kind of target, which tell this function from others of the same path.
-    pub origin: String,
+    /// The package and target, which tell this test from others of the same path.
+    pub origin: Origin,
     /// Where it was written.
     pub source: Option<SourceLine>,
+    /// Set if the rows belong to a run-time matrix.
+    pub matrix: Option<MatrixCall>,
+
     /// The factors and their values.
     pub names: Names,
-    /// The levels, strengths and constraints.
+    /// The numbers of values, the strengths and the constraints that the rows were planned for.
     pub model: Model,
+    /// The rows that are not simply expected to pass.
+    pub expectations: Expectations,
+    /// The other options, as the source gives them.
+    pub written: WrittenOptions,
+    /// The `COMBI_` variables that changed the plan.
+    pub overrides: Overrides,
+    /// What was found in the `keep` file.
+    pub kept_file: KeptFile,
+    /// What the constraints assumed about values that a macro cannot evaluate.
+    pub guesses: LabelGuesses,
+
     /// The rows, most valuable first.
     pub rows: Vec<Row>,
     /// The name of each row's test.
     pub row_names: Vec<String>,
+    /// What the planner learnt while it chose the rows.
+    pub facts: PlanFacts,
+    /// The type and const factors that were compiled only in the combinations that the rows hold,
+    /// so that no other combination of them can be replayed.
+    pub compiled_in: Vec<usize>,
+}
 
-    /// The budget as written, or the function's share of its module's.
+/// A test's options, before any `COMBI_` variable changes them.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct WrittenOptions {
+    /// The budget, or the function's share of its module's. The oldest records do not say.
     pub budget: Option<Budget>,
     /// The whole or partial rows that every plan must hold.
     pub pins: Vec<Vec<Cell>>,
-    /// The `keep` file as written, from the package's directory.
+    /// The path of the `keep` file, from the package's directory.
     pub keep: Option<String>,
+    /// The percentage of tuples below which the test does not compile.
+    pub min_coverage: Option<f64>,
     /// The rows were chosen from a file of candidates.
     pub has_candidates: bool,
-    /// No row outside this plan may run.
+    /// No row outside this plan may be run on its own.
     pub fixed: bool,
     /// The whole function has `#[ignore]`.
     pub ignored: bool,
-    /// The rows that are known to fail.
-    pub xfail: Vec<KnownFailure>,
-    /// The values that have `#[should_panic]` or `#[ignore]`.
-    pub marks: Vec<(Cell, Mark)>,
-    /// The values that a constraint took as equal by their labels alone, in words.
-    pub equated: Vec<String>,
-    /// The values that a constraint took to differ from others by their labels alone, in words.
-    pub distinguished: Vec<String>,
+}
 
+/// What was found in a test's `keep` file when the test was planned.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct KeptFile {
+    /// The columns that name no factor, as after a parameter is renamed.
+    pub ignored_columns: Vec<String>,
+}
+
+/// The values that constraints compared by their labels alone, in words.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct LabelGuesses {
+    /// Those that were taken to be equal.
+    pub equated: Vec<String>,
+    /// Those that were taken to differ from all others.
+    pub distinguished: Vec<String>,
+}
+
+/// What the planner learnt about one plan, which cannot be counted from its rows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct PlanFacts {
     /// No plan of this many rows covers more tuples than this.
     pub most_possible: Option<u64>,
-    /// No complete plan has fewer rows than this.
+    /// No plan that covers every tuple has fewer rows than this.
     pub fewest_rows: Option<usize>,
-    /// For a shortfall, a budget that would be complete.
+    /// If the rows miss some tuples, a budget that would cover them all.
     pub complete_budget: Option<usize>,
-    /// What became of the rows of a `keep` file.
+    /// What became of the rows of the `keep` file.
     pub kept: Option<Kept>,
-    /// The columns of that file that name no factor, as after a parameter is renamed.
-    pub ignored_columns: Vec<String>,
     /// Where this round stands in its cycle.
     pub cycle: Option<Cycle>,
-    /// The variables that were set when it was planned.
-    pub overrides: Overrides,
-    /// Type and const factors whose values were compiled only as the rows combine them.
-    pub compiled_in: Vec<usize>,
-    /// Set if the rows belong to a run-time matrix.
-    pub matrix: Option<MatrixCall>,
+}
+
+impl From<&Plan> for PlanFacts {
+    fn from(plan: &Plan) -> Self {
+        Self {
+            most_possible: Some(plan.most_possible),
+            fewest_rows: Some(plan.fewest_rows),
+            complete_budget: plan.complete_budget,
+            kept: plan.kept,
+            cycle: plan.cycle,
+        }
+    }
 }
 
 /// A place in the source.
@@ -74,24 +116,6 @@ pub struct SourceLine {
     pub file: String,
     /// From 1.
     pub line: u32,
-}
-
-/// An `xfail` option.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct KnownFailure {
-    /// Holds in the rows that fail.
-    pub when: Constraint,
-    /// The user's reason.
-    pub why: String,
-}
-
-/// A test attribute on one value, which applies to the rows that hold it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Mark {
-    /// `#[should_panic]`, with the text that it expects, which is empty if any panic will do.
-    ShouldPanic(String),
-    /// `#[ignore]`.
-    Ignore,
 }
 
 /// One use of a run-time matrix.
@@ -105,112 +129,34 @@ pub struct MatrixCall {
 }
 
 impl PlanRecord {
-    /// Describes a plan made for the package that cargo is now compiling or testing.
-    pub fn new(
-        names: Names,
-        model: Model,
-        plan: &Plan,
-        row_names: Vec<String>,
-        overrides: Overrides,
-    ) -> Self {
-        Self {
-            rows: plan.rows.clone(),
-            row_names,
-            most_possible: Some(plan.most_possible),
-            fewest_rows: Some(plan.fewest_rows),
-            complete_budget: plan.complete_budget,
-            kept: plan.kept,
-            cycle: plan.cycle,
-            ..Self::unplanned(names, model, overrides)
-        }
-    }
-
-    /// The same for a function that has no plan, so that reports still know it.
-    pub fn unplanned(names: Names, model: Model, overrides: Overrides) -> Self {
-        let mut origin = env::var("CARGO_PKG_NAME").unwrap_or_default();
-        if let Ok(binary) = env::var("CARGO_BIN_NAME") {
-            origin += &format!(", bin {binary}");
-        } else if env::var_os("CARGO_TARGET_TMPDIR").is_some() {
-            // Cargo sets it for integration tests, one of which may have the library's name.
-            origin += ", test";
-        }
-        Self {
-            origin,
-            overrides,
-            ..Self::without_rows(names, model)
-        }
-    }
-
-    /// Describes a model for which nothing is planned yet.
+    /// Describes a model, and nothing else yet.
     pub fn without_rows(names: Names, model: Model) -> Self {
         Self {
-            origin: String::new(),
+            origin: Origin::default(),
             source: None,
+            matrix: None,
             names,
             model,
+            expectations: Expectations::default(),
+            written: WrittenOptions::default(),
+            overrides: Overrides::default(),
+            kept_file: KeptFile::default(),
+            guesses: LabelGuesses::default(),
             rows: Vec::new(),
             row_names: Vec::new(),
-            budget: None,
-            pins: Vec::new(),
-            keep: None,
-            has_candidates: false,
-            fixed: false,
-            ignored: false,
-            xfail: Vec::new(),
-            marks: Vec::new(),
-            equated: Vec::new(),
-            distinguished: Vec::new(),
-            most_possible: None,
-            fewest_rows: None,
-            complete_budget: None,
-            kept: None,
-            ignored_columns: Vec::new(),
-            cycle: None,
-            overrides: Overrides::default(),
+            facts: PlanFacts::default(),
             compiled_in: Vec::new(),
-            matrix: None,
         }
     }
 
     /// Drops what describes this one plan, before other plans' rows are added to it.
     pub fn forget_plan_facts(&mut self) {
-        (self.most_possible, self.fewest_rows) = (None, None);
-        (self.complete_budget, self.kept, self.cycle) = (None, None, None);
+        self.facts = PlanFacts::default();
         self.overrides = Overrides::default();
-    }
-
-    /// The first `xfail` that applies to a row, planned or not.
-    pub fn known_failure(&self, row: &[usize]) -> Option<&KnownFailure> {
-        self.xfail.iter().find(|known| known.when.holds(row))
-    }
-
-    /// The text that a `#[should_panic]` on one of the row's values expects.
-    pub fn expected_panic(&self, row: &[usize]) -> Option<&str> {
-        self.marks_in(row).find_map(|mark| match mark {
-            Mark::ShouldPanic(expected) => Some(expected.as_str()),
-            Mark::Ignore => None,
-        })
     }
 
     /// Whether the function, or one of the row's values, has `#[ignore]`.
     pub fn is_ignored(&self, row: &[usize]) -> bool {
-        self.ignored || self.marks_in(row).any(|mark| *mark == Mark::Ignore)
-    }
-
-    /// Holds in the rows that are known to fail.
-    pub fn known_to_fail(&self) -> Constraint {
-        Constraint::any(self.xfail.iter().map(|known| known.when.clone()))
-    }
-
-    /// Holds in the rows that are not ordinary: those known to fail, and those with a marked value.
-    pub fn set_apart(&self) -> Constraint {
-        let cells = self.marks.iter().map(|(cell, _)| cell);
-        let marked = cells.map(|cell| Constraint::is(cell.factor, cell.value));
-        Constraint::any(marked.chain([self.known_to_fail()]))
-    }
-
-    fn marks_in(&self, row: &[usize]) -> impl Iterator<Item = &Mark> {
-        let held = self.marks.iter().filter(|(cell, _)| cell.is_in(row));
-        held.map(|(_, mark)| mark)
+        self.written.ignored || self.expectations.ignores(row)
     }
 }

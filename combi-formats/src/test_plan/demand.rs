@@ -1,23 +1,30 @@
-//! How many rows a function needs, and what each would gain: the input to sharing a module's
+//! How many rows a function needs, and what each would gain: its bid for a share of a module's
 //! budget.
 
-use combi_core::{Algorithm, Budget, Effort, Error, Limits, Options, Row, Space};
+use combi_core::{Budget, Effort, Error, Limits, Options, Row, Space};
 
-/// Gains are fractions of all tuples, in billionths, so that comparing them is exact.
+use super::minimum;
+use super::reserved::{Division, spends_whole_budget};
+use super::spaces::Spaces;
+use super::spec::TestSpec;
+
+/// A gain is a fraction of all the tuples, in billionths, so that comparing two is exact.
 const WHOLE: u64 = 1_000_000_000;
 
-/// A function's demand for rows, as it was written, so that shares do not depend on the environment.
+/// A function's demand for rows. It follows from the source alone, so that no share depends on the
+/// environment.
 #[derive(Clone, Debug)]
 pub struct RowDemand {
-    /// The rows that it must have: one, its pins, or what its `min_coverage` takes.
+    /// The rows that it must have: one, or its pins, or as many as its `min_coverage` takes.
     pub least: usize,
     /// The rows with which every value runs.
     pub every_value: usize,
-    /// The rows that it can use.
+    /// The most rows that it can use.
     pub most: usize,
-    /// What each row adds to its coverage. Empty if it takes no share.
+    /// What its first row adds to its coverage, then its second, and so on. Empty if it takes no
+    /// share.
     pub gains: Vec<usize>,
-    /// The tests that it has become, if the environment decided that.
+    /// How many tests it has in fact, if a `COMBI_` variable decided that.
     pub overridden: Option<usize>,
 }
 
@@ -37,51 +44,66 @@ impl RowDemand {
     pub fn takes_share(&self) -> bool {
         !self.gains.is_empty()
     }
+}
 
-    /// Estimates the gains from one quick plan, whose rows come most valuable first. The function
-    /// must have `least` rows, and its module has `limit`.
-    pub(super) fn measure(
-        space: &Space,
-        written: &Options,
-        limit: usize,
-        least: usize,
-    ) -> Result<Self, Error> {
-        let least = least.max(written.pins.len()).max(1);
-        let cap = limit.min(Limits::MACRO.rows).max(least);
-        let mut trial = written.clone();
-        trial.effort = Effort::Quick;
-        trial.kept.clear();
-        // Rows beyond a complete plan gain nothing, so only a method that may leave its budget
-        // unspent, or a model that no share could complete, is planned at the cap.
-        let spends_all = written.algorithm == Algorithm::Auto && written.candidates.is_none();
-        let complete = (spends_all && widest_tuple(space) <= cap).then(|| space.plan(&trial).ok());
-        let rows = match complete.flatten() {
-            Some(plan) => plan.rows,
-            None => plan_at(space, &mut trial, cap)?,
-        };
-        let most = if spends_all {
-            space.count_rows(cap)
-        } else {
-            rows.len()
-        };
-        let every_value = rows_for_every_value(space, &mut trial, &rows)?;
-        Ok(Self {
-            least: least.min(most),
-            every_value,
-            most,
-            gains: gains(space, &rows),
-            overridden: None,
-        })
-    }
+/// The demand of a function in a module that has `limit` rows to share.
+pub(super) fn measure(spec: &TestSpec, spaces: &Spaces, limit: usize) -> Result<RowDemand, Error> {
+    let least = match spec.min_coverage {
+        // A minimum that no budget reaches is reported later, when the function is planned.
+        Some(percent) => minimum::budget_for(percent, spaces, &spec.options)?.unwrap_or(0),
+        None => 0,
+    };
+    let Some(division) = Division::of(spaces, &spec.options)? else {
+        return estimate(&spaces.whole, &spec.options, limit, least);
+    };
+    // The reserved rows must run and gain nothing, so they come before all the others.
+    let reserved = division.reserved.len();
+    let least = least.saturating_sub(reserved);
+    let searched = estimate(division.space, &division.options, limit, least)?;
+    Ok(RowDemand {
+        least: reserved + searched.least,
+        every_value: reserved + searched.every_value,
+        most: reserved + searched.most,
+        gains: [vec![0; reserved], searched.gains].concat(),
+        overridden: None,
+    })
+}
 
-    /// Adds rows at the front that must run and gain nothing.
-    pub(super) fn after(mut self, rows: usize) -> Self {
-        for count in [&mut self.least, &mut self.every_value, &mut self.most] {
-            *count += rows;
-        }
-        self.gains.splice(..0, vec![0; rows]);
-        self
-    }
+/// Planning at every possible share would be slow. A plan's rows come most valuable first, so the
+/// first N rows of one quick plan stand for the plan at a share of N.
+fn estimate(
+    space: &Space,
+    written: &Options,
+    limit: usize,
+    least: usize,
+) -> Result<RowDemand, Error> {
+    let least = least.max(written.pins.len()).max(1);
+    let largest_share = limit.min(Limits::MACRO.rows).max(least);
+    let mut trial = written.clone();
+    trial.effort = Effort::Quick;
+    trial.kept.clear();
+
+    // Rows beyond a complete plan gain nothing, so a complete plan tells all there is to know, and
+    // is usually far shorter than the largest share. Plan the largest share itself in two cases:
+    // when a complete plan would be longer, and when only planning shows how many rows get used.
+    let spends_all = spends_whole_budget(written);
+    let may_complete = spends_all && fewest_complete_rows(space) <= largest_share;
+    let rows = match may_complete.then(|| space.plan(&trial)) {
+        Some(Ok(complete)) => complete.rows,
+        Some(Err(_)) | None => plan_at(space, &mut trial, largest_share)?,
+    };
+    let most = if spends_all {
+        space.count_rows(largest_share)
+    } else {
+        rows.len()
+    };
+    Ok(RowDemand {
+        least: least.min(most),
+        every_value: rows_for_every_value(space, &mut trial, &rows)?,
+        most,
+        gains: gains(space, &rows),
+        overridden: None,
+    })
 }
 
 fn plan_at(space: &Space, trial: &mut Options, rows: usize) -> Result<Vec<Row>, Error> {
@@ -89,9 +111,11 @@ fn plan_at(space: &Space, trial: &mut Options, rows: usize) -> Result<Vec<Row>, 
     Ok(space.plan(trial)?.rows)
 }
 
-/// The combinations of the largest factors, each of which needs a row of its own.
-fn widest_tuple(space: &Space) -> usize {
-    let (mut levels, mut product) = (space.model().levels().to_vec(), 1usize);
+/// Each combination of the largest factors needs a row of its own. To cover the pairs of factors
+/// with 5, 4 and 2 values takes at least 5 × 4 rows, constraints aside.
+fn fewest_complete_rows(space: &Space) -> usize {
+    let mut levels = space.model().levels().to_vec();
+    let mut product = 1_usize;
     for _ in 0..space.model().strength() {
         let largest = levels.iter_mut().max().expect("a model has factors");
         product = product.saturating_mul(std::mem::replace(largest, 1));
@@ -99,35 +123,29 @@ fn widest_tuple(space: &Space) -> usize {
     product
 }
 
-/// The least budget that runs every value. A short plan puts values first, so it may need fewer
-/// rows for them than the start of `rows` does.
+/// About the least budget that runs every value. A plan for a short budget puts values before
+/// tuples, so it may run them all sooner than the start of the longer plan, `rows`, does.
 fn rows_for_every_value(space: &Space, trial: &mut Options, rows: &[Row]) -> Result<usize, Error> {
+    // No budget can do with fewer rows than the largest factor has possible values.
+    let mut possible = space.model().levels().to_vec();
+    for cell in space.impossible_values() {
+        possible[cell.factor] -= 1;
+    }
+    let mut count = possible.into_iter().max().unwrap_or(1);
+
     let never_run = space.unused_values(rows).len();
-    let impossible = space.impossible_values();
-    let possible = |(factor, level): (usize, &usize)| {
-        level
-            - impossible
-                .iter()
-                .filter(|cell| cell.factor == factor)
-                .count()
-    };
-    let mut count = space
-        .model()
-        .levels()
-        .iter()
-        .enumerate()
-        .map(possible)
-        .max()
-        .unwrap_or(1);
+    let misses_values = |rows: &[Row]| space.unused_values(rows).len() > never_run;
     while count < rows.len()
-        && space.unused_values(&rows[..count]).len() > never_run
-        && space.unused_values(&plan_at(space, trial, count)?).len() > never_run
+        && misses_values(&rows[..count])
+        && misses_values(&plan_at(space, trial, count)?)
     {
+        // Each step plans again, so the steps grow with the count.
         count += 1 + count / 16;
     }
     Ok(count)
 }
 
+/// What each row adds to those before it. The whole test and each of its groups weigh the same.
 fn gains(space: &Space, rows: &[Row]) -> Vec<usize> {
     let mut gains = vec![0; rows.len()];
     let scopes = space.scopes().len();
@@ -139,7 +157,8 @@ fn gains(space: &Space, rows: &[Row]) -> Vec<usize> {
             before = covered;
         }
     }
-    // Pins and weights can put a poor row before a good one, which must not hide it.
+    // Pins and weights can put a poor row before a good one. The module hands out rows in order,
+    // so the poor row bids as much as the good one that waits behind it.
     for row in (1..gains.len()).rev() {
         gains[row - 1] = gains[row - 1].max(gains[row]);
     }

@@ -41,8 +41,8 @@ fn rows_that_are_set_apart_earn_what_brute_force_says() {
         let valid: Vec<Row> = product.filter(|row| !holds(forbidden, row)).collect();
 
         let mut plan = record(Model::new(LEVELS).forbid(both(forbidden)), valid.clone());
-        plan.marks.push((marked, Mark::Ignore));
-        plan.xfail.push(KnownFailure {
+        plan.expectations.marks.push((marked, Mark::Ignore));
+        plan.expectations.xfail.push(KnownFailure {
             when: both(xfail),
             why: String::new(),
         });
@@ -120,16 +120,22 @@ fn a_plan_keeps_its_options_on_lines_that_version_0_1_skips() {
         file: "src/a\tb.rs".to_owned(),
         line: 7,
     });
-    (plan.budget, plan.keep) = (Some(Budget::Rows(3)), Some("plan.csv".to_owned()));
-    (plan.fixed, plan.ignored, plan.has_candidates) = (true, true, true);
-    (plan.fewest_rows, plan.overrides.strength) = (Some(9), Some(3));
-    (plan.equated, plan.distinguished) = (vec!["a".to_owned()], vec!["b".to_owned()]);
-    plan.pins = vec![vec![Cell::new(0, 2), Cell::new(2, 1)], vec![]];
-    plan.marks = vec![
+    (plan.written.budget, plan.written.keep) = (Some(Budget::Rows(3)), Some("plan.csv".to_owned()));
+    (
+        plan.written.fixed,
+        plan.written.ignored,
+        plan.written.has_candidates,
+    ) = (true, true, true);
+    (plan.facts.fewest_rows, plan.overrides.strength) = (Some(9), Some(3));
+    (plan.guesses.equated, plan.guesses.distinguished) =
+        (vec!["a".to_owned()], vec!["b".to_owned()]);
+    plan.written.min_coverage = Some(99.5);
+    plan.written.pins = vec![vec![Cell::new(0, 2), Cell::new(2, 1)], vec![]];
+    plan.expectations.marks = vec![
         (Cell::new(1, 1), Mark::ShouldPanic("two\nlines".to_owned())),
         (Cell::new(0, 0), Mark::Ignore),
     ];
-    plan.xfail.push(KnownFailure {
+    plan.expectations.xfail.push(KnownFailure {
         when: Constraint::is(2, 0),
         why: "a bug".to_owned(),
     });
@@ -140,7 +146,7 @@ fn a_plan_keeps_its_options_on_lines_that_version_0_1_skips() {
     assert_eq!(format!("{read:?}"), format!("{plan:?}"));
     let understood = text.lines().skip(1).filter(|line| !line.starts_with("x_"));
     assert!(understood.eq(plain.lines().skip(1)));
-    assert!(PlanRecord::sets_rows_apart(&text) && !PlanRecord::sets_rows_apart(&plain));
+    assert!(PlanRecord::has_expectations(&text) && !PlanRecord::has_expectations(&plain));
 }
 
 #[test]

@@ -127,7 +127,7 @@ impl<'a> Tests<'a> {
             file: place.file().replace('\\', "/"),
             line: place.line().try_into().unwrap_or(0),
         });
-        record.ignored = self.attributes.find("ignore").is_some();
+        record.written.ignored = self.attributes.find("ignore").is_some();
         let should_panic = self.attributes.find("should_panic");
         let should_panic = match should_panic.map(attributes::expected_panic) {
             Some(Ok(expected)) => quote!(::core::option::Option::Some(#expected)),

@@ -1,11 +1,11 @@
 //! Factors and options become a model, which remembers where each part of it was written.
 
-use combi_core::{Cell, Model};
-use combi_formats::records::{KnownFailure, Mark, Overrides, PlanRecord};
+use combi_core::{Budget, Cell, Model};
+use combi_formats::records::{Expectations, KnownFailure, LabelGuesses, Mark};
+use combi_formats::test_plan::TestSpec;
 use combi_formats::text::wording;
 use combi_formats::{LabelledModel, Names};
-use proc_macro2::Span;
-use syn::{Error, Expr, LitStr, Result};
+use syn::{Error, Expr, Result};
 
 use super::comparison::Guesses;
 use super::constraint::Translator;
@@ -40,17 +40,28 @@ impl Design {
         is_whole.then_some(design)
     }
 
-    /// What the test binary will know of the function, but for its plan.
-    pub(crate) fn record(&self, options: &Options) -> Result<PlanRecord> {
-        let overrides = Overrides::from_env().map_err(|it| Error::new(Span::call_site(), it))?;
-        let mut record =
-            PlanRecord::unplanned(self.names.clone(), self.model.model().clone(), overrides);
-        (record.fixed, record.keep) = (options.fixed, options.keep.as_ref().map(LitStr::value));
-        record.xfail = self.xfail.iter().map(|(known, _)| known.clone()).collect();
-        record.marks.clone_from(&self.marks);
-        record.equated = self.guesses.equated.iter().cloned().collect();
-        record.distinguished = self.guesses.distinguished.iter().cloned().collect();
-        Ok(record)
+    /// What the function asks of the planner, but for the rows in its files.
+    pub(crate) fn spec(&self, options: &Options) -> TestSpec {
+        let mut spec = TestSpec::new(self.names.clone(), self.model.model().clone());
+        spec.options.budget = options.budget.map_or(Budget::Complete, Budget::Rows);
+        spec.options.algorithm = options.algorithm;
+        spec.options.effort = options.effort;
+        spec.options.seed = options.seed;
+        spec.options.pins = self.pins.iter().map(|(cells, _)| cells.clone()).collect();
+        spec.expectations = Expectations {
+            xfail: self.xfail.iter().map(|(known, _)| known.clone()).collect(),
+            marks: self.marks.clone(),
+        };
+        spec.min_coverage = options.min_coverage;
+        spec.fixed = options.fixed;
+        spec
+    }
+
+    pub(crate) fn guesses(&self) -> LabelGuesses {
+        LabelGuesses {
+            equated: self.guesses.equated.iter().cloned().collect(),
+            distinguished: self.guesses.distinguished.iter().cloned().collect(),
+        }
     }
 
     fn unconstrained(signature: &Signature, options: &Options) -> Self {

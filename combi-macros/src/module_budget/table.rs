@@ -58,7 +58,7 @@ pub(crate) fn settle(input: TokenStream, cx: &mut Context) -> Result<TokenStream
     }
     let overrides = cx
         .accept(Overrides::from_env().map_err(|it| Error::new(proc_macro2::Span::call_site(), it)));
-    let is_lifted = overrides.is_none_or(|it| it.budget.is_some() || it.strength.is_some());
+    let is_lifted = overrides.is_none_or(Overrides::resizes);
 
     // What an inner budget has shared out is fixed for the budgets around it.
     for (index, limit) in table.limits.iter().enumerate().rev() {

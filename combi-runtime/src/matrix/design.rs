@@ -1,15 +1,16 @@
-//! All that a matrix has been told, and the plan that follows from it.
+//! All that a matrix has been told, as a spec for the planner that the attribute also uses.
 
+use std::env;
 use std::panic::Location;
 use std::path::PathBuf;
 
-use combi_core::{Cell, Constraint, Limits, Model, Options, Space};
-use combi_formats::records::{MatrixCall, Overrides, PlanRecord, SourceLine};
-use combi_formats::table::{PackageTable, Reading, Table};
+use combi_core::{Cell, Constraint, Model, Options};
+use combi_formats::records::{MatrixCall, Origin, OriginTarget, Overrides, PlanRecord, SourceLine};
+use combi_formats::table::{PackageTable, Reading};
+use combi_formats::test_plan::{Planner, Refusal, TestSpec};
 use combi_formats::{LabelledModel, Names};
 
 use super::caller::{self, Caller};
-use super::variation::Variation;
 
 #[derive(Debug)]
 pub(super) struct Design {
@@ -27,6 +28,7 @@ pub(super) struct Design {
     /// The budget and the pins.
     pub(super) options: Options,
     pub(super) keep: Option<PathBuf>,
+    /// Without one, each caller gets a variant of the plan.
     pub(super) seed: Option<u64>,
 }
 
@@ -63,44 +65,46 @@ impl Design {
 
     /// Plans this caller's rows, or says why that cannot be done.
     pub(super) fn plan(&self, caller: &Caller) -> Result<PlanRecord, String> {
-        let (names, overrides) = (self.names(), Overrides::from_env()?);
-        let kept = self.read_kept(&names)?;
-        let mut written = self.options.clone();
-        written.kept = kept.rows;
+        let labelled = self.model();
+        let mut spec = self.spec(labelled.model(), caller);
+        if let Some(path) = &self.keep {
+            let table = PackageTable::read(path, &spec.names, Reading::Kept)?;
+            spec.keep(path.display().to_string(), table);
+        }
 
-        let labelled = self.model(overrides);
-        let model = labelled.model().clone();
-        let variation = Variation {
-            seed: self.seed.unwrap_or(caller.seed),
-            avoided: &self.avoided,
-            weights: &self.weights,
+        let explain = |refusal| match refusal {
+            Refusal::Core(cause) => labelled.explain(&cause),
+            other => other.to_string(),
         };
-        let plan = Space::new(model.clone(), overrides.limits())
-            .and_then(|space| variation.plan(&space, &overrides.apply(&written)))
-            .map_err(|error| labelled.explain(&error))?;
-
-        let row_names = plan.rows.iter().map(|row| names.row(row)).collect();
-        let mut record = PlanRecord::new(names, model, &plan, row_names, overrides);
-        record.ignored_columns = kept.ignored_columns;
-        Ok(self.described(record, caller))
+        let planner = Planner::new(spec, Overrides::from_env()?).map_err(explain)?;
+        let plan = planner.plan().map_err(explain)?;
+        Ok(self.with_call(planner.record(self.origin(), Some(plan)), caller))
     }
 
     /// A record with no rows, for a matrix that was never run.
     pub(super) fn unplanned(&self, caller: &Caller) -> PlanRecord {
-        let overrides = Overrides::from_env().unwrap_or_default();
-        let mut model = self.model(overrides).model().clone();
-        // A report must be able to count the tuples of any model in it.
-        if Space::new(model.clone(), Limits::MACRO).is_err() {
-            model = Model::new(self.levels()).with_strength(1);
+        let mut spec = self.spec(self.model().model(), caller);
+        if let Some(path) = &self.keep {
+            spec.keep(path.display().to_string(), None);
         }
-        self.described(
-            PlanRecord::unplanned(self.names(), model, overrides),
-            caller,
-        )
+        // This runs in a destructor, where a badly set variable is not worth a panic.
+        let overrides = Overrides::from_env().unwrap_or_default();
+        self.with_call(spec.record_as_unused(self.origin(), overrides), caller)
     }
 
-    fn model(&self, overrides: Overrides) -> LabelledModel<String> {
-        let mut model = overrides.raise(Model::new(self.levels()).with_strength(self.strength));
+    fn spec(&self, model: &Model, caller: &Caller) -> TestSpec {
+        let mut spec = TestSpec::new(self.names(), model.clone());
+        spec.options = self.options.clone();
+        match self.seed {
+            Some(seed) => spec.options.seed = seed,
+            None => spec.variant = caller.seed,
+        }
+        spec
+    }
+
+    /// The model, with each rule labelled by its place, for a message about a conflict.
+    fn model(&self) -> LabelledModel<String> {
+        let mut model = Model::new(self.levels()).with_strength(self.strength);
         for (strength, factors) in &self.groups {
             model = model.group(*strength, factors.iter().copied());
         }
@@ -117,28 +121,32 @@ impl Design {
         labelled
     }
 
-    fn described(&self, mut record: PlanRecord, caller: &Caller) -> PlanRecord {
-        let file = self.place.file().replace('\\', "/");
-        // When tests run, cargo does not say which of a package's targets they are in.
-        record.origin += &format!(", {file}");
+    fn origin(&self) -> Origin {
+        Origin {
+            package: env::var("CARGO_PKG_NAME").unwrap_or_default(),
+            target: OriginTarget::File(self.file()),
+        }
+    }
+
+    /// The source file, spelled the same on every system.
+    fn file(&self) -> String {
+        self.place.file().replace('\\', "/")
+    }
+
+    /// Adds what the planner does not know: the rows' names, the matrix's place and its caller.
+    fn with_call(&self, mut record: PlanRecord, caller: &Caller) -> PlanRecord {
+        let names = record.rows.iter().map(|row| record.names.row(row));
+        record.row_names = names.collect();
         record.source = Some(SourceLine {
-            file,
+            file: self.file(),
             line: self.place.line(),
         });
-        record.budget = Some(self.options.budget);
-        record.fixed = caller.is_nested;
-        record.pins = self.options.pins.clone();
-        record.keep = self.keep.as_ref().map(|path| path.display().to_string());
+        // A matrix inside another's row can be replayed only with that row.
+        record.written.fixed = caller.is_nested;
         record.matrix = Some(MatrixCall {
             helper: self.helper(),
             test: caller.test.clone(),
         });
         record
-    }
-
-    fn read_kept(&self, names: &Names) -> Result<Table, String> {
-        let read = |path: &PathBuf| PackageTable::read(path, names, Reading::Kept);
-        let kept = self.keep.as_ref().map(read).transpose()?.flatten();
-        Ok(kept.map(|it| it.table).unwrap_or_default())
     }
 }

@@ -10,7 +10,6 @@ mod row_test;
 mod rows;
 mod rule;
 mod start_up;
-mod variation;
 
 use std::fmt::Debug;
 use std::panic::Location;

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use combi_formats::records::control;
-use combi_formats::records::{Event, Outcome, RowKey, RowResult};
+use combi_formats::records::{Event, Outcome, RowKey, RowKind, RowResult};
 use combi_formats::variables;
 
 use super::plan::SharedPlan;
@@ -78,8 +78,8 @@ impl Attempt {
         let note: String = note.chars().take(LONGEST_NOTE).collect();
         let mut result = RowResult::new(key_of(row), outcome, &note);
         result.duration = self.began.map(|began| began.elapsed());
-        let expectations = row.plan.with_expectations();
-        result.set_apart = expectations.is_some_and(|it| it.set_apart().holds(&row.values));
+        let expectations = row.plan.expectations();
+        result.set_apart = expectations.is_some_and(|it| it.kind(&row.values) != RowKind::Ordinary);
         result
     }
 }

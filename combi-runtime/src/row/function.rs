@@ -117,10 +117,10 @@ impl Function {
 
     /// A row's outcome, given what is expected of it: a panic first, then any known failure.
     fn judge(&self, plan: &SharedPlan, values: &[usize], ending: &Ending) -> (Outcome, String) {
-        let expectations = plan.with_expectations();
-        let expected = expectations.and_then(|plan| plan.expected_panic(values));
+        let expectations = plan.expectations();
+        let expected = expectations.and_then(|it| it.expected_panic(values));
         let (outcome, note) = ending.outcome_expecting(expected.or(self.should_panic));
-        let known = expectations.and_then(|plan| plan.known_failure(values));
+        let known = expectations.and_then(|it| it.known_failure(values));
         match (known, outcome) {
             (Some(known), Outcome::Passed) => {
                 let why = &known.why;

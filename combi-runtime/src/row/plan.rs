@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use combi_formats::records::{Declared, PlanRecord};
+use combi_formats::records::{Declared, Expectations, PlanRecord};
 use combi_formats::test_names;
 
 /// A plan's path and text, and the plan itself once something needs it. Most rows never do.
@@ -43,9 +43,9 @@ impl SharedPlan {
         self.record.get_or_init(read)
     }
 
-    /// The plan, if it has any `xfail` or marked value.
-    pub(crate) fn with_expectations(&self) -> Option<&PlanRecord> {
-        PlanRecord::sets_rows_apart(&self.text).then(|| self.record())
+    /// The plan's `xfail`s and marked values, if it has any.
+    pub(crate) fn expectations(&self) -> Option<&Expectations> {
+        PlanRecord::has_expectations(&self.text).then(|| &self.record().expectations)
     }
 
     /// The name of a planned row. Any other gets one from its labels, fit for a file.

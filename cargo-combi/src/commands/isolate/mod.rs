@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use combi_core::{Constraint, Row};
-use combi_formats::records::{Mark, PlanRecord};
+use combi_formats::records::{Mark, PlanRecord, RowKind};
 use combi_formats::text::wording::count;
 
 use crate::cargo::{Build, FunctionArgs};
@@ -70,7 +70,10 @@ fn isolate(
     let left_out = marked(plan, |mark| *mark == Mark::Ignore && !with_ignored);
     let should_panic = marked(plan, |mark| matches!(mark, Mark::ShouldPanic(_)));
     // In such a row it is passing that fails the test, so it says nothing of any other.
-    let inverted = Constraint::any([plan.known_to_fail(), should_panic]);
+    let inverted = Constraint::any([
+        plan.expectations.condition(RowKind::KnownToFail),
+        should_panic,
+    ]);
 
     let mut rows = plan.rows.clone();
     rows.extend(given.filter(|row| !plan.rows.contains(row)));
@@ -114,7 +117,11 @@ fn isolate(
 
 /// The constraint that a row hold a value with such a mark.
 fn marked(plan: &PlanRecord, is_wanted: impl Fn(&Mark) -> bool) -> Constraint {
-    let marks = plan.marks.iter().filter(|(_, mark)| is_wanted(mark));
+    let marks = plan
+        .expectations
+        .marks
+        .iter()
+        .filter(|(_, mark)| is_wanted(mark));
     Constraint::any(marks.map(|(cell, _)| Constraint::is(cell.factor, cell.value)))
 }
 

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use anyhow::{Result, bail, ensure};
 use combi_core::{Budget, Cell, Limits, Options, Row, Space};
-use combi_formats::records::PlanRecord;
+use combi_formats::records::{PlanRecord, RowKind};
 use combi_formats::text::wording::count;
 
 use super::survey::Survey;
@@ -25,7 +25,7 @@ pub(super) struct Choice<'a> {
 
 impl<'a> Choice<'a> {
     pub(super) fn new(plan: &'a PlanRecord, budget: Budget, seed: u64) -> Result<Self> {
-        let is_apart = plan.set_apart();
+        let is_apart = !plan.expectations.condition(RowKind::Ordinary);
         let set_apart: Vec<Row> = plan
             .rows
             .iter()
@@ -40,7 +40,7 @@ impl<'a> Choice<'a> {
 
         let mut options = Options::default();
         options.seed = seed;
-        for pin in &plan.pins {
+        for pin in &plan.written.pins {
             // Any other pin is held by a row that is set apart.
             if space.nearest_valid(pin, &plan.rows[0])?.is_some() {
                 options.pins.push(pin.clone());

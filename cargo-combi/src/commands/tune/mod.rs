@@ -15,7 +15,7 @@ use std::fs::File;
 
 use anyhow::{Context, Result, ensure};
 use combi_core::{Budget, Row};
-use combi_formats::records::unraw;
+use combi_formats::records::{OriginTarget, unraw};
 use combi_formats::text::wording::count;
 
 use crate::function::{Function, Patience};
@@ -45,7 +45,7 @@ pub(crate) fn run(args: Args) -> Result<Verdict> {
     let function = Function::find(&test, &build)?;
     check(&function, &settings)?;
     let (name, plan) = (function.name(), &function.plan);
-    let budget = settings.budget.or(plan.budget).unwrap_or_default();
+    let budget = settings.budget.or(plan.written.budget).unwrap_or_default();
     let choice = Choice::new(plan, budget, settings.seed.unwrap_or(0))
         .with_context(|| format!("cannot tune `{name}`"))?;
     let map = RegionMap::read(&function.binary.executable, |it| {
@@ -99,7 +99,7 @@ fn check(function: &Function, settings: &Settings) -> Result<()> {
     let plan = &function.plan;
     function.ensure_variable("`tune`")?;
     ensure!(
-        !plan.has_candidates,
+        !plan.written.has_candidates,
         "`tune` cannot vary `{}`: it takes its rows from `candidates`",
         function.name()
     );
@@ -125,7 +125,7 @@ fn is_test_code(code: &SourceFunction, function: &Function) -> bool {
     };
     let mut budgeted = function.binary.manifest.functions();
     // An integration test may have the name of its library, and so the same paths.
-    let is_library = function.plan.origin.ends_with(", test")
+    let is_library = function.plan.origin.target == OriginTarget::IntegrationTest
         && code
             .file
             .starts_with(function.binary.package_dir.join("src"));
@@ -189,7 +189,7 @@ fn deliver(function: &Function, rows: &[Row], budget: Budget, settings: &Setting
         None => format!("`{name} = {value}`"),
     };
     let mut needs = Vec::new();
-    if budget != plan.budget.unwrap_or_default() {
+    if budget != plan.written.budget.unwrap_or_default() {
         needs.push(match budget {
             Budget::Rows(rows) => setting("budget", &rows.to_string()),
             _ => "no `budget`".to_owned(),

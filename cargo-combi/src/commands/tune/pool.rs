@@ -45,6 +45,7 @@ impl Pool {
         }
         if function
             .plan
+            .facts
             .complete_budget
             .is_some_and(|rows| rows <= size / 2)
         {

@@ -2,7 +2,7 @@
 
 use combi_core::Row;
 use combi_formats::coverage::CoverageReport;
-use combi_formats::records::Outcome;
+use combi_formats::records::{Outcome, RowKind};
 use combi_formats::text::wording;
 use maud::{Markup, html};
 
@@ -59,14 +59,15 @@ pub(super) fn figure(coverage: &CoverageReport) -> Markup {
 
 /// The tuples earned after each row, by the rows whose outcome `counts`.
 fn curve(coverage: &CoverageReport, counts: impl Fn(Outcome) -> bool) -> Vec<u64> {
-    let (plan, set_apart) = (coverage.plan(), coverage.plan().set_apart());
+    let plan = coverage.plan();
+    let is_ordinary = |row: &Row| plan.expectations.kind(row) == RowKind::Ordinary;
     let counted = coverage.rows_where(&counts).into_iter();
-    let ordinary: Vec<Row> = counted.filter(|row| !set_apart.holds(row)).collect();
+    let ordinary: Vec<Row> = counted.filter(is_ordinary).collect();
     let mut steps = coverage.space().curve(0, &ordinary).into_iter();
     let (mut by_ordinary, mut by_marked, mut marked) = (0, 0, Vec::new());
     let mut curve = Vec::new();
     for (row, &outcome) in plan.rows.iter().zip(coverage.outcomes()) {
-        if counts(outcome) && set_apart.holds(row) {
+        if counts(outcome) && !is_ordinary(row) {
             // Such rows earn only tuples that no ordinary row can hold, so the two counts add up.
             marked.push(row.clone());
             by_marked = coverage.earned(0, &marked).covered;

@@ -51,9 +51,7 @@ pub(super) fn states(coverage: &CoverageReport) -> Vec<([Cell; 2], PairState)> {
         coverage.passed_rows(),
         PairState::Passed,
     );
-    if model.strength() == 2
-        && !(coverage.plan().xfail.is_empty() && coverage.plan().marks.is_empty())
-    {
+    if model.strength() == 2 && !coverage.plan().expectations.is_empty() {
         mark_set_apart(&mut states, coverage);
     }
     states
