@@ -61,6 +61,12 @@ impl RustFile {
         newline.map_or(self.skipped, |newline| newline + 1)
     }
 
+    /// Where the line after the one that holds this byte starts.
+    pub(crate) fn next_line_start(&self, at: usize) -> usize {
+        let newline = self.text[at..].find('\n');
+        newline.map_or(self.text.len(), |newline| at + newline + 1)
+    }
+
     /// The spaces and tabs that start the line that holds this byte.
     pub(crate) fn indentation(&self, at: usize) -> &str {
         let line = &self.text[self.line_start(at)..];
@@ -75,7 +81,10 @@ impl RustFile {
     /// Replaces the file on disk with its text after these edits, and gives that text.
     pub(crate) fn save_with(&self, edits: impl IntoIterator<Item = Edit>) -> Result<String> {
         let edited = Edit::apply(&self.text, edits);
-        output::save(&self.path, &edited)?;
+        // Saving the same text would make cargo build again.
+        if edited != self.text {
+            output::save(&self.path, &edited)?;
+        }
         Ok(edited)
     }
 }

@@ -4,10 +4,12 @@
 //! Nothing is printed back from the syntax tree, so comments, layout and line endings stay.
 
 mod attribute;
+mod calls;
 mod edit;
+mod editor;
 mod file;
 mod options;
 
 pub(crate) use edit::Edit;
+pub(crate) use editor::{AttributeEditor, ManualEdit};
 pub(crate) use file::RustFile;
-pub(crate) use options::{AttributeEditor, ManualEdit};

@@ -1,10 +1,6 @@
 //! Adding an option, such as `keep = "…"` or `pin(…)`, to a budgeted function's attribute.
 
-use std::fmt::{self, Display};
-use std::path::{Path, PathBuf};
-
 use anyhow::{Result, bail, ensure};
-use combi_formats::records::SourceLine;
 use proc_macro2::{TokenStream, TokenTree};
 use syn::ext::IdentExt;
 use syn::visit::{self, Visit};
@@ -15,72 +11,9 @@ use super::{Edit, RustFile};
 
 const ATTRIBUTE: &str = "budgeted_combinations";
 
-/// Edits the attributes of functions whose places are known from one build.
-pub(crate) struct AttributeEditor {
-    workspace_root: PathBuf,
-    /// How many lines each edit so far added, and above which function. The build's line numbers
-    /// are that much too low from there on.
-    added_lines: Vec<(SourceLine, usize)>,
-}
-
-/// An edit that is left to the user. It prints as a sentence that says what to do, and why.
-#[derive(Debug)]
-pub(crate) struct ManualEdit {
-    instruction: String,
-    reason: String,
-}
-
-impl AttributeEditor {
-    pub(crate) fn new(workspace_root: &Path) -> Self {
-        Self {
-            workspace_root: workspace_root.to_owned(),
-            added_lines: Vec::new(),
-        }
-    }
-
-    /// Adds `option` at the end of the attribute, and saves the file. If the attribute has that
-    /// very option already, nothing changes.
-    ///
-    /// `function` is the function's name, or a path that ends in it, and `place` is from its plan.
-    pub(crate) fn add_option(
-        &mut self,
-        function: &str,
-        place: &SourceLine,
-        option: &str,
-    ) -> Result<(), ManualEdit> {
-        let name = function.rsplit("::").next().unwrap_or(function);
-        self.edit(name, place, option).map_err(|error| ManualEdit {
-            instruction: format!(
-                "add `{option}` to the attribute of `{name}`, at {}:{}",
-                place.file, place.line
-            ),
-            reason: format!("{error:#}"),
-        })
-    }
-
-    fn edit(&mut self, name: &str, place: &SourceLine, option: &str) -> Result<()> {
-        let file = RustFile::read(&self.workspace_root.join(&place.file))?;
-        let is_above = |edited: &SourceLine| edited.file == place.file && edited.line <= place.line;
-        let above = self.added_lines.iter().filter(|(it, _)| is_above(it));
-        let line = place.line as usize + above.map(|(_, count)| count).sum::<usize>();
-
-        let edits = edits(&file, name, line, option)?;
-        if !edits.is_empty() {
-            let added = file.save_with(edits)?.lines().count() - file.text.lines().count();
-            self.added_lines.push((place.clone(), added));
-        }
-        Ok(())
-    }
-}
-
-impl Display for ManualEdit {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (instruction, reason) = (&self.instruction, &self.reason);
-        write!(f, "{instruction}. It was not added for you: {reason}")
-    }
-}
-
-fn edits(file: &RustFile, name: &str, line: usize, option: &str) -> Result<Vec<Edit>> {
+/// The edits that add `option` to the function whose name stands on `line`. There are none if it
+/// has that very option already.
+pub(super) fn edits(file: &RustFile, name: &str, line: usize, option: &str) -> Result<Vec<Edit>> {
     let mut search = Search {
         line,
         functions: Vec::new(),
@@ -207,7 +140,7 @@ fn append(file: &RustFile, attribute: &Meta, entry: &str) -> Vec<Edit> {
 
 #[cfg(test)]
 mod tests {
-    use std::fs;
+    use std::path::Path;
 
     use super::*;
 
@@ -276,29 +209,5 @@ mod tests {
         ] {
             assert!(added(text, KEEP).is_err(), "{text}");
         }
-    }
-
-    #[test]
-    fn lines_from_the_build_still_find_functions_after_edits_above_them() {
-        let folder = tempfile::tempdir().unwrap();
-        let module = |name: &str, more: &str| {
-            format!("mod {name} {{ #[budgeted_combinations(\n fixed,\n{more})]\nfn f() {{}} }}\n")
-        };
-        let path = folder.path().join("a.rs");
-        fs::write(&path, module("a", "") + &module("b", "")).unwrap();
-        let mut editor = AttributeEditor::new(folder.path());
-        let mut add = |line, option| {
-            let file = "a.rs".to_owned();
-            editor.add_option("m::f", &SourceLine { file, line }, option)
-        };
-        add(4, "pin(a = 1)").unwrap();
-        add(8, "pin(b = 1)").unwrap();
-        add(4, "pin(a = 2)").unwrap();
-        let manual = add(1, "ordered").unwrap_err().to_string();
-        assert!(manual.starts_with("add `ordered` to the attribute of `f`, at a.rs:1."));
-        assert_eq!(
-            fs::read_to_string(&path).unwrap(),
-            module("a", " pin(a = 1),\n pin(a = 2),\n") + &module("b", " pin(b = 1),\n")
-        );
     }
 }
