@@ -10,7 +10,7 @@ use combi_formats::text::wording::count;
 use combi_formats::variables;
 
 use crate::cargo::{Binary, Build, CargoArguments, Forwarded};
-use crate::function::Function;
+use crate::function::{Found, Function, MatrixRun, RunEnd};
 use crate::tables::{self, Dialect};
 use crate::terminal::{output, shortened};
 use crate::verdict::Verdict;
@@ -76,7 +76,7 @@ pub(crate) fn run(args: Args) -> Result<Verdict> {
     let Some(test) = test else {
         return freeze(kept_files(&build)?, check);
     };
-    let function = Function::find(&test, &build)?;
+    let function = Found::with_callers(&test, &Binary::build_all(&build)?)?.remove(0);
     match file.or_else(|| function.keep_file().filter(|_| check)) {
         Some(file) => freeze(vec![(function, file)], check),
         None if check => bail!("`{}` has no `keep` file to check", function.name()),
@@ -92,7 +92,15 @@ pub(crate) fn run(args: Args) -> Result<Verdict> {
 fn kept_files(build: &Build) -> Result<Vec<(Function, PathBuf)>> {
     let binaries = Binary::build_all(build)?;
     let mut functions = Function::all_in(&binaries)?;
-    functions.extend(Function::all_matrices_in(&binaries)?);
+    let run = MatrixRun::of_all(&binaries)?;
+    if run.end != RunEnd::Passed {
+        output::warn("a test failed; any matrix that it did not reach is left out");
+    }
+    functions.extend(run.matrices);
+    ensure!(
+        functions.iter().all(|it| !it.is_from_short_run),
+        "the tests did not run to their end, so nothing is written"
+    );
     // A matrix that is built and never run has no plan.
     functions.retain(|function| !function.plan.rows.is_empty());
     let with_file = |function: Function| function.keep_file().map(|file| (function, file));

@@ -11,6 +11,7 @@ use super::hint::{Invocation, display_name};
 use crate::cargo::Binary;
 use crate::shrink::cells::{cells_of, holding};
 
+#[derive(Clone)]
 pub(crate) struct Function {
     /// From the crate's name on.
     pub(crate) path: String,
@@ -19,6 +20,8 @@ pub(crate) struct Function {
     pub(super) fingerprint: String,
     /// The test that calls it, if it is a matrix and that is known.
     pub(super) caller: Option<String>,
+    /// It is a matrix, and the run that found it was cut short, so it may have other callers.
+    pub(crate) is_from_short_run: bool,
     /// Another package or target of the build has a function of the same path.
     pub(super) has_twin: bool,
 }
@@ -45,6 +48,7 @@ impl Function {
             binary: Arc::clone(binary),
             fingerprint: declared.fingerprint().to_owned(),
             caller: None,
+            is_from_short_run: false,
             has_twin: false,
         })
     }
@@ -64,6 +68,11 @@ impl Function {
         display_name(&unraw(&self.path), origin)
     }
 
+    /// The test that calls it, if it is a matrix and that is known.
+    pub(crate) fn caller(&self) -> Option<&str> {
+        self.caller.as_deref()
+    }
+
     /// Its `keep` file, if it has one.
     pub(crate) fn keep_file(&self) -> Option<PathBuf> {
         Some(
@@ -76,7 +85,9 @@ impl Function {
     /// Whether both are calls of one run-time matrix.
     pub(crate) fn shares_matrix_with(&self, other: &Self) -> bool {
         let calls = self.plan.matrix.as_ref().zip(other.plan.matrix.as_ref());
+        // A name may be used again in another package.
         calls.is_some_and(|(one, other)| one.helper == other.helper)
+            && self.binary.package_dir == other.binary.package_dir
     }
 
     /// Fails if only the planned rows may run, saying that `who` needs others.

@@ -53,7 +53,7 @@ impl<'a> Launch<'a> {
         let mut command = function.binary.command();
         command.args(function.binary.build.test_options());
         let test = match (&function.plan.matrix, &row) {
-            (Some(_), _) => function.caller.clone(),
+            (Some(_), _) => function.caller().map(str::to_owned),
             (None, Some(row)) => {
                 let planned = function.plan.rows.iter().position(|planned| planned == row);
                 Some(function.test_name(planned.unwrap_or(0)))
@@ -97,7 +97,8 @@ impl<'a> Launch<'a> {
         // A file, since a process that the test leaves behind would hold a pipe open.
         let log = tempfile::NamedTempFile::new().context("cannot make a temporary file")?;
         let output = File::options().append(true).open(log.path())?;
-        self.command.stdin(Stdio::null());
+        // Nobody will review this run, so insta must neither leave a `.snap.new` nor accept one.
+        self.command.env("INSTA_UPDATE", "no").stdin(Stdio::null());
         self.command.stdout(output.try_clone()?).stderr(output);
         self.run().map_err(|error| {
             let output = fs::read(log.path()).unwrap_or_default();
@@ -127,7 +128,8 @@ impl<'a> Launch<'a> {
         let (mut outcome, mut note) = (worst.outcome, worst.note.clone());
 
         let test_failed = self.is_one_test && !status.is_some_and(|status| status.success());
-        let has_other_cause = self.row.is_none() && others.iter().any(|it| it.outcome.is_failure());
+        // The test's other matrices run whole, and a failure in one is not this row's.
+        let has_other_cause = others.iter().any(|it| it.outcome.is_failure());
         if test_failed && !outcome.is_failure() && !has_other_cause {
             outcome = Outcome::Failed;
             note = "its test fails after the row has ended".to_owned();

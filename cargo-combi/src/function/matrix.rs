@@ -1,75 +1,186 @@
-//! Finding run-time matrices, which are known only once their tests run.
+//! Finding run-time matrices, by running their tests.
+//!
+//! An attribute's plan is in the test binary, but a matrix is planned only when its test runs. So:
+//!
+//! 1. The tests run as they always do, with their output hidden and records of their own.
+//! 2. Each matrix that a test reaches writes its plan to those records, before its first row.
+//! 3. The records are read back, along with whether the run got to its end.
+//!
+//! The rows really run, since a test may depend on them to end, or to reach its next matrix.
 
-use std::process::Stdio;
+use std::collections::HashSet;
+use std::process::{Command, Stdio};
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
-use combi_formats::records::control;
+use combi_formats::records::{Outcome, control};
 
 use super::built::Function;
-use crate::cargo;
-use crate::cargo::Binary;
+use crate::cargo::{self, Argument, Binary};
 use crate::records::RunRecords;
-use crate::terminal::output;
+use crate::terminal::{output, progress};
 
-impl Function {
-    /// The matrices in these binaries. Their tests run once, with no row in any matrix.
-    pub(crate) fn all_matrices_in(binaries: &[Arc<Binary>]) -> Result<Vec<Self>> {
-        let mut matrices = Vec::new();
+/// The exit code of libtest, and of harnesses like it, after a test has failed.
+const TESTS_FAILED: i32 = 101;
+
+/// Which of a binary's tests to run.
+#[derive(Clone, Copy)]
+pub(crate) enum Tests<'a> {
+    /// All but those that the user left out with `--skip`. Ignored ones run only on request.
+    All,
+    /// The one of this name, even if it is ignored.
+    One(&'a str),
+    /// Those that these arguments for libtest pick.
+    #[allow(dead_code, reason = "`--where` is about to use it")]
+    Filtered(&'a [String]),
+}
+
+/// How a run of tests ended, from best to worst.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum RunEnd {
+    /// Every test passed, so every matrix was reached.
+    #[default]
+    Passed,
+    /// Every test ran, but one failed, perhaps before it reached a matrix.
+    Failed,
+    /// The process crashed, exited early or was stopped, so some tests may never have begun.
+    CutShort,
+}
+
+/// The matrices that a run of tests reached.
+#[derive(Default)]
+pub(crate) struct MatrixRun {
+    /// One for each call, by path. Those inside another matrix's row or an attribute's are here too.
+    pub(crate) matrices: Vec<Function>,
+    pub(crate) end: RunEnd,
+}
+
+impl MatrixRun {
+    /// Runs all the tests of those `binaries` that have a matrix.
+    pub(crate) fn of_all(binaries: &[Arc<Binary>]) -> Result<Self> {
+        Self::of_all_within(binaries, None)
+    }
+
+    /// The same, but a row that runs for longer than `timeout` ends its process.
+    pub(super) fn of_all_within(
+        binaries: &[Arc<Binary>],
+        timeout: Option<Duration>,
+    ) -> Result<Self> {
+        let mut all = Self::default();
         for binary in binaries.iter().filter(|binary| binary.has_matrices) {
-            let tests = format!(
-                "the tests of {}, with every matrix empty",
-                binary.crate_name
-            );
-            output::status("Searching", tests);
-            matrices.extend(discover(binary, None)?);
+            let run = Self::within(binary, Tests::All, timeout)?;
+            all.matrices.extend(run.matrices);
+            all.end = all.end.max(run.end);
         }
-        Self::sort(&mut matrices);
-        Ok(matrices)
+        Function::sort(&mut all.matrices);
+        Ok(all)
+    }
+
+    /// Runs these `tests` of one binary.
+    #[allow(dead_code, reason = "`--where` is about to use it")]
+    pub(crate) fn of(binary: &Arc<Binary>, tests: Tests<'_>) -> Result<Self> {
+        Self::within(binary, tests, None)
+    }
+
+    pub(super) fn within(
+        binary: &Arc<Binary>,
+        tests: Tests<'_>,
+        timeout: Option<Duration>,
+    ) -> Result<Self> {
+        let what = match tests {
+            Tests::One(test) => format!("{test}, to find its matrices"),
+            _ => format!("the tests of {}, to find their matrices", binary.crate_name),
+        };
+        output::status("Running", what);
+        let _spinner = progress::spinner("");
+
+        let directory = tempfile::tempdir().context("cannot make a temporary directory")?;
+        let mut command = command(binary, tests);
+        control::record_into(&mut command, directory.path(), "search");
+        if let Some(timeout) = timeout {
+            command.env(control::TIMEOUT, timeout.as_millis().to_string());
+        }
+        let status = cargo::run(&mut command)?;
+
+        let Some(records) = RunRecords::latest(directory.path())? else {
+            let end = if status.success() {
+                RunEnd::Passed
+            } else {
+                RunEnd::CutShort
+            };
+            return Ok(Self {
+                matrices: Vec::new(),
+                end,
+            });
+        };
+        let end = match status.code() {
+            _ if has_unfinished_row(&records) => RunEnd::CutShort,
+            Some(0) => RunEnd::Passed,
+            Some(TESTS_FAILED) => RunEnd::Failed,
+            _ => RunEnd::CutShort,
+        };
+        let mut matrices = read_matrices(&records, binary, tests)?;
+        matrices
+            .iter_mut()
+            .for_each(|matrix| matrix.is_from_short_run = end == RunEnd::CutShort);
+        Function::sort(&mut matrices);
+        Ok(Self { matrices, end })
     }
 }
 
-/// The matrices that one `test` of a binary uses, or that any of them does.
-pub(super) fn discover(binary: &Arc<Binary>, test: Option<&str>) -> Result<Vec<Function>> {
+fn command(binary: &Binary, tests: Tests<'_>) -> Command {
     let mut command = binary.command();
     command.args(binary.build.test_options());
-    if let Some(test) = test {
-        command.args(["--include-ignored", "--exact", test]);
-    } else if binary.build.typed.has(&["--ignored", "--include-ignored"]) {
-        command.arg("--include-ignored");
-    }
-    let directory = tempfile::tempdir().context("cannot make a temporary directory")?;
-    control::record_into(&mut command, directory.path(), "search");
-    control::discover(&mut command).stdin(Stdio::null());
-    command.stdout(Stdio::null()).stderr(Stdio::null());
-    // A test may well fail because its matrix is empty, so this is no error.
-    if !cargo::run(&mut command)?.success() && test.is_none() {
-        output::warn(format!(
-            "a test of {} failed; any matrix that it did not reach is left out",
-            binary.crate_name
-        ));
-    }
-
-    let run = RunRecords::latest(directory.path())?;
-    let manifests = run.iter().flat_map(|run| &run.manifests);
-    let tests = match test {
-        Some(_) => Vec::new(),
-        None => binary.tests()?,
+    match tests {
+        Tests::One(test) => command.args(["--include-ignored", "--exact", test]),
+        Tests::Filtered(words) => command.args(words),
+        Tests::All => {
+            let typed = &binary.build.typed;
+            let mut skips = Argument::of_libtest(&typed.tests);
+            skips.retain(|argument| argument.is("--skip"));
+            let wants_ignored = typed.has(&["--ignored", "--include-ignored"]);
+            command.args(Argument::join(skips));
+            command.args(wants_ignored.then_some("--include-ignored"))
+        }
     };
+    // Nobody will review this run, so insta must neither leave a `.snap.new` nor accept one.
+    command.env("INSTA_UPDATE", "no");
+    command.env_remove(control::WHERE).stdin(Stdio::null());
+    command.stdout(Stdio::null()).stderr(Stdio::null());
+    command
+}
+
+/// Whether the process ended in the middle of a row, as `process::exit` does with any code.
+fn has_unfinished_row(records: &RunRecords) -> bool {
+    let mut rows = records.journals.iter().flat_map(|(_, it)| &it.rows);
+    rows.any(|row| row.outcome == Outcome::Crashed)
+}
+
+fn read_matrices(
+    records: &RunRecords,
+    binary: &Arc<Binary>,
+    tests: Tests<'_>,
+) -> Result<Vec<Function>> {
+    let known_tests: HashSet<String> = match tests {
+        Tests::One(_) => HashSet::new(),
+        _ => binary.tests()?.into_iter().collect(),
+    };
+    let declared = records.manifests.iter().flat_map(|(_, it)| it.functions());
     let mut matrices = Vec::new();
-    for declared in manifests.flat_map(|(_, manifest)| manifest.functions()) {
-        let mut function = Function::read(declared, binary)?;
-        let Some(call) = &function.plan.matrix else {
-            continue;
+    for declared in declared.filter(|declared| declared.is_matrix()) {
+        let mut matrix = Function::read(declared, binary)?;
+        matrix.caller = match tests {
+            // A custom harness makes a test of each row, and such a test calls no matrix.
+            Tests::One(test) if matrix.plan.row_names.iter().any(|row| test.contains(row)) => None,
+            Tests::One(test) => Some(test.to_owned()),
+            // The record has the name of a thread, which may be one that a test has spawned.
+            _ => {
+                let thread = matrix.plan.matrix.as_ref().and_then(|it| it.test.clone());
+                thread.filter(|thread| known_tests.contains(thread))
+            }
         };
-        // A custom harness makes a test of each row, and none of those is the matrix's caller.
-        let is_row = |test: &&str| function.plan.row_names.iter().any(|row| test.contains(row));
-        function.caller = match test {
-            Some(_) => test.filter(|test| !is_row(test)).map(str::to_owned),
-            // The record gives the name of a thread, which may be one that a test has spawned.
-            None => call.test.clone().filter(|test| tests.contains(test)),
-        };
-        matrices.push(function);
+        matrices.push(matrix);
     }
     Ok(matrices)
 }

@@ -11,5 +11,8 @@ mod search;
 pub(crate) use built::Function;
 pub(crate) use hint::{Invocation, display_name};
 pub(crate) use launch::Launch;
+#[allow(unused_imports, reason = "`--where` is about to use it")]
+pub(crate) use matrix::Tests;
+pub(crate) use matrix::{MatrixRun, RunEnd};
 pub(crate) use patience::{Patience, seconds};
 pub(crate) use search::Found;

@@ -9,7 +9,7 @@ use combi_formats::records::Outcome;
 use super::launch::{Launch, Launched};
 use crate::terminal::first_line;
 
-const FIRST_TIMEOUT: Duration = Duration::from_secs(30);
+pub(super) const FIRST_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// Once a row has hung, many others will. They get this many times the slowest row that ended.
 const SLOWNESS_ALLOWED: u32 = 5;

@@ -101,14 +101,15 @@ impl Query {
         fits.map(|(fit, _)| fit).min()
     }
 
-    /// The functions that fit in the strictest way that any does.
-    pub(super) fn best(&self, functions: Vec<Function>) -> Vec<Match> {
-        let strictest = self.strictest(&functions);
-        let matched = |function: Function| {
-            let (fit, row) = self.fit(&function)?;
-            (Some(fit) == strictest).then_some((function, row))
+    /// Removes the functions that fit in the strictest way that any does, and gives them.
+    pub(super) fn take_best(&self, functions: &mut Vec<Function>) -> Vec<Match> {
+        let strictest = self.strictest(functions);
+        let is_best = |it: &mut Function| self.fit(it).is_some_and(|it| Some(it.0) == strictest);
+        let with_row = |function: Function| {
+            let row = self.fit(&function).and_then(|(_, row)| row);
+            (function, row)
         };
-        functions.into_iter().filter_map(matched).collect()
+        functions.extract_if(.., is_best).map(with_row).collect()
     }
 
     /// Whether `functions`, which all fit, are the matrices of one test or the callers of one matrix.

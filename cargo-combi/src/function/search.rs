@@ -6,7 +6,8 @@ use anyhow::{Result, ensure};
 use combi_core::{Cell, Row};
 
 use super::built::Function;
-use super::matrix;
+use super::matrix::{MatrixRun, Tests};
+use super::patience::FIRST_TIMEOUT;
 use super::query::{Match, Query};
 use crate::cargo::Binary;
 use crate::cargo::Build;
@@ -29,13 +30,13 @@ impl Found {
     /// Builds the tests, and finds the function, matrix or row that `wanted` names.
     pub(crate) fn one(wanted: &str, build: &Build) -> Result<Self> {
         let query = Query::parse(wanted);
-        Self::only(&query, candidates(&query, build)?)
+        Self::only(&query, candidates(&query, &Binary::build_all(build)?)?)
     }
 
     /// The same, but a name may stand for all the matrices of one test, or all callers of one.
     pub(crate) fn all(wanted: &str, build: &Build) -> Result<Vec<Self>> {
         let query = Query::parse(wanted);
-        let functions = candidates(&query, build)?;
+        let functions = candidates(&query, &Binary::build_all(build)?)?;
         if !query.names_all_of(&functions) {
             return Ok(vec![Self::only(&query, functions)?]);
         }
@@ -43,8 +44,38 @@ impl Found {
         found.collect()
     }
 
-    fn only(query: &Query, functions: Vec<Function>) -> Result<Self> {
-        let mut best = query.best(functions);
+    /// Finds the function that `wanted` names. If that is a matrix, this gives all its callers in
+    /// these binaries, the named one first.
+    pub(crate) fn with_callers(wanted: &str, binaries: &[Arc<Binary>]) -> Result<Vec<Function>> {
+        let query = Query::parse(wanted);
+        let mut functions = Function::all_in(binaries)?;
+        if !functions.iter().any(|it| query.fits(it)) {
+            functions.extend(MatrixRun::of_all(binaries)?.matrices);
+        }
+        // That run leaves out an ignored test, and cannot tell whose a spawned thread is.
+        if !functions.iter().any(|it| query.fits(it)) {
+            functions.extend(matrices_of_named_tests(&query, binaries)?);
+        }
+        ensure!(
+            functions.iter().any(|it| query.fits(it)),
+            query.not_found(&functions)
+        );
+
+        let mut named = query.take_best(&mut functions);
+        let (first, _) = &named[0];
+        let is_one_matrix = named[1..]
+            .iter()
+            .all(|(it, _)| it.shares_matrix_with(first));
+        ensure!(is_one_matrix, query.ambiguous(&named));
+        let first = Self::new(named.remove(0))?.function;
+        let mut others: Vec<Function> = named.into_iter().map(|(function, _)| function).collect();
+        others.extend(functions);
+        others.retain(|it| it.shares_matrix_with(&first) && !it.plan.rows.is_empty());
+        Ok([first].into_iter().chain(others).collect())
+    }
+
+    fn only(query: &Query, mut functions: Vec<Function>) -> Result<Self> {
+        let mut best = query.take_best(&mut functions);
         ensure!(best.len() == 1, query.ambiguous(&best));
         Self::new(best.remove(0))
     }
@@ -73,17 +104,18 @@ impl Found {
     }
 }
 
-/// The functions that fit the query in any way, of which there is at least one. Matrices are looked
-/// for only if no attribute fits, since that means running tests.
-fn candidates(query: &Query, build: &Build) -> Result<Vec<Function>> {
-    let binaries = Binary::build_all(build)?;
+/// The functions that fit the query in any way, of which there is at least one.
+///
+/// Finding a matrix means running tests, so the cheaper places are searched first: the attributes,
+/// then the tests that the query names, and only then all the tests.
+fn candidates(query: &Query, binaries: &[Arc<Binary>]) -> Result<Vec<Function>> {
     let fits_any = |functions: &[Function]| functions.iter().any(|it| query.fits(it));
-    let mut functions = Function::all_in(&binaries)?;
+    let mut functions = Function::all_in(binaries)?;
     if !fits_any(&functions) {
-        functions.extend(matrices_of_named_tests(query, &binaries)?);
+        functions.extend(matrices_of_named_tests(query, binaries)?);
     }
     if !fits_any(&functions) {
-        functions.extend(Function::all_matrices_in(&binaries)?);
+        functions.extend(MatrixRun::of_all_within(binaries, Some(FIRST_TIMEOUT))?.matrices);
     }
     ensure!(fits_any(&functions), query.not_found(&functions));
     functions.retain(|function| query.fits(function));
@@ -95,7 +127,9 @@ fn matrices_of_named_tests(query: &Query, binaries: &[Arc<Binary>]) -> Result<Ve
     for binary in binaries.iter().filter(|binary| binary.has_matrices) {
         let tests = binary.tests()?;
         for test in tests.iter().filter(|test| query.may_be_in(binary, test)) {
-            matrices.extend(matrix::discover(binary, Some(test))?);
+            // The user may be after a row that hangs.
+            let run = MatrixRun::within(binary, Tests::One(test), Some(FIRST_TIMEOUT))?;
+            matrices.extend(run.matrices);
         }
     }
     Function::sort(&mut matrices);

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::conflict::marker_sign;
 use crate::text::spelling::plain_number;
 
 /// Excel shows a longer number as `1.23457E+11`, and saves what it shows.
@@ -10,7 +11,8 @@ const MOST_DIGITS: usize = 11;
 /// The cell to write for each of `words`, which are a header's names or one factor's labels.
 ///
 /// For a spreadsheet, a word gets an apostrophe if it would be run as a formula, or saved as
-/// something that no longer names it.
+/// something that no longer names it. In any table it gets one if it looks like the marker of a
+/// merge conflict.
 ///
 /// ```
 /// let words = ["-O2", "1.1", "1.10", "1/2", "-7"].map(String::from);
@@ -27,7 +29,7 @@ pub fn guard(words: &[String], for_spreadsheet: bool) -> Vec<String> {
         let is_at_risk =
             for_spreadsheet && (is_formula(word) || is_rewritten(word) || has_twin(word));
         // A word that looks like another one guarded needs a guard of its own.
-        if is_at_risk || undo(word, words) != word {
+        if is_at_risk || marker_sign(word).is_some() || undo(word, words) != word {
             format!("'{word}")
         } else {
             word.to_owned()

@@ -10,6 +10,7 @@
 //! # Ok::<(), combi_formats::ReadError>(())
 //! ```
 
+mod conflict;
 mod guard;
 mod header;
 mod package;
@@ -17,6 +18,7 @@ mod read;
 mod records;
 mod rows;
 
+pub use conflict::{ConflictMarker, conflict_markers};
 pub use guard::guard;
 pub use package::PackageTable;
 pub use read::read;

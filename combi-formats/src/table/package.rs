@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{env, io};
 
+use super::conflict::conflict_markers;
 use super::read::read;
 use super::rows::{Reading, Table};
 use crate::{Names, ReadError, read_file, variables};
@@ -20,8 +21,10 @@ pub struct PackageTable {
 }
 
 impl PackageTable {
-    /// Reads the table at `path`, from the package's manifest. A missing file is a mistake, except
-    /// for kept rows that `cargo combi freeze` is about to write: then there is `None`.
+    /// Reads the table at `path`, from the package's manifest.
+    ///
+    /// A file that is missing, or has a merge conflict, is a mistake. The exception is a file of kept
+    /// rows that `cargo combi freeze` or `tune` is about to write: then there is `None`.
     ///
     /// # Errors
     /// A message that names the file.
@@ -29,7 +32,12 @@ impl PackageTable {
         let package = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());
         let (file, shown) = (package.join(path), path.display().to_string());
         let missing = "there is no such file, relative to the package's `Cargo.toml`";
+        let will_be_written =
+            reading == Reading::Kept && variables::get(variables::FREEZE).is_some();
         let cause = match read_file(&file) {
+            Ok(text) if will_be_written && !conflict_markers(&text, names).is_empty() => {
+                return Ok(None);
+            }
             Ok(text) => {
                 let table = read(&text, names, reading).map_err(|it| format!("{shown}, {it}"))?;
                 let file = std::path::absolute(&file).unwrap_or(file);
@@ -42,7 +50,7 @@ impl PackageTable {
             }
             Err(error) if error.kind() != io::ErrorKind::NotFound => error.to_string(),
             Err(_) if reading != Reading::Kept => missing.to_owned(),
-            Err(_) if variables::get(variables::FREEZE).is_some() => return Ok(None),
+            Err(_) if will_be_written => return Ok(None),
             Err(_) => {
                 format!("{missing}; to start one, run `cargo combi freeze TEST --output {shown}`")
             }

@@ -2,6 +2,7 @@
 
 use combi_core::Cell;
 
+use super::conflict::conflict_markers;
 use super::guard;
 use super::header::{self, Header};
 use super::records::{self, Field, Records};
@@ -13,6 +14,16 @@ use crate::text::wording::quoted;
 /// Reads a table as people save one: with commas, semicolons or tabs, any line ending, a byte
 /// order mark, a title, empty rows, and its columns in any order and letter case.
 pub fn read(text: &str, names: &Names, reading: Reading) -> Result<Table, ReadError> {
+    if let Some(marker) = conflict_markers(text, names).first() {
+        let remedy = match reading {
+            Reading::Kept => "resolve it, or let `cargo combi freeze` merge both sides",
+            _ => "resolve it",
+        };
+        let line =
+            marker.span.start..marker.span.start + text[marker.span.clone()].trim_end().len();
+        let message = format!("this is the mark of a merge conflict; {remedy}");
+        return Err(ReadError::new(text, line, message));
+    }
     let Some((fields, records)) = header::find(text, names) else {
         return Ok(Table::default());
     };
@@ -106,7 +117,10 @@ impl<'a> RowReader<'a> {
         let row = self.table.push(cells, span).then_some(row);
         self.keep_other_cells(row, record);
         if self.table.dropped_values > dropped_before {
-            self.table.outdated_rows.extend(row);
+            match row {
+                Some(row) => self.table.outdated_rows.push(row),
+                None => self.table.lost_rows += 1,
+            }
         }
         Ok(())
     }
@@ -146,6 +160,13 @@ impl<'a> RowReader<'a> {
             (None, Reading::Suite) if field.text.trim() == "*" => return Ok(None),
             (None, Reading::Kept) if !self.names.is_ambiguous(factor, &field.text) => {
                 self.table.dropped_values += 1;
+                let label = field.text.trim();
+                // A guard stands before a sign or a digit, and a `char` has apostrophes of its own.
+                let label = match label.strip_prefix('\'') {
+                    Some(guarded) if !guarded.ends_with('\'') => guarded,
+                    _ => label,
+                };
+                self.table.unknown_labels.insert((factor, label.to_owned()));
                 return Ok(None);
             }
             (None, _) if field.is_blank() => {
@@ -172,12 +193,9 @@ impl<'a> RowReader<'a> {
             field.text.contains(['\n', '\r'])
                 && !self.text[field.span.clone()].trim_end().ends_with('"')
         };
-        let is_conflict = |field: &&Field| field.text.starts_with("<<<<<<< ");
         let mut extra = record.iter().skip(self.header.factors.len());
         let (field, message) = if let Some(field) = record.iter().find(is_unclosed) {
             (field, "this quotation mark is not closed")
-        } else if let Some(field) = record[..1].iter().find(is_conflict) {
-            (field, "this is the mark of a merge conflict; resolve it")
         } else if let Some(field) = extra.find(|field| !field.is_blank()) {
             (
                 field,

@@ -1,8 +1,11 @@
 //! What a table must hold, and what reading it gives.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
-use combi_core::{Cell, Row};
+use combi_core::{Cell, Kept, Row};
+
+use crate::records::fingerprint;
 
 /// What a table's rows must be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,8 +33,12 @@ pub struct Table {
     pub ignored_columns: Vec<String>,
     /// How many cells [`Reading::Kept`] dropped because their value is gone.
     pub dropped_values: usize,
+    /// What those cells held, each with the index of its factor.
+    pub unknown_labels: BTreeSet<(usize, String)>,
     /// The rows that lost such a cell, in rising order.
     pub outdated_rows: Vec<usize>,
+    /// How many lines lost all their cells, and so are not among the rows.
+    pub lost_rows: usize,
     /// All else in the file, for a writer that replaces it.
     pub layout: Layout,
 }
@@ -41,6 +48,30 @@ impl Table {
     pub fn whole_rows(&self) -> Vec<Row> {
         let values = |cells: &Vec<Cell>| cells.iter().map(|cell| cell.value).collect();
         self.rows.iter().map(values).collect()
+    }
+
+    /// A hash of all that a plan takes from the table. Notes and line endings play no part.
+    pub fn fingerprint(&self) -> String {
+        let mut text = String::new();
+        for cells in &self.rows {
+            for cell in cells {
+                text += &format!("{}={} ", cell.factor, cell.value);
+            }
+            text.push('\n');
+        }
+        fingerprint(&[&text])
+    }
+
+    /// Corrects the planner's count of what became of these rows. The planner never sees an unknown
+    /// label, so when a whole column is renamed it takes the factor for a new one, and the rows for
+    /// unchanged.
+    pub fn recount(&self, mut kept: Kept) -> Kept {
+        let intact = self.rows.len() - self.outdated_rows.len();
+        let miscounted = kept.unchanged.saturating_sub(intact);
+        kept.unchanged -= miscounted;
+        kept.changed += miscounted;
+        kept.dropped += self.lost_rows;
+        kept
     }
 
     /// Adds a row, unless it has no cell. Says whether it did.

@@ -19,6 +19,43 @@ fn error(text: &str, reading: Reading) -> String {
 }
 
 #[test]
+fn a_conflict_is_refused_wherever_it_stands_and_a_label_like_its_marker_is_not() {
+    let labels = |all: &[&str]| all.iter().map(ToString::to_string).collect();
+    let names = Names::new(vec![
+        ("a".into(), labels(&["x", "<<<<<<< HEAD"])),
+        ("b".into(), labels(&["y", "z"])),
+    ]);
+    let read = |text: &str| table::read(text, &names, Reading::Kept);
+    assert_eq!(
+        read("a,b\n<<<<<<< HEAD,z\n").unwrap().whole_rows(),
+        [[1, 1]]
+    );
+    for text in [
+        "a,b\n<<<<<<< HEAD\nx,y\n=======\nx,z\n>>>>>>> topic\n",
+        "<<<<<<< ours\r\na,b\r\nx,y\r\n=======\r\nb,a\r\nz,x\r\n>>>>>>> theirs\r\n",
+    ] {
+        let message = read(text).unwrap_err().message;
+        assert!(message.contains("merge conflict"), "{message}");
+    }
+}
+
+#[test]
+fn rows_whose_labels_were_all_renamed_count_as_changed() {
+    let names = Names::numbered(&[2, 2]);
+    let table = table::read("f0,f1\nIn,0\nOut,1\nIn,gone\n", &names, Reading::Kept).unwrap();
+    let unknown: Vec<_> = table
+        .unknown_labels
+        .iter()
+        .map(|it| (it.0, &*it.1))
+        .collect();
+    assert_eq!(unknown, [(0, "In"), (0, "Out"), (1, "gone")]);
+    let mut by_planner = combi_core::Kept::default();
+    by_planner.unchanged = 2;
+    let kept = table.recount(by_planner);
+    assert_eq!((kept.unchanged, kept.changed, kept.dropped), (0, 2, 1));
+}
+
+#[test]
 fn a_table_reads_the_same_however_it_was_saved() {
     for text in [
         "db,tls,pool\npg,true,8\nsqlite,false,1\n",
