@@ -120,13 +120,16 @@ impl CargoArguments {
         Argument::join(positionals)
     }
 
-    /// The path given to an option, which has these space-separated spellings.
+    /// Every value given to an option, which has these space-separated spellings.
+    pub(crate) fn values(&self, names: &str) -> Vec<String> {
+        let arguments = Argument::of_runner(&self.cargo);
+        let values = arguments.iter().filter_map(|it| it.value_of(names));
+        values.map(str::to_owned).collect()
+    }
+
+    /// The last of those [`values`](Self::values), as a path.
     pub(crate) fn path(&self, names: &str) -> Option<PathBuf> {
-        let mut arguments = Argument::of_runner(&self.cargo).into_iter();
-        match arguments.rfind(|argument| argument.is(names))? {
-            Argument::Option(_, path) => Some(path.into()),
-            _ => None,
-        }
+        self.values(names).pop().map(PathBuf::from)
     }
 
     /// Whether any of `flags` stands on either side of `--`.

@@ -3,6 +3,7 @@
 mod arguments;
 mod binary;
 mod build;
+mod config;
 mod environment;
 mod options;
 
@@ -16,6 +17,7 @@ use cargo_metadata::{Metadata, MetadataCommand};
 pub(crate) use arguments::{CargoArguments, Forwarded, FunctionArgs};
 pub(crate) use binary::Binary;
 pub(crate) use build::Build;
+pub(crate) use config::CargoConfig;
 pub(crate) use environment::print_if_asked as print_launch_if_asked;
 pub(crate) use options::{Argument, Runner};
 
@@ -36,6 +38,20 @@ pub(crate) fn metadata(manifest: Option<&Path>) -> Result<Metadata> {
     if let Some(manifest) = manifest {
         command.manifest_path(manifest);
     }
+    members(&mut command)
+}
+
+/// The members of the workspace that cargo uses when it is given `arguments`. Their `--config` may
+/// move the target directory.
+pub(crate) fn metadata_for(arguments: &CargoArguments) -> Result<Metadata> {
+    let mut arguments = Argument::of_runner(&arguments.cargo);
+    arguments.retain(|argument| argument.is("-m --manifest-path --config -Z"));
+    members(MetadataCommand::new().other_options(Argument::join(arguments)))
+}
+
+fn members(command: &mut MetadataCommand) -> Result<Metadata> {
+    // Colours would hide the start of an error, which is trimmed below.
+    command.env("CARGO_TERM_COLOR", "never");
     command.no_deps().exec().map_err(|error| match error {
         cargo_metadata::Error::CargoMetadata { stderr } => {
             anyhow!("{}", stderr.trim().trim_start_matches("error: "))

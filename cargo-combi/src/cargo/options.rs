@@ -20,7 +20,10 @@ const BUILD_OPTIONS: &str = "-p --package --exclude -F --features --profile --ta
 
 /// The other options of cargo and nextest whose value we need, or could mistake for a flag.
 const OTHER_OPTIONS: &str = "-j --jobs --color --message-format --cargo-profile -P -R --rerun \
-    -E --filterset --filter-expr --workspace-remap";
+    -E --filterset --filter-expr --workspace-remap --archive-file --archive-format --extract-to \
+    --binaries-metadata --cargo-metadata --target-dir-remap --build-dir-remap --config-file \
+    --user-config-file --tool-config-file --partition --run-ignored --message-format-version \
+    --lockfile-path --artifact-dir -C";
 
 /// The program that runs the tests.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,7 +92,15 @@ impl Argument {
         }
     }
 
-    pub(super) fn chooses_targets(&self) -> bool {
+    /// Its value, if it is one of these space-separated options.
+    pub(crate) fn value_of(&self, names: &str) -> Option<&str> {
+        match self {
+            Self::Option(name, value) if lists(names, name) => Some(value),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn chooses_targets(&self) -> bool {
         self.is(TARGET_FLAGS) || self.is(TARGET_OPTIONS)
     }
 

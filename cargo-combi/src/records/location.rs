@@ -1,14 +1,13 @@
 //! Where a workspace's tests keep their records, and which runs there are its own.
 
-use std::env;
 use std::path::{self, Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use cargo_metadata::Metadata;
 use combi_formats::records::store::{self, Destination};
 use combi_formats::variables;
 
-use crate::cargo;
+use crate::cargo::{self, CargoArguments, CargoConfig};
 
 /// Where a new run goes, for the workspace of `manifest` or else of the current directory.
 /// `target` is cargo's `--target-dir`.
@@ -26,7 +25,7 @@ pub(super) fn locate(
     manifest: Option<&Path>,
     target: Option<&Path>,
 ) -> Result<(PathBuf, Option<Metadata>)> {
-    let (chosen, workspace) = match (chosen_directory()?, cargo::metadata(manifest)) {
+    let (chosen, workspace) = match (chosen_directory(), cargo::metadata(manifest)) {
         (Some(chosen), workspace) if chosen.is_absolute() => return Ok((chosen, workspace.ok())),
         (chosen, workspace) => (chosen, workspace?),
     };
@@ -43,18 +42,9 @@ pub(super) fn locate(
 }
 
 /// `COMBI_DIR` as the tests see it: cargo sets it from its `[env]` table, which we do not inherit.
-fn chosen_directory() -> Result<Option<PathBuf>> {
-    let mut config = cargo_config2::Config::load().context("cannot read cargo's configuration")?;
-    let chosen = match (
-        config.env.remove(variables::DIR),
-        env::var_os(variables::DIR),
-    ) {
-        (Some(configured), inherited) if configured.force || inherited.is_none() => {
-            Some(configured.value)
-        }
-        (_, inherited) => inherited,
-    };
-    Ok(chosen.filter(|path| !path.is_empty()).map(PathBuf::from))
+fn chosen_directory() -> Option<PathBuf> {
+    let chosen = CargoConfig::load(&CargoArguments::default()).variable(variables::DIR);
+    chosen.filter(|path| !path.is_empty()).map(PathBuf::from)
 }
 
 /// Whether a run tested only packages of other workspaces on this machine.
