@@ -23,6 +23,7 @@ mod harnesses;
 mod hygiene;
 mod known_failures;
 mod module_budgets;
+mod one_planner;
 mod planning;
 mod rstest;
 mod structs;

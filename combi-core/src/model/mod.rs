@@ -1,5 +1,6 @@
 //! What is to be covered: factors, strengths, constraints and priorities, all by index.
 
+mod canonical;
 mod check;
 mod constraint;
 mod overflow;

@@ -5,7 +5,7 @@
 //! as before. So renaming gives new plans, as good as the first, for no search at all.
 
 use crate::random::Random;
-use crate::{Cell, Constraint, Model, Options, Row, Term};
+use crate::{Cell, Model, Options, Row};
 
 /// For each factor, its values in classes. Nothing tells two values of one class apart.
 pub(super) struct Symmetry(Vec<Vec<Vec<usize>>>);
@@ -14,7 +14,10 @@ impl Symmetry {
     pub(super) fn of(model: &Model, options: &Options) -> Self {
         let mut mentions = Mentions::new(model.levels());
         for rule in model.constraints().iter().chain(&model.avoided) {
-            mentions.add_rule(rule);
+            rule.visit_mentions(&mut |factor, values| match values {
+                Some(values) => mentions.add_set(factor, values),
+                None => mentions.add_each(factor),
+            });
         }
         let pinned = options.pins.iter().flatten();
         let weighted = model.weights.iter().map(|(cell, _)| cell);
@@ -77,31 +80,6 @@ impl Mentions {
             self.add_set(factor, &[value]);
         }
     }
-
-    fn add_rule(&mut self, rule: &Constraint) {
-        match rule {
-            Constraint::OneOf { factor, values } => self.add_set(*factor, values),
-            Constraint::Not(inner) => self.add_rule(inner),
-            Constraint::All(parts) | Constraint::Any(parts) => {
-                parts.iter().for_each(|part| self.add_rule(part));
-            }
-            Constraint::Compare(left, _, right) => {
-                self.add_term(left);
-                self.add_term(right);
-            }
-        }
-    }
-
-    fn add_term(&mut self, term: &Term) {
-        match term {
-            Term::Constant(_) => {}
-            Term::Factor { factor, .. } => self.add_each(*factor),
-            Term::Binary(left, _, right) => {
-                self.add_term(left);
-                self.add_term(right);
-            }
-        }
-    }
 }
 
 /// Groups the values of one factor that are in the very same sets, in the order of their first values.
@@ -120,6 +98,7 @@ fn classes(sets_by_value: &[Vec<usize>]) -> Vec<Vec<usize>> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Constraint;
 
     #[test]
     fn values_share_a_class_unless_something_tells_them_apart() {

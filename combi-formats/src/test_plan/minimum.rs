@@ -6,71 +6,73 @@ use super::refusal::Refusal;
 use super::reserved::Division;
 use super::spaces::Spaces;
 use super::spec::TestSpec;
+use crate::Names;
 use crate::coverage::CoverageReport;
 use crate::records::Origin;
 use crate::text::wording;
 
-/// A scope (the whole test, or one `group`) that the rows cover too little of.
-pub(super) struct Shortfall {
-    scope: usize,
-    covered: Coverage,
-    minimum: f64,
+/// A test's `min_coverage`, which applies to the whole test and to each `group`.
+pub(super) struct Minimum {
+    percent: f64,
+    /// Where some rows earn less than they hold, this counts as a report of the run will.
+    report: Option<CoverageReport>,
 }
 
-/// Refuses `rows`, which were planned with `options`, unless they reach the minimum in every scope.
-pub(super) fn enforce(
-    spec: &TestSpec,
-    spaces: &Spaces,
-    options: &Options,
-    rows: &[Row],
-) -> Result<(), Refusal> {
-    let Some(shortfall) = first_shortfall(spec, &spaces.whole, rows)? else {
-        return Ok(());
-    };
-    let minimum = shortfall.minimum;
-    let remedy = match budget_for(minimum, spaces, options) {
-        Ok(Some(rows)) => &format!("`budget = {rows}` would reach it"),
-        _ if options.candidates.is_some() => "even all the candidates would not reach it",
-        _ if !spec.expectations.xfail.is_empty() => {
-            "what only `xfail` rows hold stays in the total, and is not covered"
-        }
-        _ => "no budget within the limit of rows would reach it",
-    };
-    let mut covered = wording::coverage(shortfall.covered);
-    if shortfall.scope > 0 {
-        let group = spaces.whole.scopes()[shortfall.scope].factors.iter();
-        let names: Vec<_> = group.map(|&it| spec.names.factor(it).to_owned()).collect();
-        covered += &format!(" of the group {}", wording::list(&names, 6));
+impl Minimum {
+    pub(super) fn of(spec: &TestSpec) -> Result<Option<Self>, Error> {
+        let Some(percent) = spec.min_coverage else {
+            return Ok(None);
+        };
+        let report = if spec.expectations.is_empty() {
+            None
+        } else {
+            let record = spec.record(Origin::default());
+            Some(CoverageReport::new(record, Vec::new())?)
+        };
+        Ok(Some(Self { percent, report }))
     }
-    let rows = wording::count(rows.len(), "row");
-    Err(Refusal::BelowMinimum(format!(
-        "with {rows} the plan covers {covered}, less than {minimum}%; {remedy}"
-    )))
-}
 
-/// The first scope in which `rows` would earn less than the minimum, even if all of them passed.
-pub(super) fn first_shortfall(
-    spec: &TestSpec,
-    space: &Space,
-    rows: &[Row],
-) -> Result<Option<Shortfall>, Error> {
-    let Some(minimum) = spec.min_coverage else {
-        return Ok(None);
-    };
-    let scopes = 0..space.scopes().len();
-    let coverage: Vec<Coverage> = if spec.expectations.is_empty() {
-        scopes.map(|scope| space.coverage(scope, rows)).collect()
-    } else {
-        // Some rows earn less than they hold, so count as a report of the run will.
-        let report = CoverageReport::new(spec.record(Origin::default()), Vec::new())?;
-        scopes.map(|scope| report.earned(scope, rows)).collect()
-    };
-    let scope = coverage.iter().position(|it| !it.reaches(minimum));
-    Ok(scope.map(|scope| Shortfall {
-        scope,
-        covered: coverage[scope],
-        minimum,
-    }))
+    /// The first scope in which `rows` would earn too little even if all of them passed, and what
+    /// they would earn there.
+    pub(super) fn first_shortfall(&self, space: &Space, rows: &[Row]) -> Option<(usize, Coverage)> {
+        let earned = (0..space.scopes().len()).map(|scope| match &self.report {
+            Some(report) => report.earned(scope, rows),
+            None => space.coverage(scope, rows),
+        });
+        earned.enumerate().find(|(_, it)| !it.reaches(self.percent))
+    }
+
+    /// Refuses `rows`, which were planned with `options`, unless they reach the minimum.
+    pub(super) fn enforce(
+        &self,
+        names: &Names,
+        spaces: &Spaces,
+        options: &Options,
+        rows: &[Row],
+    ) -> Result<(), Refusal> {
+        let Some((scope, earned)) = self.first_shortfall(&spaces.whole, rows) else {
+            return Ok(());
+        };
+        let percent = self.percent;
+        let remedy = match budget_for(percent, spaces, options) {
+            Ok(Some(rows)) => &format!("`budget = {rows}` would reach it"),
+            _ if options.candidates.is_some() => "even all the candidates would not reach it",
+            _ if !spaces.expectations.xfail.is_empty() => {
+                "what only `xfail` rows hold stays in the total, and is not covered"
+            }
+            _ => "no budget within the limit of rows would reach it",
+        };
+        let mut covered = wording::coverage(earned);
+        if scope > 0 {
+            let group = spaces.whole.scopes()[scope].factors.iter();
+            let group: Vec<_> = group.map(|&it| names.factor(it).to_owned()).collect();
+            covered += &format!(" of the group {}", wording::list(&group, 6));
+        }
+        let rows = wording::count(rows.len(), "row");
+        Err(Refusal::BelowMinimum(format!(
+            "with {rows} the plan covers {covered}, less than {percent}%; {remedy}"
+        )))
+    }
 }
 
 /// A small budget whose plan covers `percent` of all the tuples, if there is one.

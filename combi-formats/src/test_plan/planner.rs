@@ -3,11 +3,12 @@
 use combi_core::{Cell, Error, Kept, Limits, Options, Row, Space};
 
 use super::demand::{self, RowDemand};
+use super::minimum::Minimum;
 use super::ordinary::OrdinaryPart;
 use super::refusal::Refusal;
 use super::spaces::Spaces;
 use super::spec::TestSpec;
-use super::{budget, minimum, reserved};
+use super::{budget, reserved};
 use crate::records::{Origin, Overrides, PlanFacts, PlanRecord};
 
 /// A test whose spec has been checked, and that is ready to be planned.
@@ -19,6 +20,7 @@ pub struct Planner {
     share: Option<usize>,
     /// At the written strength.
     spaces: Spaces,
+    minimum: Option<Minimum>,
 }
 
 /// A test's rows.
@@ -45,6 +47,7 @@ impl Planner {
             }
         }
         Ok(Self {
+            minimum: Minimum::of(&spec)?,
             spec,
             overrides,
             share: None,
@@ -96,7 +99,9 @@ impl Planner {
     /// apply.
     fn plan_as_written(&self, options: &Options) -> Result<TestPlan, Refusal> {
         let mut plan = self.search(&self.spaces, options)?;
-        minimum::enforce(&self.spec, &self.spaces, options, &plan.rows)?;
+        if let Some(minimum) = &self.minimum {
+            minimum.enforce(&self.spec.names, &self.spaces, options, &plan.rows)?;
+        }
         if self.spec.keep.is_some() {
             // A file without rows keeps nothing, and the summary should say so.
             plan.facts.kept.get_or_insert(Kept {
@@ -109,7 +114,7 @@ impl Planner {
 
     fn plan_overridden(&self, options: &Options) -> Result<TestPlan, Refusal> {
         // A variable must not make a test compile that would not compile without it.
-        if self.spec.min_coverage.is_some() {
+        if self.minimum.is_some() {
             self.plan_as_written(&self.written_options())?;
         }
         if self.overrides.strength.is_none() {
@@ -197,7 +202,8 @@ impl Planner {
 
     /// Whether `rows` reach the test's `min_coverage`, if it has one.
     pub fn meets_minimum(&self, rows: &[Row]) -> Result<bool, Refusal> {
-        Ok(minimum::first_shortfall(&self.spec, self.space(), rows)?.is_none())
+        let is_met = |minimum: &Minimum| minimum.first_shortfall(self.space(), rows).is_none();
+        Ok(self.minimum.as_ref().is_none_or(is_met))
     }
 
     /// The plan that the test will have once its `keep` file holds `rows`.

@@ -42,7 +42,9 @@ impl Spaces {
             !Constraint::at_most_one(&marked_factors),
         ]);
 
-        let whole = Space::new(model, limits)?;
+        // The attribute spells a rule as the user did, and a matrix lists the combinations for which
+        // its closure was true. Both must get the same rows.
+        let whole = Space::new(model.with_canonical_rules(), limits)?;
         let searchable = if expectations.is_empty() {
             None
         } else {

@@ -3,3 +3,4 @@
 mod coverage;
 mod names;
 mod table;
+mod test_plan;
