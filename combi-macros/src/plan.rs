@@ -39,9 +39,11 @@ pub(crate) fn plan(
         return None;
     }
     let mut spec = design.spec(options);
-    spec.options.candidates = candidates.as_ref().map(|it| it.table.whole_rows());
+    if let (Some(path), Some(table)) = (&options.candidates, &candidates) {
+        spec.choose_among(&path.value(), table);
+    }
     if let Some(path) = &options.keep {
-        spec.keep(path.value(), kept);
+        spec.keep(&path.value(), kept);
     }
     let overrides = Overrides::from_env().map_err(|it| Error::new(Span::call_site(), it));
     let overrides = cx.accept(overrides)?;

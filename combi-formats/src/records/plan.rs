@@ -60,6 +60,8 @@ pub struct WrittenOptions {
     pub min_coverage: Option<f64>,
     /// The rows were chosen from a file of candidates.
     pub has_candidates: bool,
+    /// The path of that file. The oldest records do not say.
+    pub candidates: Option<String>,
     /// No row outside this plan may be run on its own.
     pub fixed: bool,
     /// The whole function has `#[ignore]`.
@@ -69,8 +71,13 @@ pub struct WrittenOptions {
 /// What was found in a test's `keep` file when the test was planned.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct KeptFile {
+    /// The [fingerprint](crate::table::Table::fingerprint) of the rows that were read. A command
+    /// compares it with the file's, so that it never overwrites rows that this plan has not seen.
+    pub fingerprint: Option<String>,
     /// The columns that name no factor, as after a parameter is renamed.
     pub ignored_columns: Vec<String>,
+    /// The first few labels that name no value, each with the index of its factor.
+    pub unknown_labels: Vec<(usize, String)>,
 }
 
 /// The values that constraints compared by their labels alone, in words.

@@ -84,6 +84,7 @@ impl PlanRecord {
             let pairs: Vec<_> = pin.iter().flat_map(|it| [it.factor, it.value]).collect();
             line::write(out, "x_pin", &[&write_indices(&pairs)]);
         }
+        line::write_each(out, "x_candidates_file", &written.candidates);
         for (is_set, keyword) in [
             (written.has_candidates, "x_candidates"),
             (written.fixed, "x_fixed"),
@@ -97,7 +98,11 @@ impl PlanRecord {
 
     fn write_kept_file(&self, out: &mut String) {
         line::write_each(out, "x_keep", &self.written.keep);
+        line::write_each(out, "x_kept_fingerprint", &self.kept_file.fingerprint);
         line::write_each(out, "ignored_column", &self.kept_file.ignored_columns);
+        for (factor, label) in &self.kept_file.unknown_labels {
+            line::write(out, "x_unknown_label", &[factor, label]);
+        }
     }
 
     fn write_expectations(&self, out: &mut String) {
@@ -207,12 +212,18 @@ impl PlanRecord {
                 let cells = pairs.chunks_exact(2).map(|pair| cell(pair[0], pair[1]));
                 self.written.pins.push(cells.collect::<Result<_, _>>()?);
             }
+            "x_candidates_file" => self.written.candidates = Some(line.field(0)?),
             "x_candidates" => self.written.has_candidates = true,
             "x_fixed" => self.written.fixed = true,
             "x_ignored" => self.written.ignored = true,
 
             "x_keep" => self.written.keep = Some(line.field(0)?),
+            "x_kept_fingerprint" => self.kept_file.fingerprint = Some(line.field(0)?),
             "ignored_column" => self.kept_file.ignored_columns.push(line.field(0)?),
+            "x_unknown_label" => {
+                let factor = cell(line.parse(0)?, 0)?.factor;
+                self.kept_file.unknown_labels.push((factor, line.field(1)?));
+            }
 
             "x_expect_failure" => {
                 let model: Model = line.parse(0)?;

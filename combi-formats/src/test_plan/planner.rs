@@ -63,18 +63,16 @@ impl Planner {
     /// The rows that are to run.
     pub fn plan(&self) -> Result<TestPlan, Refusal> {
         let options = budget::options(&self.spec, self.share, self.overrides);
-        if self.overrides.plans_as_written() {
-            return self.plan_as_written(&options);
+        let mut plan = if self.overrides.plans_as_written() {
+            self.plan_as_written(&options)?
+        } else {
+            self.plan_overridden(&options)
+                .map_err(|refusal| self.blame_variables(refusal))?
+        };
+        if let (Some(table), Some(kept)) = (&self.spec.kept_table, &mut plan.facts.kept) {
+            *kept = table.recount(*kept);
         }
-        match self.plan_overridden(&options) {
-            Err(Refusal::Core(cause)) if self.overrides.resizes() && is_past_a_limit(&cause) => {
-                let variables = self.overrides.assignments().join(" ");
-                Err(Refusal::TooLarge(format!(
-                    "{variables} asks too much of this function: {cause}"
-                )))
-            }
-            plan => plan,
-        }
+        Ok(plan)
     }
 
     /// What the test binary will know of the test. The caller adds the names of the rows, and
@@ -86,6 +84,7 @@ impl Planner {
         if !self.overrides.plans_as_written() {
             // These rows do not come from the kept file, so its faults do not explain them.
             record.kept_file.ignored_columns.clear();
+            record.kept_file.unknown_labels.clear();
         }
         if let Some(plan) = plan {
             record.model = self.overrides.raise_strength(record.model);
@@ -123,6 +122,19 @@ impl Planner {
         let model = self.overrides.raise_strength(self.spec.model.clone());
         let stronger = Spaces::new(model, &self.spec.expectations, self.spaces.limits)?;
         self.search(&stronger, options)
+    }
+
+    /// A limit that a variable has pushed the test past is no fault of its source.
+    fn blame_variables(&self, refusal: Refusal) -> Refusal {
+        match refusal {
+            Refusal::Core(cause) if self.overrides.resizes() && is_past_a_limit(&cause) => {
+                let variables = self.overrides.assignments().join(" ");
+                Refusal::TooLarge(format!(
+                    "{variables} asks too much of this function: {cause}"
+                ))
+            }
+            other => other,
+        }
     }
 
     fn search(&self, spaces: &Spaces, options: &Options) -> Result<TestPlan, Refusal> {

@@ -1,10 +1,15 @@
 //! What a test asks of the planner.
 
+use std::path::MAIN_SEPARATOR;
+
 use combi_core::{Limits, Model, Options, Space};
 
 use crate::Names;
 use crate::records::{Expectations, KeptFile, Origin, Overrides, PlanRecord, WrittenOptions};
-use crate::table::PackageTable;
+use crate::table::{PackageTable, Table};
+
+/// Enough to show what was renamed, without copying a whole file into the test binary.
+const MOST_UNKNOWN_LABELS: usize = 20;
 
 /// All that a test's source says about its rows. It is plain data, and knows nothing of the
 /// environment.
@@ -15,7 +20,8 @@ pub struct TestSpec {
     pub names: Names,
     /// The numbers of values, the strengths, the constraints and the weights.
     pub model: Model,
-    /// The budget, pins, candidates, algorithm, effort and seed. [`Self::keep`] adds kept rows.
+    /// The budget, pins, algorithm, effort and seed. [`Self::keep`] and [`Self::choose_among`] add
+    /// the rows of files.
     pub options: Options,
     /// The rows that are not simply expected to pass.
     pub expectations: Expectations,
@@ -28,7 +34,10 @@ pub struct TestSpec {
     pub variant: u64,
     /// The path of the `keep` file, as written.
     pub(super) keep: Option<String>,
-    kept_file: KeptFile,
+    /// What that file held, if it was read.
+    pub(super) kept_table: Option<Table>,
+    /// The path of the `candidates` file, as written.
+    candidates: Option<String>,
 }
 
 impl TestSpec {
@@ -43,7 +52,8 @@ impl TestSpec {
             fixed: false,
             variant: 0,
             keep: None,
-            kept_file: KeptFile::default(),
+            kept_table: None,
+            candidates: None,
         }
     }
 
@@ -67,17 +77,24 @@ impl TestSpec {
 
     /// Starts from the rows of the file at `path`, and changes as few as it must. `table` is `None`
     /// if the file has yet to be written.
-    pub fn keep(&mut self, path: String, table: Option<PackageTable>) {
-        self.keep = Some(path);
-        if let Some(PackageTable { table, .. }) = table {
-            self.options.kept = table.rows;
-            self.kept_file.ignored_columns = table.ignored_columns;
-        }
+    pub fn keep(&mut self, path: &str, table: Option<PackageTable>) {
+        let table = table.map(|it| it.table).unwrap_or_default();
+        self.options.kept.clone_from(&table.rows);
+        self.keep = Some(portable(path));
+        self.kept_table = Some(table);
+    }
+
+    /// Takes rows only from the file at `path`.
+    pub fn choose_among(&mut self, path: &str, table: &PackageTable) {
+        self.options.candidates = Some(table.table.whole_rows());
+        self.candidates = Some(portable(path));
     }
 
     /// The record of a test that never asked for its rows, so that reports still know of it.
     pub fn record_as_unused(&self, origin: Origin, overrides: Overrides) -> PlanRecord {
         let mut record = self.record(origin);
+        // Its `keep` file was never read, which is not the same as an empty one.
+        record.kept_file = KeptFile::default();
         record.overrides = overrides.affecting(&self.model);
         record.model = record.overrides.raise_strength(record.model);
         // Nothing has checked this model, and a report must be able to count its tuples.
@@ -92,16 +109,31 @@ impl TestSpec {
         let mut record = PlanRecord::without_rows(self.names.clone(), self.model.clone());
         record.origin = origin;
         record.expectations = self.expectations.clone();
-        record.kept_file = self.kept_file.clone();
+        record.kept_file = self.kept_table.as_ref().map(describe).unwrap_or_default();
         record.written = WrittenOptions {
             budget: Some(self.options.budget),
             pins: self.options.pins.clone(),
             keep: self.keep.clone(),
             min_coverage: self.min_coverage,
             has_candidates: self.options.candidates.is_some(),
+            candidates: self.candidates.clone(),
             fixed: self.fixed,
             ignored: false,
         };
         record
     }
+}
+
+fn describe(table: &Table) -> KeptFile {
+    let unknown_labels = table.unknown_labels.iter().take(MOST_UNKNOWN_LABELS);
+    KeptFile {
+        fingerprint: Some(table.fingerprint()),
+        ignored_columns: table.ignored_columns.clone(),
+        unknown_labels: unknown_labels.cloned().collect(),
+    }
+}
+
+/// With forward slashes, so that the records of different systems agree.
+fn portable(path: &str) -> String {
+    path.replace(MAIN_SEPARATOR, "/")
 }

@@ -130,6 +130,9 @@ fn a_plan_keeps_its_options_on_lines_that_version_0_1_skips() {
     (plan.guesses.equated, plan.guesses.distinguished) =
         (vec!["a".to_owned()], vec!["b".to_owned()]);
     plan.written.min_coverage = Some(99.5);
+    plan.written.candidates = Some("all.csv".to_owned());
+    plan.kept_file.fingerprint = Some("0123".to_owned());
+    plan.kept_file.unknown_labels = vec![(2, "In".to_owned())];
     plan.written.pins = vec![vec![Cell::new(0, 2), Cell::new(2, 1)], vec![]];
     plan.expectations.marks = vec![
         (Cell::new(1, 1), Mark::ShouldPanic("two\nlines".to_owned())),

@@ -69,7 +69,7 @@ impl Design {
         let mut spec = self.spec(labelled.model(), caller);
         if let Some(path) = &self.keep {
             let table = PackageTable::read(path, &spec.names, Reading::Kept)?;
-            spec.keep(path.display().to_string(), table);
+            spec.keep(&path.to_string_lossy(), table);
         }
 
         let explain = |refusal| match refusal {
@@ -85,7 +85,7 @@ impl Design {
     pub(super) fn unplanned(&self, caller: &Caller) -> PlanRecord {
         let mut spec = self.spec(self.model().model(), caller);
         if let Some(path) = &self.keep {
-            spec.keep(path.display().to_string(), None);
+            spec.keep(&path.to_string_lossy(), None);
         }
         // This runs in a destructor, where a badly set variable is not worth a panic.
         let overrides = Overrides::from_env().unwrap_or_default();
