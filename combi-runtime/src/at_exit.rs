@@ -1,15 +1,18 @@
 //! Calling a function when the process ends, which is after the harness prints its result.
+//!
+//! On Windows the hook may run under the loader's lock, so it must not start a process or a thread.
 
 #![allow(unsafe_code, reason = "the standard library has no exit hook")]
 
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::{panic, process};
 
-/// Takes the process's exit code, on the platforms that tell it.
+use once_cell::sync::OnceCell;
+
+/// Takes the process's exit code, which only glibc tells.
 pub(crate) type Hook = fn(Option<i32>);
 
-static HOOK: OnceLock<Hook> = OnceLock::new();
+static HOOK: OnceCell<Hook> = OnceCell::new();
 
 /// The id of the process that has yet to call the hook, or 0. A forked child must not call it.
 static OWNER: AtomicU32 = AtomicU32::new(0);
@@ -30,7 +33,8 @@ fn run_hook(code: Option<i32>) {
     }
 }
 
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
+// combi's own tests set `combi_without_glibc`, to try on Linux what other systems do.
+#[cfg(all(target_os = "linux", target_env = "gnu", not(combi_without_glibc)))]
 fn register() {
     use std::ffi::{c_int, c_void};
 
@@ -44,7 +48,7 @@ fn register() {
     on_exit(hook, std::ptr::null_mut());
 }
 
-#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+#[cfg(not(all(target_os = "linux", target_env = "gnu", not(combi_without_glibc))))]
 fn register() {
     unsafe extern "C" {
         /// From the C library. Any function that does not unwind is a valid argument.

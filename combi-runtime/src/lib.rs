@@ -3,11 +3,10 @@
 //! Use it through the `budgeted-combinations` package, which re-exports all that is public.
 //!
 //! Imports run one way. `matrix` and `generated` run rows through `row`, which records them in the
-//! `session`. At exit the session asks `failures` how each test ended, and prints the `summary`.
+//! `session`. At exit the session prints the `summary`.
 
 mod at_exit;
 mod factor;
-mod failures;
 mod listing;
 pub mod matrix;
 mod row;

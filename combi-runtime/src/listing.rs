@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
-use std::io::{self, Write};
 
 use combi_formats::records::{Manifest, ModuleBudget};
 use combi_formats::text::wording::count;
@@ -32,16 +31,10 @@ pub fn assert_listed_under(
 ) {
     let listed = match runner::list_tests() {
         Ok(listed) => listed,
-        Err(error) => {
-            // The binary may be unable to start itself, as under an emulator. Write to stderr
-            // directly, since libtest captures `eprintln!`.
-            let reason = format!("this binary cannot start itself to list its tests: {error}");
-            let _ = writeln!(
-                io::stderr(),
-                "combi: the budget of `{path}` is not checked, as {reason}"
-            );
-            return;
-        }
+        Err(error) => panic!(
+            "cannot check the budget of `{path}`: this binary cannot start itself to list its \
+             tests ({error}). Under an emulator, use `#[test_budget]`, which counts when compiling"
+        ),
     };
     let mut tests = tests_under(&listed, path);
     // Without this, a listing that we misread would pass for an empty module.

@@ -2,14 +2,12 @@
 
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
-use std::sync::LazyLock;
 use std::{env, io};
 
-use combi_formats::records::control;
+use combi_formats::records::control::{self, LIBTEST_OPTIONS};
 use combi_formats::records::store;
 use combi_formats::variables;
-
-use combi_formats::records::control::LIBTEST_OPTIONS;
+use once_cell::sync::Lazy;
 
 /// Whether there are files, processes and exit hooks. Under Miri and on WebAssembly rows just run.
 pub(crate) const IS_HOSTED: bool = cfg!(all(any(unix, windows), not(miri)));
@@ -65,21 +63,17 @@ pub(crate) fn is_test_binary() -> bool {
     binary_stem().rsplit('-').next().is_some_and(is_hash)
 }
 
-fn binary_stem() -> String {
-    let binary = IS_HOSTED
-        .then(env::current_exe)
-        .and_then(Result::ok)
-        .unwrap_or_default();
-    binary
-        .file_stem()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .into_owned()
+/// The file name of this program, without its extension.
+pub(crate) fn binary_stem() -> String {
+    // Not `current_exe`, which names the loader where that is cargo's runner.
+    let binary = PathBuf::from(env::args_os().next().unwrap_or_default());
+    let stem = binary.file_stem().unwrap_or_default();
+    stem.to_string_lossy().into_owned()
 }
 
 /// Whether the package under test lies below its workspace's root.
 pub(crate) fn is_in_member_package() -> bool {
-    static IS_MEMBER: LazyLock<bool> = LazyLock::new(|| {
+    static IS_MEMBER: Lazy<bool> = Lazy::new(|| {
         let package = env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from);
         package.is_some_and(|it| store::workspace_root(Some(&it)).is_some_and(|root| root != it))
     });
@@ -97,7 +91,7 @@ pub(crate) fn list_tests() -> io::Result<Vec<String>> {
 
 fn list_tests_of(binary: impl AsRef<std::ffi::OsStr>) -> io::Result<Vec<String>> {
     let mut command = Command::new(binary);
-    control::discover(&mut command).env_remove(control::COMMANDED);
+    control::release(&mut command);
     command.args(["--list", "--format", "terse"]);
     let output = command.stdin(Stdio::null()).output()?;
     if !output.status.success() {

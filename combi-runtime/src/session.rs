@@ -2,17 +2,17 @@
 
 use std::collections::HashSet;
 use std::io::{self, Write};
-use std::mem;
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::thread::{self, Thread};
+use std::thread;
+use std::{env, mem};
 
 use combi_formats::records::control;
 use combi_formats::records::store::{self, Destination, Recorder};
 use combi_formats::records::{
-    Declared, Event, Journal, Manifest, ModuleBudget, Outcome, RowResult,
+    BinaryName, Declared, Event, Journal, Manifest, ModuleBudget, Outcome, RowResult,
 };
 
-use crate::failures::Verdicts;
+use crate::summary::TestsEnded;
 use crate::{at_exit, runner, summary};
 
 static SESSION: Mutex<Option<Session>> = Mutex::new(None);
@@ -27,20 +27,9 @@ struct Session {
     /// What became known only while tests ran, and how many of them are in the records.
     manifests: Vec<Manifest>,
     manifests_written: usize,
-    /// The rows of matrices that wait on their tests' verdicts.
-    awaiting: Vec<(Thread, RowResult, Awaits)>,
     /// The summary reads this copy, so that it does not depend on the disk.
     journal: Journal,
     disk: Disk,
-}
-
-/// What a test's verdict may still make of an unconfirmed row.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Awaits {
-    /// The row got to its end, and passes if its test does.
-    Pass,
-    /// The loop was left at this row, which fails if that was by returning an error.
-    Error,
 }
 
 /// Functions with their digests, and module budgets. They are not yet a manifest, because under
@@ -105,14 +94,6 @@ pub(crate) fn record(event: Event) {
     with(|session| session.record(event));
 }
 
-/// Records an unconfirmed row, to be settled at exit by how this thread's test ended.
-pub(crate) fn record_awaiting(result: RowResult, awaits: Awaits) {
-    with(|session| {
-        session.record(Event::Finished(result.clone()));
-        session.awaiting.push((thread::current(), result, awaits));
-    });
-}
-
 pub(crate) fn has_failed(path: &str, values: &[usize]) -> bool {
     let session = lock();
     let mut rows = session.iter().flat_map(|session| &session.journal.rows);
@@ -123,8 +104,17 @@ fn with(work: impl FnOnce(&mut Session)) {
     if runner::IS_HOSTED {
         work(lock().get_or_insert_with(|| {
             at_exit::call(|code| lock().iter_mut().for_each(|session| session.close(code)));
+            mark_output(control::OutputMark::Begin);
             Session::default()
         }));
+    }
+}
+
+/// Shows the command which part of cargo's output is this binary's.
+fn mark_output(mark: control::OutputMark) {
+    if control::wants_output_marks() && runner::is_test_binary() && runner::runs_tests() {
+        // Not `println!`, which the harness may capture.
+        let _ = io::stdout().write_all(mark.line(&runner::binary_stem()).as_bytes());
     }
 }
 
@@ -145,19 +135,27 @@ impl Session {
             return self.leave_manifests();
         }
         self.write_manifests();
-        self.settle_awaiting(exit_code);
-        // The command has the runner's own verdict, which allows for retries.
+        // The command asks the runner for its verdicts, which is the same on every system.
+        let ended = match exit_code {
+            _ if control::is_commanded() => TestsEnded::Unknown,
+            // From another thread, it is a test that has cut the run short with `process::exit`.
+            Some(0) if thread::current().name() == Some("main") => TestsEnded::AllPassed,
+            Some(_) => TestsEnded::Badly,
+            None => TestsEnded::Unknown,
+        };
+        self.confirm_rows(ended);
         let is_final = !control::is_commanded() && !runner::will_be_retried();
         if exit_code == Some(runner::TESTS_FAILED) && is_final {
             self.record(Event::RunFailed);
         }
         self.write(Recorder::close);
+        mark_output(control::OutputMark::End);
 
         // One test of nextest sees one row of a function, so its summary would mislead.
         if !control::is_commanded() && !runner::is_one_test_of_nextest() {
             let mut manifests: Vec<_> = self.declared.iter().map(Registered::manifest).collect();
             manifests.append(&mut self.manifests);
-            let text = summary::render(&manifests, &self.journal);
+            let text = summary::render(&manifests, &self.journal, ended);
             let _ = io::stderr().write_all(text.as_bytes());
         }
     }
@@ -173,36 +171,22 @@ impl Session {
         }
     }
 
-    fn settle_awaiting(&mut self, exit_code: Option<i32>) {
-        if self.awaiting.is_empty() {
-            return;
-        }
-        let mut verdicts = Verdicts::at_exit(exit_code);
-        // In a run that failed, a loop that was left early may have been left by `?`.
-        for (thread, ..) in self.awaiting.iter().filter(|it| it.2 == Awaits::Error) {
-            verdicts.doubt(thread);
-        }
-        let returned_error = matches!(verdicts, Verdicts::SoleTestFailed { panicked: false });
-        // A matrix with a failed row is not complete anyway, and that row explains its test's failure.
-        let failed = self
-            .journal
-            .rows
+    /// Passes the matrices' rows that wait on their tests, as far as this process can know to.
+    fn confirm_rows(&mut self, ended: TestsEnded) {
+        // A failed row explains why its test failed, and so clears the other rows of its matrix.
+        let rows = &self.journal.rows;
+        let failed = rows.iter().filter(|it| it.outcome.is_failure());
+        let failed: HashSet<&str> = failed.map(|it| &*it.key.path).collect();
+        let is_cleared = |row: &&RowResult| {
+            row.awaits_test && (ended == TestsEnded::AllPassed || failed.contains(&*row.key.path))
+        };
+        let passed: Vec<_> = rows
             .iter()
-            .filter(|it| it.outcome.is_failure());
-        let mut failed: HashSet<String> = failed.map(|it| it.key.path.clone()).collect();
-        for (thread, mut result, awaits) in mem::take(&mut self.awaiting).into_iter().rev() {
-            let path = &result.key.path;
-            (result.outcome, result.note) = match awaits {
-                Awaits::Error if returned_error => {
-                    failed.insert(path.clone());
-                    (Outcome::Failed, "the test returned a failure".to_owned())
-                }
-                Awaits::Pass if verdicts.passed(&thread) || failed.contains(path) => {
-                    (Outcome::Passed, String::new())
-                }
-                _ => continue,
-            };
-            self.record(Event::Finished(result));
+            .filter(is_cleared)
+            .map(RowResult::confirmed)
+            .collect();
+        for row in passed {
+            self.record(Event::Finished(row));
         }
     }
 
@@ -233,7 +217,15 @@ impl Session {
 }
 
 fn open(destination: Destination) -> Disk {
-    match Recorder::open(&destination) {
+    let package = env::var("CARGO_PKG_NAME").unwrap_or_default();
+    let opened = Recorder::open(&destination).and_then(|mut recorder| {
+        recorder.append(&Event::Binary(BinaryName {
+            stem: runner::binary_stem(),
+            package,
+        }))?;
+        Ok(recorder)
+    });
+    match opened {
         Ok(recorder) => Disk::Open(destination, recorder),
         Err(error) => give_up(&destination, &error),
     }

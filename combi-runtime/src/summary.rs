@@ -1,27 +1,46 @@
 //! The lines that a test binary prints after the harness's own result.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use combi_core::Row;
 use combi_formats::coverage::{CallerTotal, CoverageReport, Note, module_use};
 use combi_formats::records::{
     Declared, Journal, Manifest, Outcome, PlanRecord, is_within, without_crate,
 };
+use combi_formats::text::wording;
 
 use crate::runner;
 
 const TUPLES_SHOWN: usize = 5;
 
+/// What a process knows, at its exit, of how its tests ended. libtest tells it nothing of any one
+/// test, and a matrix's rows earn coverage only if theirs passed.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum TestsEnded {
+    AllPassed,
+    /// Some test failed or cut the run short, and it could be any.
+    Badly,
+    /// The system does not tell a process its own exit code.
+    Unknown,
+}
+
 /// The greatest outcome of each row of a function.
 type Outcomes<'a> = HashMap<&'a Row, Outcome>;
 
 /// Describes each function that ran, each matrix, and the module budgets around them.
-pub(crate) fn render(manifests: &[Manifest], journal: &Journal) -> String {
+pub(crate) fn render(manifests: &[Manifest], journal: &Journal, ended: TestsEnded) -> String {
     let mut outcomes: HashMap<&str, Outcomes<'_>> = HashMap::new();
+    let mut awaiting = HashSet::new();
     for row in &journal.rows {
+        let mut outcome = row.outcome;
+        if row.awaits_test {
+            // These figures are printed only with the condition that the test passed.
+            outcome = Outcome::Passed;
+            awaiting.insert(&*row.key.path);
+        }
         let of_function = outcomes.entry(&row.key.path).or_default();
         let greatest = of_function.entry(&row.key.values).or_default();
-        *greatest = row.outcome.max(*greatest);
+        *greatest = outcome.max(*greatest);
     }
 
     // A function with no outcome was filtered out. A matrix is known only because its test ran.
@@ -30,20 +49,30 @@ pub(crate) fn render(manifests: &[Manifest], journal: &Journal) -> String {
     shown.sort_by_key(|function| function.path);
 
     let mut text = String::new();
-    let mut reports = Vec::new();
+    let (mut reports, mut unconfirmed) = (Vec::new(), Vec::new());
+    let is_in_doubt = |it: &Declared<'_>| ended == TestsEnded::Badly && awaiting.contains(it.path);
     for function in &shown {
+        let name = without_crate(function.path);
         match report(
             *function,
             &outcomes.remove(function.path).unwrap_or_default(),
         ) {
-            Ok(report) => reports.push((function.path, report)),
-            Err(error) => {
-                let name = without_crate(function.path);
-                text += &format!("combi: {name}: cannot count its coverage: {error}\n");
+            Ok(report) if is_in_doubt(function) && !report.failed() => {
+                unconfirmed.push(name.to_owned());
             }
+            Ok(report) => reports.push((function.path, report)),
+            Err(error) => text += &format!("combi: {name}: cannot count its coverage: {error}\n"),
         }
     }
-    text + &describe_all(&reports) + &describe_modules(manifests, &shown, &idle)
+    text += &describe_all(&reports, ended);
+    if !unconfirmed.is_empty() {
+        text += &format!(
+            "combi: the rows of {} are unconfirmed, since a test failed; \
+             `cargo combi test` learns which\n",
+            wording::list(&unconfirmed, TUPLES_SHOWN)
+        );
+    }
+    text + &describe_modules(manifests, &shown, &idle)
 }
 
 fn report(function: Declared<'_>, outcomes: &Outcomes<'_>) -> Result<CoverageReport, String> {
@@ -54,28 +83,47 @@ fn report(function: Declared<'_>, outcomes: &Outcomes<'_>) -> Result<CoverageRep
 }
 
 /// A caller of a shared matrix whose rows all passed appears only in that matrix's total.
-fn describe_all(reports: &[(&str, CoverageReport)]) -> String {
+fn describe_all(reports: &[(&str, CoverageReport)], ended: TestsEnded) -> String {
     let totals = CallerTotal::all(reports.iter().map(|(_, report)| report));
     let mut text = String::new();
     for (place, (path, report)) in reports.iter().enumerate() {
         let all_passed =
             report.ran() && report.rows_that(Outcome::Passed) == report.outcomes().len();
         if !all_passed || !totals.iter().any(|total| total.callers.contains(&place)) {
-            text += &describe(path, report);
+            text += &describe(path, report, ended);
         }
     }
     for total in &totals {
-        text += &format!("combi: {}: {}\n", total.name, total.headline());
+        text += &format!(
+            "combi: {}: {}{}\n",
+            total.name,
+            total.headline(),
+            condition(&total.report, ended)
+        );
         text += &indented(total.notes(TUPLES_SHOWN));
     }
     text
 }
 
-fn describe(path: &str, report: &CoverageReport) -> String {
+/// What a matrix's figures depend on, where its tests' verdicts are unknown.
+fn condition(report: &CoverageReport, ended: TestsEnded) -> &'static str {
+    let is_matrix = report.plan().matrix.is_some();
+    if ended == TestsEnded::Unknown && is_matrix && report.ran() && !report.failed() {
+        ", if the tests passed"
+    } else {
+        ""
+    }
+}
+
+fn describe(path: &str, report: &CoverageReport, ended: TestsEnded) -> String {
     let mut text = String::new();
     for scope in report.scopes() {
         let title = scope.title(without_crate(path));
-        text += &format!("combi: {title}: {}\n", report.headline(scope));
+        text += &format!(
+            "combi: {title}: {}{}\n",
+            report.headline(scope),
+            condition(report, ended)
+        );
     }
     let notes = report.notes(TUPLES_SHOWN).into_iter();
     let arguments = report.failed().then(|| cargo_arguments(report.plan()));

@@ -3,18 +3,19 @@
 //! The timeout is kept here and not in the command: only this process knows when a row begins, and
 //! the command would have to find it among cargo's children to end it.
 
-use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 use std::{process, thread};
 
 use combi_formats::records::Event;
 use combi_formats::records::control;
+use once_cell::sync::Lazy;
 
 use crate::session;
 
 /// Starts the timeout afresh.
 pub(crate) fn note_progress() {
-    static PATIENCE: LazyLock<Option<Duration>> = LazyLock::new(control::timeout);
+    static PATIENCE: Lazy<Option<Duration>> = Lazy::new(control::timeout);
     if let Some(patience) = *PATIENCE
         && deadline().replace(Instant::now() + patience).is_none()
     {

@@ -243,5 +243,5 @@ fn listing_works_through_a_runner_or_says_why_not() {
         .says("holds 2 tests");
     // Like a foreign binary under an emulator, this copy cannot be started without its runner.
     package.write("emulate.sh", "cp \"$1\" copy && chmod -x copy && shift && exec /lib64/ld-linux-x86-64.so.2 ./copy \"$@\"");
-    through("sh emulate.sh").passes().says("is not checked");
+    through("sh emulate.sh").fails().says("cannot start itself");
 }

@@ -1,7 +1,7 @@
 //! A test binary, and the plans that can be read from it without running it.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::{Arc, OnceLock};
 
@@ -48,17 +48,19 @@ impl Binary {
         let Some(executable) = artifact.executable else {
             return Ok(None);
         };
-        let bytes = fs::read(&executable).with_context(|| format!("cannot read {executable}"))?;
-        let functions = embedded_functions(&bytes);
-        let has_matrices = memmem::find(&bytes, control::MATRIX_MARK.as_bytes()).is_some();
+        let Contents {
+            manifest,
+            has_matrices,
+        } = Contents::read(executable.as_ref())?;
+        let uses_combi = has_matrices || manifest.functions().next().is_some();
         let selector = selector(&artifact.target);
-        Ok((has_matrices || !functions.is_empty()).then(|| Self {
+        Ok(uses_combi.then(|| Self {
             has_matrices,
             id: nextest_id(&artifact.package_id, &selector),
             crate_name: artifact.target.name.replace('-', "_"),
             executable: executable.into(),
             package_dir: artifact.manifest_path.with_file_name("").into(),
-            manifest: Manifest::new(&functions, Vec::new()),
+            manifest,
             build: build.clone(),
             selector,
             environment: OnceLock::new(),
@@ -67,8 +69,15 @@ impl Binary {
 
     /// The names of all its tests.
     pub(crate) fn tests(&self) -> Result<Vec<String>> {
+        self.list(&[])
+    }
+
+    /// The names of the tests that these arguments for libtest pick.
+    pub(crate) fn list(&self, arguments: &[&str]) -> Result<Vec<String>> {
         let mut command = self.command();
-        command.args(["--list", "--format", "terse"]);
+        command
+            .args(["--list", "--format", "terse"])
+            .args(arguments);
         let name = self.executable.display();
         let listed = command.stdin(Stdio::null()).output();
         let listed = listed.with_context(|| format!("cannot start {name}"))?;
@@ -90,6 +99,23 @@ impl Binary {
                 command
             }
         }
+    }
+}
+
+/// What a test binary's bytes tell of its use of combi.
+pub(crate) struct Contents {
+    pub(crate) manifest: Manifest,
+    pub(crate) has_matrices: bool,
+}
+
+impl Contents {
+    pub(crate) fn read(executable: &Path) -> Result<Self> {
+        let bytes = fs::read(executable);
+        let bytes = bytes.with_context(|| format!("cannot read {}", executable.display()))?;
+        Ok(Self {
+            manifest: Manifest::new(&embedded_functions(&bytes), Vec::new()),
+            has_matrices: memmem::find(&bytes, control::MATRIX_MARK.as_bytes()).is_some(),
+        })
     }
 }
 

@@ -15,7 +15,7 @@ use anyhow::{Context, Result, anyhow};
 use cargo_metadata::{Metadata, MetadataCommand};
 
 pub(crate) use arguments::{CargoArguments, Forwarded, FunctionArgs};
-pub(crate) use binary::Binary;
+pub(crate) use binary::{Binary, Contents};
 pub(crate) use build::Build;
 pub(crate) use config::CargoConfig;
 pub(crate) use environment::print_if_asked as print_launch_if_asked;

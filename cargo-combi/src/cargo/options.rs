@@ -105,7 +105,7 @@ impl Argument {
     }
 
     /// Its spelling for cargo, if it decides what `runner` builds.
-    pub(super) fn for_building(self, runner: Runner) -> Option<Self> {
+    pub(crate) fn for_building(self, runner: Runner) -> Option<Self> {
         match self {
             // To nextest, a profile is one of its own.
             _ if runner == Runner::Nextest && self.is("--profile") => None,

@@ -133,6 +133,8 @@ impl<'a> Launch<'a> {
         if test_failed && !outcome.is_failure() && !has_other_cause {
             outcome = Outcome::Failed;
             note = "its test fails after the row has ended".to_owned();
+        } else if worst.awaits_test {
+            (outcome, note) = (Outcome::Passed, String::new());
         }
         let gave_up = status.is_none() || journals().any(|journal| journal.timed_out);
         let timed_out = gave_up && outcome.is_failure();

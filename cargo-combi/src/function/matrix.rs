@@ -32,7 +32,6 @@ pub(crate) enum Tests<'a> {
     /// The one of this name, even if it is ignored.
     One(&'a str),
     /// Those that these arguments for libtest pick.
-    #[allow(dead_code, reason = "`--where` is about to use it")]
     Filtered(&'a [String]),
 }
 
@@ -78,7 +77,6 @@ impl MatrixRun {
     }
 
     /// Runs these `tests` of one binary.
-    #[allow(dead_code, reason = "`--where` is about to use it")]
     pub(crate) fn of(binary: &Arc<Binary>, tests: Tests<'_>) -> Result<Self> {
         Self::within(binary, tests, None)
     }
@@ -146,7 +144,7 @@ fn command(binary: &Binary, tests: Tests<'_>) -> Command {
     };
     // Nobody will review this run, so insta must neither leave a `.snap.new` nor accept one.
     command.env("INSTA_UPDATE", "no");
-    command.env_remove(control::WHERE).stdin(Stdio::null());
+    command.stdin(Stdio::null());
     command.stdout(Stdio::null()).stderr(Stdio::null());
     command
 }

@@ -11,7 +11,6 @@ mod search;
 pub(crate) use built::Function;
 pub(crate) use hint::{Invocation, display_name};
 pub(crate) use launch::Launch;
-#[allow(unused_imports, reason = "`--where` is about to use it")]
 pub(crate) use matrix::Tests;
 pub(crate) use matrix::{MatrixRun, RunEnd};
 pub(crate) use patience::{Patience, seconds};

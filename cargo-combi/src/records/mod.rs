@@ -2,6 +2,7 @@
 
 mod location;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
@@ -9,7 +10,7 @@ use std::{fs, io};
 
 use anyhow::{Context, Result, ensure};
 use combi_formats::records::store;
-use combi_formats::records::{Journal, Manifest, Stamp, Unreadable};
+use combi_formats::records::{Journal, Manifest, Outcome, RowKey, Stamp, Unreadable};
 
 pub(crate) use location::destination;
 
@@ -66,7 +67,7 @@ impl RunRecords {
 
     pub(crate) fn read(run: &Path) -> Result<Self> {
         read::<Stamp>(&run.join(Stamp::FILE))?;
-        let records = Self {
+        let mut records = Self {
             path: run.to_owned(),
             written: written(run),
             manifests: read_all(run, Manifest::EXTENSION)?,
@@ -79,7 +80,29 @@ impl RunRecords {
                 run.join(name).display()
             );
         }
+        records.apply_verdicts();
         Ok(records)
+    }
+
+    /// Where the runner passed a test, takes back the failures that its process recorded.
+    fn apply_verdicts(&mut self) {
+        let journals = || self.journals.iter().map(|(_, journal)| journal);
+        let overruled: HashSet<RowKey> = journals().flat_map(|it| it.overruled.clone()).collect();
+        let excused: Vec<String> = journals().flat_map(|it| it.excused.clone()).collect();
+        for (file, journal) in &mut self.journals {
+            journal.closed |= excused.iter().any(|name| file.ends_with(name));
+            for row in journal
+                .rows
+                .iter_mut()
+                .filter(|row| overruled.contains(&row.key))
+            {
+                row.note = match row.outcome {
+                    Outcome::Crashed => "its test passed, but the row never ended".to_owned(),
+                    _ => format!("its test passed, but the row failed: {}", row.note),
+                };
+                row.outcome = Outcome::Unconfirmed;
+            }
+        }
     }
 
     /// Signs that this is not the run that the user made last.
@@ -102,7 +125,8 @@ impl RunRecords {
         sharing.flatten().filter_map(|name| self.manifest(name))
     }
 
-    fn manifest(&self, name: &str) -> Option<&Manifest> {
+    /// The manifest with this file name.
+    pub(crate) fn manifest(&self, name: &str) -> Option<&Manifest> {
         let found = self
             .manifests
             .binary_search_by_key(&Some(name.as_ref()), |(path, _)| path.file_name());

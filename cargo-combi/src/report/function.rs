@@ -7,6 +7,7 @@ use combi_formats::coverage::{CallerTotal, CoverageReport, Note, ScopeCoverage};
 use combi_formats::records::{Outcome, PlanRecord};
 use combi_formats::text::wording::{self, count};
 
+use super::unused::UnusedValues;
 use crate::terminal::first_line;
 
 pub(super) struct FunctionReport {
@@ -21,6 +22,7 @@ pub(super) struct FunctionReport {
     pub(super) rounds: Vec<u64>,
     /// The command that isolates its failure.
     pub(super) hint: Option<String>,
+    pub(super) unused: Option<UnusedValues>,
     /// Each way in which it falls short of the minimum.
     pub(super) misses: Vec<String>,
 }
@@ -82,6 +84,7 @@ impl FunctionReport {
             plans: 1,
             rounds: Vec::new(),
             hint: None,
+            unused: None,
             misses: Vec::new(),
         }
     }
@@ -114,6 +117,11 @@ impl FunctionReport {
         self.status() == Status::Failed || !self.misses.is_empty()
     }
 
+    /// Whether no report may fold it away: it is a problem, or one of its values is in no row.
+    pub(super) fn stays_in_sight(&self) -> bool {
+        self.is_problem() || self.unused.is_some()
+    }
+
     pub(super) fn has_known_failures(&self) -> bool {
         !self.coverage().plan().expectations.xfail.is_empty()
     }
@@ -131,7 +139,13 @@ impl FunctionReport {
         let whole = &self.coverage().scopes()[0];
         let is_below_plan = whole.passed.covered < whole.planned.covered;
         (
-            Reverse((problem, failed, is_notable, is_below_plan)),
+            Reverse((
+                problem,
+                failed,
+                self.unused.is_some(),
+                is_notable,
+                is_below_plan,
+            )),
             self.status(),
         )
     }
@@ -200,7 +214,11 @@ impl FunctionReport {
         let hint = self.hint.clone();
         let hint = hint.map(|hint| Note::naming("to find the cause", hint));
         let notes = merged.into_iter().chain(self.coverage().notes(shown));
-        notes.chain(hint).collect()
+        notes.chain(self.note_on_unused()).chain(hint).collect()
+    }
+
+    fn note_on_unused(&self) -> Option<Note> {
+        Some(self.unused.as_ref()?.note(self.coverage()))
     }
 
     /// The notes that even a short report keeps in sight.
@@ -209,9 +227,8 @@ impl FunctionReport {
             return total.notes(1);
         }
         let known = self.coverage().plan().expectations.xfail.iter();
-        known
-            .map(|it| Note::naming("xfail", first_line(&it.why)))
-            .collect()
+        let known = known.map(|it| Note::naming("xfail", first_line(&it.why)));
+        known.chain(self.note_on_unused()).collect()
     }
 
     /// A note for each row that ran and unexpectedly did not pass, the worst first.

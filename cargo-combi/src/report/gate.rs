@@ -4,20 +4,26 @@ use std::fmt;
 
 use anyhow::Result;
 use combi_core::Row;
-use combi_formats::coverage::{CoverageReport, ScopeCoverage};
-use combi_formats::records::Outcome;
+use combi_formats::coverage::{CoverageReport, ScopeCoverage, values};
+use combi_formats::records::{Mark, Outcome};
 use combi_formats::text::wording;
+
+use super::unused::UnusedValues;
 
 #[derive(Clone, Copy, Debug, clap::Args)]
 pub(crate) struct Gate {
     /// Fail unless each function and group passed this percentage of its tuples, or with `planned`
-    /// ran every row and passed every tuple that they hold
+    /// ran every row and every value, and passed every tuple that the rows hold
     #[arg(long = "min-coverage", value_name = "P", value_parser = Minimum::parse)]
     pub(crate) minimum: Option<Minimum>,
 
-    /// Do not hold `#[ignore]`d functions and rows against the minimum
+    /// Do not hold `#[ignore]`d tests against the minimum
     #[arg(long)]
     pub(crate) allow_ignored: bool,
+
+    /// Let `planned` accept a budget so short that some values are in no row
+    #[arg(long)]
+    pub(crate) allow_unused_values: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,7 +34,12 @@ pub(crate) enum Minimum {
 
 impl Gate {
     /// Each way in which the function called `name` falls short.
-    pub(super) fn misses(&self, name: &str, coverage: &CoverageReport) -> Result<Vec<String>> {
+    pub(super) fn misses(
+        &self,
+        name: &str,
+        coverage: &CoverageReport,
+        unused: Option<&UnusedValues>,
+    ) -> Result<Vec<String>> {
         let Some(minimum) = self.minimum else {
             return Ok(Vec::new());
         };
@@ -36,9 +47,10 @@ impl Gate {
         if excused.contains(&true) && !excused.contains(&false) {
             return Ok(Vec::new());
         } else if !coverage.ran() {
-            let remedy = match plan.written.ignored {
-                true => "; it is ignored, which `--allow-ignored` accepts",
-                false => "",
+            let remedy = if plan.written.ignored {
+                "; it is ignored, which `--allow-ignored` accepts"
+            } else {
+                ""
             };
             return Ok(vec![format!(
                 "{name} was not run, so it misses the minimum{remedy}"
@@ -67,13 +79,39 @@ impl Gate {
             }
         };
         let mut misses: Vec<_> = short.map(miss).collect();
-        // A pinned or `xfail` row matters though other rows hold all its tuples.
-        let unrun = judged.rows_that(Outcome::NotRun);
-        if minimum == Minimum::Planned && misses.is_empty() && unrun > 0 {
-            let rows = wording::count(unrun, "planned row");
-            misses.push(format!("{name} did not run {rows}"));
+        if minimum != Minimum::Planned {
+            return Ok(misses);
         }
+        // A pinned or `xfail` row matters though other rows hold all its tuples.
+        for (outcome, verb) in [(Outcome::NotRun, "run"), (Outcome::Unconfirmed, "confirm")] {
+            let rows = judged.rows_that(outcome);
+            if rows > 0 && misses.is_empty() {
+                let rows = wording::count(rows, "planned row");
+                misses.push(format!("{name} did not {verb} {rows}"));
+            }
+        }
+        misses.extend(unused.and_then(|unused| self.unused_miss(name, coverage, unused)));
         Ok(misses)
+    }
+
+    fn unused_miss(
+        &self,
+        name: &str,
+        coverage: &CoverageReport,
+        unused: &UnusedValues,
+    ) -> Option<String> {
+        let plan = coverage.plan();
+        let mut cells = unused.cells.clone();
+        if self.allow_ignored {
+            cells.retain(|&cell| !plan.expectations.marks.contains(&(cell, Mark::Ignore)));
+        }
+        (!self.allow_unused_values && !cells.is_empty()).then(|| {
+            format!(
+                "{name} has no row with {}; {}, or `--allow-unused-values` accepts this",
+                values(&plan.names, &cells),
+                unused.remedy()
+            )
+        })
     }
 
     /// For each row, whether it may be left unrun.

@@ -62,6 +62,11 @@ fn function(function: &FunctionReport) -> Value {
         "rounds": function.rounds,
     });
     add_coverage(&mut value, coverage);
+    let unused = function.unused.iter().flat_map(|unused| &unused.cells);
+    value["unused_values"] = tuples(
+        &plan.names,
+        &unused.map(|&cell| vec![cell]).collect::<Vec<_>>(),
+    );
     value["suspects"] = tuples(&plan.names, &coverage.suspects());
     value["rows"] = function.rows().map(|it| row(&plan.names, &it)).collect();
     value

@@ -25,6 +25,7 @@ pub(super) fn render(report: &Report, full: bool) -> String {
     let mut functions = report.listed(full);
     functions.sort_by_key(|function| function.rank());
     let (problems, others) = functions.split_at(functions.partition_point(|it| it.is_problem()));
+    let (in_sight, others) = others.split_at(others.partition_point(|it| it.stays_in_sight()));
     let is_folded = !full && functions.len() > MOST_UNFOLDED && !others.is_empty();
 
     let mut page = Page {
@@ -33,6 +34,7 @@ pub(super) fn render(report: &Report, full: bool) -> String {
     };
     page.add("", "note", banners(report));
     page.add_functions(problems);
+    page.add_functions(in_sight);
     if is_folded {
         page.text += &format!("<details><summary>{}</summary>\n\n", statuses(others));
     }
@@ -58,9 +60,10 @@ struct Page {
 
 impl Page {
     fn add_functions(&mut self, functions: &[&FunctionReport]) {
-        let kind = match functions.iter().any(|function| function.is_problem()) {
-            true => "failing function",
-            false => "other function",
+        let kind = if functions.iter().any(|function| function.is_problem()) {
+            "failing function"
+        } else {
+            "other function"
         };
         self.add(FUNCTIONS, kind, functions.iter().map(|it| table_rows(it)));
         let details = functions.iter().filter_map(|function| details(function));

@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use combi_formats::coverage::CallerTotal;
 use combi_formats::records::{Declared, Manifest, ModuleBudget, Origin, Overrides, RowResult};
 
+use super::absent::Absentees;
 use super::function::{FunctionReport, package};
 use super::gate::Gate;
 use super::merged::Merged;
@@ -56,6 +57,7 @@ impl Report {
             modules: Module::all_around(&functions, budgets),
             totals: totals.map(FunctionReport::total).collect(),
             functions,
+            absentees: Absentees::all_in(runs),
             runs: runs.iter().map(RunInfo::of).collect(),
             whole: !runs.is_empty() && runs.iter().all(is_whole),
             gaps,

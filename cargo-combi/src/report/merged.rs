@@ -10,6 +10,7 @@ use combi_formats::records::{Mark, Outcome, Overrides, PlanRecord, RowKind, RowR
 
 use super::function::{FunctionReport, RowDetails, Subject, package};
 use super::gate::Gate;
+use super::unused::UnusedValues;
 use crate::function::Invocation;
 use crate::records::unreadable;
 
@@ -121,8 +122,10 @@ impl<'a> Merged<'a> {
         let (outcomes, details) = results.unzip();
         let coverage = CoverageReport::new(self.plan, outcomes);
         let coverage = coverage.with_context(|| unreadable(self.first_file))?;
+        let unused = UnusedValues::of(&coverage);
         Ok(FunctionReport {
-            misses: gate.misses(&name, &coverage)?,
+            misses: gate.misses(&name, &coverage, unused.as_ref())?,
+            unused,
             name,
             path: self.path.to_owned(),
             subject: Subject::Test(coverage),

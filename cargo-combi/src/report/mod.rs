@@ -2,6 +2,7 @@
 //!
 //! `merge` turns records into a [`Report`], `gate` judges it, and each format has a file.
 
+mod absent;
 mod function;
 mod gate;
 mod html;
@@ -13,6 +14,7 @@ mod model;
 mod module;
 mod run;
 mod text;
+mod unused;
 
 use std::path::Path;
 
@@ -43,6 +45,17 @@ impl Format {
 }
 
 impl Report {
+    /// Prints the report after the tests' own output, or else on stderr, and gives its verdict.
+    pub(crate) fn show(&self, full: bool, on_stderr: bool) -> Result<Verdict> {
+        let text = text::render(self, full);
+        if on_stderr {
+            output::summary(text.trim_end());
+        } else {
+            output::print_styled(&text)?;
+        }
+        Ok(self.verdict())
+    }
+
     /// Writes the report, and gives its verdict. Unless `full`, what is in order is summed up.
     pub(crate) fn deliver(
         &self,
@@ -51,21 +64,13 @@ impl Report {
         file: Option<&Path>,
     ) -> Result<Verdict> {
         let document = match format {
-            Format::Text => text::render(self, full),
+            Format::Text if file.is_none() => return self.show(full, false),
+            Format::Text => anstream::adapter::strip_str(&text::render(self, full)).to_string(),
             Format::Json => json::render(self),
             Format::Markdown => markdown::render(self, full),
             Format::Html => html::render(self),
         };
-        match (format, file) {
-            (Format::Text, None) => {
-                output::print_styled(&document)?;
-                return Ok(self.verdict());
-            }
-            (Format::Text, file) => {
-                output::deliver(file, &anstream::adapter::strip_str(&document).to_string())?;
-            }
-            (_, file) => output::deliver(file, &document)?,
-        }
+        output::deliver(file, &document)?;
         // Whoever sent the report elsewhere still needs to see what was judged, and why it fails.
         self.runs.iter().for_each(|run| output::status("Read", run));
         self.errors().iter().for_each(output::error);

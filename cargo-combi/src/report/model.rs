@@ -6,6 +6,7 @@ use combi_formats::coverage::tally;
 use combi_formats::records::Outcome;
 use combi_formats::text::wording::count;
 
+use super::absent::Absentees;
 use super::function::{FunctionReport, Status, label};
 use super::gate::Gate;
 use super::module::{Module, Sum};
@@ -18,6 +19,7 @@ pub(crate) struct Report {
     /// For each run-time matrix with several callers among the functions, their total.
     pub(super) totals: Vec<FunctionReport>,
     pub(super) modules: Vec<Module>,
+    pub(super) absentees: Vec<Absentees>,
     pub(super) runs: Vec<RunInfo>,
     /// Every run came from `cargo combi test`, which also declares the binaries that did not run.
     pub(super) whole: bool,
@@ -33,9 +35,10 @@ pub(crate) struct Report {
 
 impl Report {
     pub(super) fn verdict(&self) -> Verdict {
-        match self.errors().is_empty() {
-            true => Verdict::Passed,
-            false => Verdict::Failed,
+        if self.errors().is_empty() {
+            Verdict::Passed
+        } else {
+            Verdict::Failed
         }
     }
 
@@ -72,6 +75,7 @@ impl Report {
             ));
         }
         errors.extend(self.functions.iter().flat_map(|it| it.misses.clone()));
+        errors.extend(self.absentees.iter().filter_map(|it| it.miss(self.gate)));
         errors
     }
 
@@ -105,8 +109,8 @@ impl Report {
 
     /// What the reader should know of the records themselves.
     pub(super) fn notes(&self) -> Vec<String> {
-        const PARTIAL: &str = "cannot know that the run is whole: a test binary that never \
-            started leaves no record, unless `cargo combi test` runs the tests";
+        const PARTIAL: &str = "cannot know that the run is whole: only `cargo combi test` \
+            learns of the binaries and tests that never started";
         let partial = (!self.whole && !self.is_blank()).then(|| PARTIAL.to_owned());
         self.doubts.iter().cloned().chain(partial).collect()
     }
@@ -118,9 +122,21 @@ impl Report {
             .functions
             .iter()
             .flat_map(|it| self.gate.excused(it.coverage()));
-        let exception = match rows.filter(|&is_excused| is_excused).count() {
-            0 => String::new(),
-            rows => format!(", but for {}", count(rows, "ignored row")),
+        let mut excused = vec![
+            (rows.filter(|&is_excused| is_excused).count(), "ignored row"),
+            (
+                self.absentees.iter().map(|it| it.tests.len()).sum(),
+                "ignored test",
+            ),
+        ];
+        excused.retain(|&(number, _)| number > 0);
+        let excused: Vec<String> = excused
+            .into_iter()
+            .map(|(n, noun)| count(n, noun))
+            .collect();
+        let exception = match excused.join(" and ") {
+            words if words.is_empty() => words,
+            words => format!(", but for {words}"),
         };
         (self.verdict() == Verdict::Passed)
             .then(|| format!("every function and group reaches {minimum}{exception}"))

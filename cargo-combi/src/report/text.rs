@@ -65,7 +65,7 @@ fn summed_up(report: &Report) -> String {
     functions.sort_by_key(|function| (function.is_problem(), function.rank()));
     let problems = functions.split_off(functions.partition_point(|it| !it.is_problem()));
     for function in functions {
-        if !function.is_unremarkable() && named < MOST_NAMED {
+        if function.stays_in_sight() || (!function.is_unremarkable() && named < MOST_NAMED) {
             named += 1;
             text += &(headlines(function) + &indented(&function.brief_notes()));
         } else {

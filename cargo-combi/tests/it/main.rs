@@ -1,5 +1,6 @@
 //! Tests of the command, run as users run it.
 
+mod adapters;
 mod browser;
 mod compare;
 mod features;
@@ -25,3 +26,4 @@ mod stored;
 mod summary;
 mod tune;
 mod usage;
+mod verdicts;

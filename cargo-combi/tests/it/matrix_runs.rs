@@ -48,7 +48,7 @@ mod shared {
 "#;
 
 /// The rows of a matrix that passed, failed, were unconfirmed and did not run.
-fn tally(report: &Value, name: &str) -> [usize; 4] {
+pub(crate) fn tally(report: &Value, name: &str) -> [usize; 4] {
     ["passed", "failed", "unconfirmed", "not_run"].map(|it| rows_that(function(report, name), it))
 }
 
@@ -72,34 +72,37 @@ fn assert_only_finished_rows_count(report: &Value) {
 fn a_row_counts_only_once_its_loop_and_its_test_have_got_past_it() {
     let project = Project::new("matrix_endings", ENDINGS);
     project
-        .run("cargo test -- --test-threads=1 --skip shared")
-        .exits(101)
-        .prints("combi: row failed: n=")
-        .says("combi: forgotten: 0 of 4 values (0%); not run");
+        .run("cargo combi test -- --test-threads=1 --skip shared")
+        .exits(1)
+        .prints("combi: row failed: n=");
     let report = project.report();
     assert_only_finished_rows_count(&report);
     assert_eq!(tally(&report, "worker"), [0, 0, 4, 0]);
+    assert_eq!(tally(&report, "breaks"), [3, 0, 1, 0]);
 
-    assert_eq!(tally(&report, "breaks"), [0, 0, 4, 0]);
-
-    project.run("cargo test breaks").exits(0);
-    assert_eq!(tally(&project.report(), "breaks"), [3, 0, 1, 0]);
-    project.run("cargo test whole").exits(0);
+    // Without the command, a failed run does not tell which tests passed.
     project
-        .run("cargo combi report --min-coverage 100")
-        .exits(0);
+        .run("cargo test -- --skip shared")
+        .exits(101)
+        .says("combi: forgotten: 0 of 4 values (0%); not run");
+    let report = project.report();
+    assert_eq!(tally(&report, "panics"), [3, 1, 0, 0]);
+    assert_eq!(tally(&report, "whole"), [0, 0, 4, 0]);
+
+    // Only glibc tells a process its exit code, which shows that every test passed.
+    if cfg!(all(target_os = "linux", target_env = "gnu")) {
+        project.run("cargo test whole").exits(0);
+        project
+            .run("cargo combi report --min-coverage 100")
+            .exits(0);
+    }
     project.run("cargo test forgotten").exits(0);
     project.run("cargo combi report --min-coverage 0").exits(1);
 
-    // Only glibc tells the exit code, which alone shows that a test returned an error.
-    if cfg!(all(target_os = "linux", target_env = "gnu")) {
-        project.run("cargo test errs -- --ignored").exits(101);
-        assert_eq!(tally(&project.report(), "errs::later"), [0, 0, 4, 0]);
-        project
-            .run("cargo test -- --ignored --exact errs::inside")
-            .exits(101);
-        assert_eq!(tally(&project.report(), "errs::inside"), [3, 1, 0, 0]);
-    }
+    project.run("cargo combi test errs -- --ignored").exits(1);
+    let report = project.report();
+    assert_eq!(tally(&report, "errs::later"), [0, 0, 4, 0]);
+    assert_eq!(tally(&report, "errs::inside"), [0, 0, 4, 0]);
 
     // A run in which no matrix was reached is still the latest.
     project.run("cargo test whole").exits(0);
@@ -159,13 +162,15 @@ mod nextest {
         project.run("cargo test first").exits(0);
         let under_cargo = row_names(&project.report(), "first");
 
-        project.run("cargo nextest run --no-fail-fast").exits(100);
+        project
+            .run("cargo combi test --nextest --no-fail-fast")
+            .exits(1);
         let report = project.report();
         assert_only_finished_rows_count(&report);
         assert_eq!(row_names(&report, "first"), under_cargo);
         assert_eq!(tally(&report, "fails_after_a_thread"), [0, 0, 4, 0]);
 
-        project.run("cargo nextest run shared").exits(0);
+        project.run("cargo combi test --nextest shared").exits(0);
         project
             .run("cargo combi report --min-coverage 100")
             .exits(1)

@@ -21,12 +21,12 @@ fn nextest_and_its_shards_give_the_coverage_of_cargo_test() {
     let archive = "--archive-file tests.tar.zst --workspace-remap .";
     project
         .run(&format!(
-            "COMBI_DIR=one cargo nextest run {archive} --partition count:1/2"
+            "COMBI_DIR=one cargo nextest run {archive} --partition slice:1/2"
         ))
         .exits(0);
     project
         .run(&format!(
-            "COMBI_DIR=two cargo combi test --nextest {archive} --partition count:2/2"
+            "COMBI_DIR=two cargo combi test --nextest {archive} --partition slice:2/2"
         ))
         .exits(0);
     project

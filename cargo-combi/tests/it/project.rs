@@ -29,6 +29,13 @@ impl Project {
         project
     }
 
+    /// The same, for a package whose compiler flags would make all the others build again.
+    pub(crate) fn with_own_target(name: &str, tests: &str) -> Self {
+        let mut project = Self::new(name, tests);
+        project.0.target.set_file_name(format!("{name}_target"));
+        project
+    }
+
     pub(crate) fn add_package(&self, directory: &str, name: &str, tests: &str) {
         self.0.add_package(directory, name, "2024", WITH_COMBI);
         self.write_tests(&format!("{directory}/src/lib.rs"), tests);

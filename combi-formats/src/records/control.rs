@@ -24,11 +24,15 @@ pub const COMMANDED: &str = "COMBI_COMMANDED";
 /// Holds a [`replay_request`].
 pub const REPLAY: &str = "COMBI_REPLAY";
 
-/// The path of the only run-time matrix that may run a row.
+/// The path of the function or matrix that [`REPLAY`] is about. Two callers of a matrix may have
+/// plans with one fingerprint.
 pub const MATRIX: &str = "COMBI_MATRIX";
 
 /// `factor=label` conditions, one a line. A matrix runs only the planned rows that meet them.
 pub const WHERE: &str = "COMBI_WHERE";
+
+/// Set when the command reads libtest's results from the binaries' stdout. See [`OutputMark`].
+pub const MARK_OUTPUT: &str = "COMBI_MARK_OUTPUT";
 
 /// Milliseconds after which the process exits, if no row has begun or ended in them.
 pub const TIMEOUT: &str = "COMBI_TIMEOUT_MS";
@@ -47,9 +51,9 @@ pub const MATRIX_MARK: &str = "\0combi matrix\0";
 
 /// Makes the tests that `command` starts join the run `name` in `directory`, an absolute path.
 ///
-/// It clears any inherited request to replay, so call it before [`replay`] or [`discover`].
+/// It clears any inherited request to replay, so call it before [`replay`].
 pub fn record_into<'a>(command: &'a mut Command, directory: &Path, name: &str) -> &'a mut Command {
-    command.env_remove(REPLAY).env_remove(MATRIX);
+    release(command);
     command.env(variables::DIR, directory);
     command.env(variables::RUN, name);
     command.env(DIRECTORY, directory).env(RUN, name);
@@ -59,7 +63,7 @@ pub fn record_into<'a>(command: &'a mut Command, directory: &Path, name: &str) -
 /// Asks for one row, planned or not, of the function or matrix at `path`.
 ///
 /// Any test of such a function runs these values instead of its own. Such a matrix runs only this
-/// row, and other matrices run none.
+/// row, and other matrices run as they always do.
 pub fn replay<'a>(
     command: &'a mut Command,
     path: &str,
@@ -70,9 +74,11 @@ pub fn replay<'a>(
     command.env(MATRIX, path)
 }
 
-/// Asks every matrix to record its plan and run no row.
-pub fn discover(command: &mut Command) -> &mut Command {
-    command.env_remove(REPLAY).env(MATRIX, "-")
+/// Keeps the requests that this process was given from reaching `command`.
+pub fn release(command: &mut Command) {
+    for request in [COMMANDED, REPLAY, MATRIX, WHERE, MARK_OUTPUT] {
+        command.env_remove(request);
+    }
 }
 
 /// The value of [`REPLAY`] for a row of the plan with this fingerprint.
@@ -89,6 +95,59 @@ pub fn is_commanded() -> bool {
 pub fn replayed_row(fingerprint: &str) -> Option<Row> {
     let request = env::var(REPLAY).ok()?;
     read_indices(request.strip_prefix(fingerprint)?.strip_prefix(' ')?)
+}
+
+/// The path that [`replay`] gave.
+pub fn replayed_path() -> Option<String> {
+    env::var(MATRIX).ok()
+}
+
+/// The factor and the label of each condition in [`WHERE`].
+pub fn conditions() -> Vec<(String, String)> {
+    let text = env::var(WHERE).unwrap_or_default();
+    let pairs = text.lines().filter_map(|line| line.split_once('='));
+    pairs
+        .map(|(factor, label)| (factor.to_owned(), label.to_owned()))
+        .collect()
+}
+
+/// Whether [`MARK_OUTPUT`] is set.
+pub fn wants_output_marks() -> bool {
+    env::var_os(MARK_OUTPUT).is_some()
+}
+
+/// A line that a test binary prints before libtest's output, or after it.
+///
+/// All the binaries of a `cargo test` write to one stdout, and libtest does not say whose results
+/// it prints. The command takes these lines out again.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum OutputMark {
+    /// The binary has started.
+    Begin,
+    /// It is about to exit.
+    End,
+}
+
+impl OutputMark {
+    fn text(self) -> &'static str {
+        match self {
+            Self::Begin => "\u{1e}combi begin ",
+            Self::End => "\u{1e}combi end ",
+        }
+    }
+
+    /// The line for the binary with this file stem.
+    pub fn line(self, binary: &str) -> String {
+        format!("{}{binary}\n", self.text())
+    }
+
+    /// Splits a line that ends in a mark into what came before it, the mark, and its binary.
+    pub fn find(line: &str) -> Option<(&str, Self, &str)> {
+        [Self::Begin, Self::End].into_iter().find_map(|mark| {
+            let (before, binary) = line.split_once(mark.text())?;
+            Some((before, mark, binary.trim_end()))
+        })
+    }
 }
 
 /// The patience that [`TIMEOUT`] sets.

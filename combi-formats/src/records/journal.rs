@@ -7,6 +7,7 @@ use std::time::Duration;
 use combi_core::Row;
 
 use super::line::{self, FORMAT, write_indices};
+use super::roll_call::RollCall;
 
 /// How a row fared. When a row has several outcomes, the greatest stands.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -14,9 +15,9 @@ pub enum Outcome {
     /// It was ignored, filtered out or left to another shard.
     #[default]
     NotRun,
-    /// It called `skip!`.
+    /// It gave up before it had tested anything, as by `skip!`.
     Skipped,
-    /// It is a matrix's row that did not fail, but its test did, or its loop never got past it.
+    /// It is not known to have passed or failed, as when a matrix's test fails after its rows.
     Unconfirmed,
     /// It failed, as an `xfail` said that it would.
     KnownFailure,
@@ -60,7 +61,7 @@ impl Outcome {
 }
 
 /// One row of one plan of one function.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct RowKey {
     /// The function's path.
     pub path: String,
@@ -68,6 +69,13 @@ pub struct RowKey {
     pub fingerprint: String,
     /// The value of each factor.
     pub values: Row,
+}
+
+impl RowKey {
+    fn write(&self, out: &mut String, keyword: &str) {
+        let values = write_indices(&self.values);
+        line::write(out, keyword, &[&self.path, &self.fingerprint, &values]);
+    }
 }
 
 /// How one run of a row ended.
@@ -84,6 +92,8 @@ pub struct RowResult {
     pub duration: Option<Duration>,
     /// It holds a marked value, and so earns only some of its tuples.
     pub set_apart: bool,
+    /// It is a matrix's row that got to its end, and has passed if its test does.
+    pub awaits_test: bool,
 }
 
 impl RowResult {
@@ -95,6 +105,18 @@ impl RowResult {
             note: note.to_owned(),
             duration: None,
             set_apart: false,
+            awaits_test: false,
+        }
+    }
+
+    /// What a row that awaits its test comes to, once that has passed.
+    #[must_use]
+    pub fn confirmed(&self) -> Self {
+        Self {
+            outcome: Outcome::Passed,
+            note: String::new(),
+            awaits_test: false,
+            ..self.clone()
         }
     }
 
@@ -114,8 +136,17 @@ impl RowResult {
         );
         let nanoseconds = self.duration.map(|time| time.as_nanos().to_string());
         let (outcome, time) = (self.outcome.name(), nanoseconds.unwrap_or_default());
-        line::write(out, "x_result", &[&outcome, &time]);
+        line::write(out, "x_result", &[&outcome, &time, &self.awaits_test]);
     }
+}
+
+/// Which test binary a process ran.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct BinaryName {
+    /// Its file's name without the extension: the crate's name and cargo's hash.
+    pub stem: String,
+    /// The package that cargo or nextest ran it for, if either did.
+    pub package: String,
 }
 
 /// One entry of a journal.
@@ -125,6 +156,8 @@ pub enum Event {
     Opened,
     /// The directory of the package under test or of its workspace, and the directory of runs.
     Package(PathBuf, PathBuf),
+    /// The process is a test binary, and this one.
+    Binary(BinaryName),
     /// The arguments that `cargo combi test` gave to cargo.
     Arguments(Vec<String>),
     /// The run needs the manifest with this file name.
@@ -135,8 +168,14 @@ pub enum Event {
     RunFailed,
     /// A row began.
     Started(RowKey),
-    /// A row ended, or what became of its test settled its outcome.
+    /// A row ended, or its process learned at exit that it had passed.
     Finished(RowResult),
+    /// The runner passed the test of this row, which its process recorded only as failing.
+    Overruled(RowKey),
+    /// The runner has passed a test whose process never closed the journal with this file name.
+    Excused(String),
+    /// Which of a binary's tests ran.
+    RollCall(RollCall),
     /// The process gave up on rows that ran past the time that the command allows.
     TimedOut,
     /// The process exited.
@@ -152,6 +191,7 @@ impl Display for Event {
             Self::Package(package, runs) => {
                 line::write(out, "x_package", &[&package.display(), &runs.display()]);
             }
+            Self::Binary(binary) => line::write(out, "x_binary", &[&binary.stem, &binary.package]),
             Self::Arguments(words) => {
                 let fields: Vec<_> = words.iter().map(|word| word as &dyn Display).collect();
                 line::write(out, "x_arguments", &fields);
@@ -159,11 +199,11 @@ impl Display for Event {
             Self::Manifest(file) => line::write(out, "manifest", &[file]),
             Self::Whole => line::write(out, "whole", &[]),
             Self::RunFailed => line::write(out, "run_failed", &[]),
-            Self::Started(key) => {
-                let values = write_indices(&key.values);
-                line::write(out, "started", &[&key.path, &key.fingerprint, &values]);
-            }
+            Self::Started(key) => key.write(out, "started"),
             Self::Finished(result) => result.write(out),
+            Self::Overruled(key) => key.write(out, "x_overruled"),
+            Self::Excused(journal) => line::write(out, "x_excused", &[journal]),
+            Self::RollCall(roll_call) => roll_call.write(out),
             Self::TimedOut => line::write(out, "timed_out", &[]),
             Self::Closed => line::write(out, "end", &[]),
         }
@@ -174,12 +214,20 @@ impl Display for Event {
 /// A journal, read back.
 #[derive(Debug, Default)]
 pub struct Journal {
+    /// What its [`Event::Binary`] holds.
+    pub binary: Option<BinaryName>,
     /// What its [`Event::Arguments`] holds.
     pub arguments: Option<Vec<String>>,
     /// The manifests that it needs, by file name.
     pub manifests: Vec<String>,
     /// Each result of a row. A row that began and never finished has crashed.
     pub rows: Vec<RowResult>,
+    /// What each [`Event::Overruled`] holds.
+    pub overruled: Vec<RowKey>,
+    /// What each [`Event::Excused`] holds.
+    pub excused: Vec<String>,
+    /// What each [`Event::RollCall`] holds.
+    pub roll_calls: Vec<RollCall>,
     /// It holds [`Event::Whole`].
     pub whole: bool,
     /// It holds [`Event::RunFailed`].
@@ -206,6 +254,7 @@ impl Journal {
     pub fn apply(&mut self, event: Event) {
         match event {
             Event::Opened | Event::Package(..) => {}
+            Event::Binary(binary) => self.binary = Some(binary),
             Event::Arguments(words) => self.arguments = Some(words),
             Event::Manifest(file) => self.manifests.push(file),
             Event::Whole => self.whole = true,
@@ -221,6 +270,9 @@ impl Journal {
                     None => self.rows.push(result),
                 }
             }
+            Event::Overruled(key) => self.overruled.push(key),
+            Event::Excused(journal) => self.excused.push(journal),
+            Event::RollCall(roll_call) => self.roll_calls.push(roll_call),
             Event::TimedOut => self.timed_out = true,
             Event::Closed => self.closed = true,
         }

@@ -15,11 +15,12 @@ mod path;
 mod plan;
 mod plan_text;
 mod read_back;
+mod roll_call;
 mod stamp;
 pub mod store;
 
 pub use expectations::{Expectations, KnownFailure, Mark, RowKind};
-pub use journal::{Event, Journal, Outcome, RowKey, RowResult};
+pub use journal::{BinaryName, Event, Journal, Outcome, RowKey, RowResult};
 pub use line::{FORMAT, Unreadable, fingerprint, hash, read_indices, write_indices};
 pub use manifest::{Declared, Manifest, ModuleBudget};
 pub use origin::{Origin, OriginTarget};
@@ -28,4 +29,5 @@ pub use path::{is_within, outermost, unraw, without_crate};
 pub use plan::{
     KeptFile, LabelGuesses, MatrixCall, PlanFacts, PlanRecord, SourceLine, WrittenOptions,
 };
+pub use roll_call::{Attendance, RollCall};
 pub use stamp::{Process, Stamp};

@@ -4,7 +4,10 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use super::line::{self, Line, Unreadable};
-use super::{Event, Journal, Manifest, ModuleBudget, Outcome, RowKey, RowResult};
+use super::{
+    Attendance, BinaryName, Event, Journal, Manifest, ModuleBudget, Outcome, RollCall, RowKey,
+    RowResult,
+};
 
 impl FromStr for Journal {
     type Err = Unreadable;
@@ -14,7 +17,7 @@ impl FromStr for Journal {
         lines[0].expect_header("combi_journal")?;
         let mut journal = Self::default();
         for (index, &line) in lines.iter().enumerate().skip(1) {
-            if let Some(event) = Event::read(line, lines.get(index + 1).copied())? {
+            if let Some(event) = Event::read(line, &lines[index + 1..])? {
                 journal.apply(event);
             }
         }
@@ -23,9 +26,15 @@ impl FromStr for Journal {
 }
 
 impl Event {
-    fn read(line: Line<'_>, next: Option<Line<'_>>) -> Result<Option<Self>, Unreadable> {
-        let finished = |outcome| read_result(line, outcome, next).map(Self::Finished);
+    /// Reads `line`, with any of the lines after it that belong to it.
+    fn read(line: Line<'_>, after: &[Line<'_>]) -> Result<Option<Self>, Unreadable> {
+        let finished =
+            |outcome| read_result(line, outcome, after.first().copied()).map(Self::Finished);
         Ok(Some(match line.keyword() {
+            "x_binary" => Self::Binary(BinaryName {
+                stem: line.field(0)?,
+                package: line.field(1)?,
+            }),
             "x_arguments" => Self::Arguments(line.fields()),
             "manifest" => Self::Manifest(line.field(0)?),
             "whole" => Self::Whole,
@@ -34,6 +43,9 @@ impl Event {
             "passed" => finished(Outcome::Passed)?,
             "failed" => finished(Outcome::Failed)?,
             "skipped" => finished(Outcome::Skipped)?,
+            "x_overruled" => Self::Overruled(read_key(line)?),
+            "x_excused" => Self::Excused(line.field(0)?),
+            "x_roll_call" => Self::RollCall(read_roll_call(line, after)?),
             "timed_out" => Self::TimedOut,
             "end" => Self::Closed,
             _ => return line.skip().map(|()| None),
@@ -57,14 +69,30 @@ fn read_result(
 ) -> Result<RowResult, Unreadable> {
     let mut result = RowResult::new(read_key(line)?, outcome, &line.field(3)?);
     if let Some(detail) = next.filter(|next| next.keyword() == "x_result") {
-        let name = detail.field(0)?;
         // An outcome of a later version leaves the cautious one of the first line standing.
-        let exact = Outcome::ALL.into_iter().find(|it| it.name() == name);
-        result.outcome = exact.unwrap_or(outcome);
+        result.outcome = outcome_called(&detail.field(0)?).unwrap_or(outcome);
         result.set_apart = result.outcome == Outcome::Passed && outcome != Outcome::Passed;
         result.duration = detail.parse(1).ok().map(Duration::from_nanos);
+        result.awaits_test = detail.parse(2).unwrap_or(false);
     }
     Ok(result)
+}
+
+fn outcome_called(name: &str) -> Option<Outcome> {
+    Outcome::ALL.into_iter().find(|it| it.name() == name)
+}
+
+fn read_roll_call(line: Line<'_>, after: &[Line<'_>]) -> Result<RollCall, Unreadable> {
+    let mut tests = Vec::new();
+    for entry in after.iter().take_while(|it| it.keyword() == "x_attendance") {
+        let name = entry.field(1)?;
+        let attendance = Attendance::ALL.into_iter().find(|it| it.name() == name);
+        tests.push((entry.field(0)?, attendance.unwrap_or(Attendance::LeftOut)));
+    }
+    Ok(RollCall {
+        binary: line.field(0)?,
+        tests: line.parse::<bool>(1)?.then_some(tests),
+    })
 }
 
 impl FromStr for Manifest {

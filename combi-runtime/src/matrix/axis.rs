@@ -7,11 +7,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use combi_core::Limits;
 
+use super::loop_row::LoopRow;
 use crate::row::RunningRow;
 
 pub(super) const MOST_VALUES: usize = Limits::VALUES;
-
-const NOT_IN_A_RULE: &str = "a rule may only read a row's values";
 
 /// Tells matrices apart, so that a factor of one is never looked up in a row of another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,26 +46,40 @@ impl<T> Axis<T> {
 pub struct Row {
     matrix: MatrixId,
     values: Vec<usize>,
-    /// The factors asked for so far, in order, from which we learn what a rule depends on.
-    read: Mutex<Vec<usize>>,
-    /// `None` for a row that is only shown to a rule.
-    running: Option<Arc<RunningRow>>,
+    role: Role,
+}
+
+/// What a row was made for.
+#[derive(Debug)]
+enum Role {
+    /// To be shown to a rule. The factors that the rule asks for tell us what it depends on.
+    Rule { factors_read: Mutex<Vec<usize>> },
+    /// To be given to a closure, which we call and watch.
+    Closure(Arc<RunningRow>),
+    /// To be given to a loop, which we can follow only by what it does with the row.
+    Loop(Arc<LoopRow>),
 }
 
 impl Row {
     pub(super) fn for_rule(matrix: MatrixId, values: &[usize]) -> Self {
-        Self {
-            matrix,
-            values: values.to_vec(),
-            read: Mutex::default(),
-            running: None,
-        }
+        let factors_read = Mutex::default();
+        Self::new(matrix, values.to_vec(), Role::Rule { factors_read })
     }
 
-    pub(super) fn running(matrix: MatrixId, running: Arc<RunningRow>) -> Self {
-        let mut row = Self::for_rule(matrix, &running.values);
-        row.running = Some(running);
-        row
+    pub(super) fn of_closure(matrix: MatrixId, row: Arc<RunningRow>) -> Self {
+        Self::new(matrix, row.values.clone(), Role::Closure(row))
+    }
+
+    pub(super) fn of_loop(matrix: MatrixId, row: Arc<LoopRow>) -> Self {
+        Self::new(matrix, row.running.values.clone(), Role::Loop(row))
+    }
+
+    fn new(matrix: MatrixId, values: Vec<usize>, role: Role) -> Self {
+        Self {
+            matrix,
+            values,
+            role,
+        }
     }
 
     /// This row's value of a factor.
@@ -79,9 +92,15 @@ impl Row {
             axis.matrix == self.matrix,
             "this factor belongs to another matrix"
         );
-        let mut read = self.read.lock().unwrap_or_else(PoisonError::into_inner);
-        if !read.contains(&axis.factor) {
-            read.push(axis.factor);
+        match &self.role {
+            Role::Rule { factors_read } => {
+                let mut read = factors_read.lock().unwrap_or_else(PoisonError::into_inner);
+                if !read.contains(&axis.factor) {
+                    read.push(axis.factor);
+                }
+            }
+            Role::Closure(_) => {}
+            Role::Loop(row) => row.read_value(),
         }
         &axis.values[self.values[axis.factor]]
     }
@@ -92,7 +111,7 @@ impl Row {
     /// In a rule.
     #[track_caller]
     pub fn name(&self) -> String {
-        self.running.as_ref().expect(NOT_IN_A_RULE).name()
+        self.running().name()
     }
 
     /// Gives up the row without failing it, and without earning it any coverage.
@@ -104,13 +123,29 @@ impl Row {
     #[track_caller]
     pub fn skip(self, reason: impl ToString) {
         let reason = reason.to_string();
-        self.running.expect(NOT_IN_A_RULE).state().skipped = Some(reason);
+        self.running().state().skipped = Some(reason);
     }
 
+    #[track_caller]
+    fn running(&self) -> &RunningRow {
+        match &self.role {
+            Role::Rule { .. } => panic!("a rule may only read a row's values"),
+            Role::Closure(row) => row,
+            Role::Loop(row) => {
+                row.read();
+                &row.running
+            }
+        }
+    }
+
+    /// The factors that a rule asked for, in order.
     pub(super) fn into_factors_read(self) -> Vec<usize> {
-        self.read
-            .into_inner()
-            .unwrap_or_else(PoisonError::into_inner)
+        match self.role {
+            Role::Rule { factors_read } => factors_read
+                .into_inner()
+                .unwrap_or_else(PoisonError::into_inner),
+            Role::Closure(_) | Role::Loop(_) => Vec::new(),
+        }
     }
 }
 

@@ -3,23 +3,21 @@
 use std::hint::black_box;
 use std::sync::Arc;
 
-use combi_core::Cell;
 use combi_formats::records::control;
 use combi_formats::records::{Manifest, Outcome, PlanRecord};
 use combi_formats::text::wording::count;
-use combi_formats::variables;
 
 use super::axis::{MatrixId, Row};
 use super::caller::Caller;
 use super::design::Design;
-use crate::row::{self, Attempt, Ending, RunningRow, SharedPlan};
-use crate::session::{self, Awaits};
+use crate::row::{Attempt, Ending, RunningRow, SharedPlan};
+use crate::session;
 
 /// A planned matrix, which the records know of.
 #[derive(Debug)]
 pub(super) struct Call {
-    matrix: MatrixId,
-    pub(super) plan: Arc<SharedPlan>,
+    pub(super) matrix: MatrixId,
+    plan: Arc<SharedPlan>,
     /// The planned rows, unless the command asks for others.
     pub(super) rows: Vec<Vec<usize>>,
 }
@@ -29,21 +27,32 @@ impl Call {
     pub(super) fn plan(matrix: MatrixId, design: &Design, caller: Caller) -> Self {
         // By this text the command knows that the binary has a matrix.
         black_box(control::MATRIX_MARK);
+        let may_be_empty = caller.is_harness;
         let plan = match design.plan(&caller) {
             Ok(record) => declare(caller, record),
             Err(reason) => panic!("cannot plan this matrix: {reason}"),
         };
+        let mut rows = wanted_rows(&plan);
+        // A test may wait for a row, or need one to get to the matrix that is wanted.
+        if rows.is_empty() && !may_be_empty {
+            rows.clone_from(&plan.record().rows);
+        }
         Self {
             matrix,
-            rows: wanted_rows(&plan),
+            rows,
             plan: Arc::new(plan),
         }
     }
 
+    pub(super) fn running_row(&self, row: usize) -> Arc<RunningRow> {
+        RunningRow::new(Arc::clone(&self.plan), self.rows[row].clone())
+    }
+
+    /// Begins a row that a closure is about to get.
     pub(super) fn start(&self, row: usize) -> (Attempt, Row) {
-        let attempt = Attempt::start(&self.plan, &self.rows[row]);
-        let row = Row::running(self.matrix, Arc::clone(&attempt.row));
-        (attempt, row)
+        let running = self.running_row(row);
+        let row = Row::of_closure(self.matrix, Arc::clone(&running));
+        (Attempt::of(running), row)
     }
 
     /// Records a row that is one step of a test, and describes it if it failed.
@@ -54,7 +63,7 @@ impl Call {
             format!("\n    {}: {message}", attempt.row.words())
         });
         match outcome {
-            Outcome::Passed => attempt.finish_awaiting(Awaits::Pass),
+            Outcome::Passed => attempt.finish_awaiting_test(),
             _ => attempt.finish(outcome, note),
         }
         failure
@@ -78,43 +87,22 @@ pub(super) fn declare(caller: Caller, record: PlanRecord) -> SharedPlan {
     plan
 }
 
-/// The rows that the command's requests leave to run.
-///
-/// A matrix inside a row that the command chose is part of that row, and so runs whole.
+/// The rows of this matrix that the command's requests leave to run.
 fn wanted_rows(plan: &SharedPlan) -> Vec<Vec<usize>> {
     let (declared, record) = (plan.declared(), plan.record());
-    match (
-        variables::get(control::MATRIX),
-        variables::get(control::WHERE),
-    ) {
-        _ if row::is_inside_replay() => record.rows.clone(),
-        (Some(path), _) if path != declared.path => Vec::new(),
-        (Some(_), _) => Vec::from_iter(control::replayed_row(declared.fingerprint())),
-        (None, Some(conditions)) if RunningRow::current().is_none() => {
-            rows_meeting(&conditions, record)
+    if let Some(path) = control::replayed_path() {
+        let row = control::replayed_row(declared.fingerprint());
+        return Vec::from_iter(row.filter(|_| path == declared.path));
+    }
+    let conditions = control::conditions();
+    let (mut rows, mut is_named) = (record.rows.clone(), conditions.is_empty());
+    for (factor, label) in conditions {
+        // A condition on another factor is about a row or a matrix around this one, or inside it.
+        if let Ok(factor) = record.names.find_factor(&factor) {
+            let value = record.names.find_value(factor, &label).ok();
+            rows.retain(|row| Some(row[factor]) == value);
+            is_named = true;
         }
-        (None, _) => record.rows.clone(),
     }
-}
-
-/// The planned rows that hold, for each factor in the `factor=label` lines, one of its labels.
-fn rows_meeting(conditions: &str, record: &PlanRecord) -> Vec<Vec<usize>> {
-    let (names, mut factors, mut cells) = (&record.names, Vec::new(), Vec::new());
-    for (name, label) in conditions.lines().filter_map(|line| line.split_once('=')) {
-        let Ok(factor) = names.find_factor(name) else {
-            return Vec::new();
-        };
-        factors.push(factor);
-        cells.extend(
-            names
-                .find_value(factor, label)
-                .map(|it| Cell::new(factor, it)),
-        );
-    }
-    let meets = |row: &&Vec<usize>| {
-        factors
-            .iter()
-            .all(|&it| cells.contains(&Cell::new(it, row[it])))
-    };
-    record.rows.iter().filter(meets).cloned().collect()
+    if is_named { rows } else { Vec::new() }
 }

@@ -3,10 +3,11 @@
 use std::cell::Cell;
 use std::collections::HashMap;
 use std::panic::Location;
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError};
 use std::thread;
 
 use combi_formats::records::{hash, without_crate};
+use once_cell::sync::Lazy;
 
 use crate::row::RunningRow;
 use crate::runner;
@@ -19,6 +20,8 @@ pub(super) struct Caller {
     pub(super) seed: u64,
     /// The call is inside a row of another matrix, and so can be replayed only with that row.
     pub(super) is_nested: bool,
+    /// A custom harness will make a test of each row.
+    pub(super) is_harness: bool,
 }
 
 impl Caller {
@@ -36,7 +39,7 @@ impl Caller {
         let is_nested = outer.is_some();
         let (name, seed) = match outer {
             Some(row) => {
-                let (outer, row) = (without_crate(row.plan.declared().path), row.name());
+                let (outer, row) = (without_crate(row.plan.declared().path), row.words());
                 (
                     format!("{outer}[{row}]"),
                     hash(&[thread_name.unwrap_or_default(), &row]),
@@ -52,6 +55,7 @@ impl Caller {
             seed,
             test,
             is_nested,
+            is_harness: false,
         }
     }
 
@@ -62,6 +66,7 @@ impl Caller {
             test: None,
             seed: 0,
             is_nested: false,
+            is_harness: true,
         }
     }
 }
@@ -87,7 +92,7 @@ pub(super) fn describe(place: &Location<'_>) -> String {
 }
 
 fn claim_path(name: &str) -> String {
-    static CLAIMS: LazyLock<Mutex<HashMap<String, usize>>> = LazyLock::new(Mutex::default);
+    static CLAIMS: Lazy<Mutex<HashMap<String, usize>>> = Lazy::new(Mutex::default);
 
     let path = format!("{}::{name}", runner::crate_name());
     let mut claims = CLAIMS.lock().unwrap_or_else(PoisonError::into_inner);

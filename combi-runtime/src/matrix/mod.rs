@@ -5,7 +5,9 @@
 mod axis;
 mod call;
 mod caller;
+mod cursor;
 mod design;
+mod loop_row;
 mod row_test;
 mod rows;
 mod rule;
@@ -23,7 +25,7 @@ pub use axis::{Axis, Row};
 pub use row_test::RowTest;
 pub use rows::Rows;
 
-use crate::row::Ending;
+use crate::row::{Ending, watch_panics};
 use axis::MatrixId;
 use call::Call;
 use caller::Caller;
@@ -212,14 +214,14 @@ impl Matrix {
     /// After the last row, if any failed; or before the first, if the matrix cannot be planned.
     #[track_caller]
     pub fn run<T: Termination>(&self, mut body: impl FnMut(Row) -> T) {
-        let run = self.plan(Caller::current(Location::caller()));
+        let call = self.plan(Caller::current(Location::caller()));
         let mut failures = Vec::new();
-        for row in 0..run.rows.len() {
-            let (attempt, row) = run.start(row);
+        for row in 0..call.rows.len() {
+            let (attempt, row) = call.start(row);
             let ending = Ending::of(&attempt.row, || body(row));
             failures.extend(Call::finish(attempt, &ending));
         }
-        run.conclude(&failures);
+        call.conclude(&failures);
     }
 
     /// The same as [`Self::run`], for an async closure.
@@ -228,15 +230,15 @@ impl Matrix {
         &self,
         mut body: impl AsyncFnMut(Row) -> T,
     ) -> impl Future<Output = ()> {
-        let run = self.plan(Caller::current(Location::caller()));
+        let call = self.plan(Caller::current(Location::caller()));
         async move {
             let mut failures = Vec::new();
-            for row in 0..run.rows.len() {
-                let (attempt, row) = run.start(row);
+            for row in 0..call.rows.len() {
+                let (attempt, row) = call.start(row);
                 let ending = Ending::of_future(&attempt.row, async { body(row).await }).await;
                 failures.extend(Call::finish(attempt, &ending));
             }
-            run.conclude(&failures);
+            call.conclude(&failures);
         }
     }
 
@@ -260,6 +262,7 @@ impl Matrix {
     /// The matrix cannot be planned.
     #[track_caller]
     pub fn rows(&self) -> Rows {
+        watch_panics();
         Rows::new(self.plan(Caller::current(Location::caller())))
     }
 

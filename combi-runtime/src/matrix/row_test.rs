@@ -13,23 +13,23 @@ use crate::row::Ending;
 #[derive(Debug)]
 #[must_use = "a row earns nothing until it is run"]
 pub struct RowTest {
-    run: Arc<Call>,
+    call: Arc<Call>,
     row: usize,
 }
 
 impl RowTest {
-    pub(super) fn all(run: Call) -> Vec<Self> {
-        let run = Arc::new(run);
+    pub(super) fn all(call: Call) -> Vec<Self> {
+        let call = Arc::new(call);
         let test = |row| Self {
-            run: Arc::clone(&run),
+            call: Arc::clone(&call),
             row,
         };
-        (0..run.rows.len()).map(test).collect()
+        (0..call.rows.len()).map(test).collect()
     }
 
     /// A name for the test: the row's values, such as `file=a.txt width=8`.
     pub fn name(&self) -> String {
-        self.run.plan.row_name(&self.run.rows[self.row])
+        self.call.running_row(self.row).words()
     }
 
     /// Calls `body` with the row, and records how it fared. It may return what a test may, and
@@ -38,7 +38,7 @@ impl RowTest {
     /// # Errors
     /// The row failed, with this message.
     pub fn run<T: Termination>(self, body: impl FnOnce(Row) -> T) -> Result<(), String> {
-        let (attempt, row) = self.run.start(self.row);
+        let (attempt, row) = self.call.start(self.row);
         let ending = Ending::of(&attempt.row, || body(row));
         let (outcome, note) = ending.outcome();
         attempt.finish(outcome, note);

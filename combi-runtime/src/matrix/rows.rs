@@ -1,105 +1,131 @@
 //! A matrix's rows as an iterator, for `for` loops.
 
+use std::any::type_name;
+use std::convert::identity;
+use std::fmt;
 use std::iter::FusedIterator;
-use std::ops::Range;
-use std::sync::Arc;
-use std::thread;
-
-use combi_formats::records::Outcome;
 
 use super::axis::Row;
 use super::call::Call;
-use crate::failures;
-use crate::row::Attempt;
-use crate::session::Awaits;
+use super::cursor::Cursor;
+use super::loop_row::Untested;
 
-const STILL_HELD: &str = "the row was still held when the next was taken, as by `collect`";
-
-/// The rows of a matrix, from [`Matrix::rows`](super::Matrix::rows).
+/// The rows of a matrix, from [`Matrix::rows`](super::Matrix::rows), after any [`map`](Self::map).
 ///
-/// A row passes once it has been dropped, the next has been asked for, and the test has passed. So
-/// the row at which a loop ends early earns nothing, nor do rows that are collected or stepped over.
-#[derive(Debug)]
+/// A row earns coverage once a loop's body has got past it, and its test has passed. So the row at
+/// which a loop ends early earns nothing, nor does one that `filter`, `step_by` or `count` drops.
+/// A [`Row`] that is collected or sent to another thread earns when it has been read and dropped.
 #[must_use = "no row runs until the iterator is advanced"]
-pub struct Rows {
-    run: Call,
-    waiting: Range<usize>,
-    /// The row that the loop is in.
-    current: Option<Attempt>,
+pub struct Rows<F = fn(Row) -> Row> {
+    cursor: Cursor,
+    convert: F,
 }
 
 impl Rows {
-    pub(super) fn new(run: Call) -> Self {
+    pub(super) fn new(call: Call) -> Self {
         Self {
-            waiting: 0..run.rows.len(),
-            current: None,
-            run,
-        }
-    }
-
-    /// Records the row that the loop has got past.
-    fn pass_current(&mut self) {
-        let Some(attempt) = self.current.take() else {
-            return;
-        };
-        let skipped = attempt.row.state().skipped.take();
-        match skipped {
-            Some(reason) => attempt.finish(Outcome::Skipped, &reason),
-            None if Arc::strong_count(&attempt.row) > 1 => {
-                attempt.finish(Outcome::Unconfirmed, STILL_HELD);
-            }
-            None => attempt.finish_awaiting(Awaits::Pass),
+            cursor: Cursor::new(call),
+            convert: identity,
         }
     }
 }
 
-impl Iterator for Rows {
-    type Item = Row;
+impl<T, F: FnMut(Row) -> T> Rows<F> {
+    /// The same as [`Iterator::map`], but the result still sees which rows a later adapter drops,
+    /// even when a helper returns it as `impl Iterator`.
+    pub fn map<U>(self, mut then: impl FnMut(T) -> U) -> Rows<impl FnMut(Row) -> U> {
+        let Self {
+            cursor,
+            mut convert,
+        } = self;
+        Rows {
+            cursor,
+            convert: move |row| then(convert(row)),
+        }
+    }
+}
 
-    fn next(&mut self) -> Option<Row> {
-        self.nth(0)
+/// The methods after `next` are those through which the standard adapters drop items. Left to their
+/// defaults they would call `next`, which looks just like a loop's running each row.
+impl<T, F: FnMut(Row) -> T> Iterator for Rows<F> {
+    type Item = T;
+
+    fn next(&mut self) -> Option<T> {
+        self.cursor.advance().map(&mut self.convert)
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        self.waiting.size_hint()
+        // A loop never asks, but a `Vec` does once it has its first item, through any adapters.
+        if self.cursor.is_in_a_row() {
+            self.cursor.note_collected();
+        }
+        (self.len(), Some(self.len()))
     }
 
-    // By default these three would take and drop rows, which would look like running them.
-
-    fn nth(&mut self, skipped: usize) -> Option<Row> {
-        self.pass_current();
-        let (attempt, row) = self.run.start(self.waiting.nth(skipped)?);
-        attempt.row.state().is_in_loop = true;
-        attempt.row.enter();
-        self.current = Some(attempt);
-        Some(row)
+    fn collect<B: FromIterator<T>>(self) -> B {
+        self.cursor.note_collected();
+        B::from_iter(self)
     }
 
-    fn count(self) -> usize {
-        self.len()
+    /// Serves `filter_map`.
+    fn find_map<B, P: FnMut(T) -> Option<B>>(&mut self, mut keep: P) -> Option<B> {
+        loop {
+            match keep(self.next()?) {
+                None => self.cursor.end_row(Some(Untested::Dropped)),
+                kept => return kept,
+            }
+        }
     }
 
-    fn last(mut self) -> Option<Row> {
+    /// Serves `filter` and `skip_while`.
+    fn find<P: FnMut(&T) -> bool>(&mut self, mut keep: P) -> Option<T> {
+        self.find_map(|item| keep(&item).then_some(item))
+    }
+
+    /// Serves `skip` and `step_by`.
+    fn nth(&mut self, dropped: usize) -> Option<T> {
+        let mut places = 0..;
+        self.find(|_| places.next() == Some(dropped))
+    }
+
+    fn last(mut self) -> Option<T> {
         self.nth(self.len().checked_sub(1)?)
+    }
+
+    fn count(mut self) -> usize {
+        let rows = self.len();
+        self.find(|_| false);
+        rows
+    }
+
+    /// Serves `for_each` and `sum`, which are loops. But `count` and `filter` further down the chain
+    /// come here too, wrapped in the closure. Only the name of its type gives them away.
+    fn fold<B, G: FnMut(B, T) -> B>(mut self, start: B, mut step: G) -> B {
+        let names = |word| type_name::<G>().contains(word);
+        let untested = if names("Iterator::count") || names("Iterator>::count") {
+            Some(Untested::Dropped)
+        } else {
+            names("iter::adapters::filter").then_some(Untested::Folded)
+        };
+        let mut result = start;
+        while let Some(item) = self.next() {
+            result = step(result, item);
+            self.cursor.end_row(untested);
+        }
+        result
     }
 }
 
-impl ExactSizeIterator for Rows {}
+impl<T, F: FnMut(Row) -> T> ExactSizeIterator for Rows<F> {
+    fn len(&self) -> usize {
+        self.cursor.remaining()
+    }
+}
 
-impl FusedIterator for Rows {}
+impl<T, F: FnMut(Row) -> T> FusedIterator for Rows<F> {}
 
-/// The loop ended in the middle of a row: by a panic, `break`, `return` or `?`.
-impl Drop for Rows {
-    fn drop(&mut self) {
-        let Some(attempt) = self.current.take() else {
-            return;
-        };
-        if thread::panicking() {
-            let message = failures::last_message().unwrap_or_default();
-            attempt.finish(Outcome::Failed, &message);
-        } else {
-            eprintln!("combi: the loop was left at row: {}", attempt.row.words());
-            attempt.finish_awaiting(Awaits::Error);
-        }
+impl<F> fmt::Debug for Rows<F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Rows").field(&self.cursor).finish()
     }
 }

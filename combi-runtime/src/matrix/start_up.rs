@@ -4,7 +4,7 @@
 
 use std::hint::black_box;
 
-use crate::{failures, runner, session};
+use crate::{runner, session};
 
 // Not `#[used]`, so that it is linked only along with `ensure`.
 crate::__combi_constructor!(static AT_START = at_start);
@@ -16,11 +16,9 @@ extern "C" fn at_start() {
     }
 }
 
-/// Joins the run, which must replace the one before even if no test reaches its matrix. And watches
-/// for panics: one that went unseen would leave every matrix in a failed run unconfirmed.
+/// Joins the run, which must replace the one before even if no test reaches its matrix.
 #[inline(never)]
 pub(super) fn ensure() {
     black_box(&AT_START);
     session::begin();
-    failures::watch_panics();
 }

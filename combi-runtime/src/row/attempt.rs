@@ -1,72 +1,51 @@
 //! One run of one row, as the records see it.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
-use combi_formats::records::control;
 use combi_formats::records::{Event, Outcome, RowKey, RowKind, RowResult};
-use combi_formats::variables;
 
 use super::plan::SharedPlan;
 use super::running::RunningRow;
-use crate::session::{self, Awaits};
-use crate::{failures, runner, watchdog};
+use crate::{runner, session, watchdog};
 
 /// The most characters of a panic's message that a record keeps.
 const LONGEST_NOTE: usize = 400;
-
-static INSIDE_REPLAY: AtomicBool = AtomicBool::new(false);
-
-/// Whether the row that the command asked to replay is now running, on any thread.
-pub(crate) fn is_inside_replay() -> bool {
-    INSIDE_REPLAY.load(Ordering::SeqCst)
-}
 
 /// A row that has begun. Its start is on disk already, so that an abort shows as a crash.
 #[derive(Debug)]
 pub(crate) struct Attempt {
     pub(crate) row: Arc<RunningRow>,
     began: Option<Instant>,
-    is_replay: bool,
 }
 
 impl Attempt {
     pub(crate) fn start(plan: &Arc<SharedPlan>, values: &[usize]) -> Self {
-        let row = RunningRow::new(Arc::clone(plan), values.to_vec());
-        let is_replay =
-            variables::get(control::MATRIX).is_some_and(|it| it == plan.declared().path);
-        INSIDE_REPLAY.fetch_or(is_replay, Ordering::SeqCst);
+        Self::of(RunningRow::new(Arc::clone(plan), values.to_vec()))
+    }
+
+    pub(crate) fn of(row: Arc<RunningRow>) -> Self {
         watchdog::note_progress();
         session::record(Event::Started(key_of(&row)));
         let began = runner::IS_HOSTED.then(Instant::now);
-        Self {
-            row,
-            began,
-            is_replay,
-        }
+        Self { row, began }
     }
 
     pub(crate) fn finish(mut self, outcome: Outcome, note: &str) {
         session::record(Event::Finished(self.result(outcome, note)));
     }
 
-    /// Ends a matrix's row whose outcome depends on that of its test.
-    pub(crate) fn finish_awaiting(mut self, awaits: Awaits) {
-        let note = match awaits {
-            Awaits::Pass => "its test failed, or is not known to have passed",
-            Awaits::Error => "the loop was left at this row",
-        };
-        if awaits == Awaits::Pass {
-            failures::note_recovery();
-        }
-        session::record_awaiting(self.result(Outcome::Unconfirmed, note), awaits);
+    /// Ends a matrix's row that got to its end. Its test may yet fail, so it has not passed.
+    pub(crate) fn finish_awaiting_test(mut self) {
+        let note = "its test failed, or is not known to have passed";
+        let mut result = self.result(Outcome::Unconfirmed, note);
+        result.awaits_test = true;
+        session::record(Event::Finished(result));
     }
 
     fn result(&mut self, outcome: Outcome, note: &str) -> RowResult {
         let row = &self.row;
         row.state().has_finished = true;
-        INSIDE_REPLAY.fetch_and(!self.is_replay, Ordering::SeqCst);
         watchdog::note_progress();
         // `eprintln!` goes where the harness captures this test's output.
         match outcome {

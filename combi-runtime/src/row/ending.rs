@@ -9,9 +9,9 @@ use std::task::Poll;
 
 use combi_formats::records::Outcome;
 
+use super::panics::message_of;
 use super::running::RunningRow;
 use super::skip;
-use crate::failures::message_of;
 
 /// How a row's body ended.
 pub(crate) enum Ending {

@@ -11,7 +11,7 @@ use combi_formats::records::{Declared, Outcome};
 use super::attempt::Attempt;
 use super::ending::Ending;
 use super::plan::SharedPlan;
-use crate::{failures, session};
+use crate::session;
 
 /// A function's plan, and the way to run its rows.
 #[derive(Debug)]
@@ -139,13 +139,11 @@ impl Function {
     /// Panics or returns, whichever makes the test harness agree with `outcome`.
     fn conclude(&self, outcome: Outcome, note: String, ending: Ending) {
         if !outcome.is_failure() {
-            failures::note_recovery();
             if let Some(expected) = self.should_panic {
                 resume_unwind(Box::new(expected));
             }
             return;
         }
-        failures::note_failure(&note);
         // A failure that the body's own output does not explain needs a word.
         if ending.outcome().1 != note || matches!(ending, Ending::BadValue(_)) {
             eprintln!("combi: {note}");

@@ -2,15 +2,18 @@
 
 mod attempt;
 mod ending;
+mod file_name;
 mod function;
+mod panics;
 mod plan;
 mod running;
 mod skip;
 
-pub(crate) use attempt::{Attempt, is_inside_replay};
+pub(crate) use attempt::Attempt;
 pub(crate) use ending::Ending;
 pub use ending::bad_value;
 pub use function::Function;
+pub(crate) use panics::watch_panics;
 pub(crate) use plan::SharedPlan;
 pub(crate) use running::RunningRow;
 pub use running::{body_begins, row_name, values_begin};

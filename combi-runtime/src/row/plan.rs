@@ -1,17 +1,19 @@
 //! A function's plan record, parsed on first use and shared by its rows.
 
 use std::borrow::Cow;
-use std::sync::OnceLock;
 
 use combi_formats::records::{Declared, Expectations, PlanRecord};
 use combi_formats::test_names;
+use once_cell::sync::OnceCell;
+
+use super::file_name;
 
 /// A plan's path and text, and the plan itself once something needs it. Most rows never do.
 #[derive(Debug)]
 pub(crate) struct SharedPlan {
     path: Cow<'static, str>,
     text: Cow<'static, str>,
-    record: OnceLock<PlanRecord>,
+    record: OnceCell<PlanRecord>,
 }
 
 impl SharedPlan {
@@ -19,7 +21,7 @@ impl SharedPlan {
         Self {
             path: declared.path.into(),
             text: declared.plan.into(),
-            record: OnceLock::new(),
+            record: OnceCell::new(),
         }
     }
 
@@ -48,12 +50,14 @@ impl SharedPlan {
         PlanRecord::has_expectations(&self.text).then(|| &self.record().expectations)
     }
 
-    /// The name of a planned row. Any other gets one from its labels, fit for a file.
+    /// A name that is fit for a file: that of a planned row's test, or else one from its labels.
     pub(crate) fn row_name(&self, values: &[usize]) -> String {
         let record = self.record();
+        if record.matrix.is_some() {
+            return file_name::of_row(&record.names, values);
+        }
         match record.rows.iter().position(|row| row == values) {
             Some(row) => record.row_names[row].clone(),
-            None if record.matrix.is_some() => record.names.row(values),
             None => {
                 test_names::of_rows(&record.names, &[values.to_vec()], Default::default()).remove(0)
             }

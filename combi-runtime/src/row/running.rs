@@ -27,11 +27,13 @@ pub(crate) struct State {
     /// Its body is that of a `for` loop, around which nothing catches an unwinding.
     pub(crate) is_in_loop: bool,
     pub(crate) skipped: Option<String>,
+    /// The message of a panic that was raised while a thread was in it.
+    pub(crate) panic: Option<String>,
     pub(crate) has_finished: bool,
 }
 
 impl RunningRow {
-    pub(super) fn new(plan: Arc<SharedPlan>, values: Row) -> Arc<Self> {
+    pub(crate) fn new(plan: Arc<SharedPlan>, values: Row) -> Arc<Self> {
         let state = Mutex::default();
         Arc::new(Self {
             plan,
@@ -42,12 +44,24 @@ impl RunningRow {
 
     /// The innermost unfinished row that this thread is in.
     pub(crate) fn current() -> Option<Arc<Self>> {
-        let innermost = ENTERED.try_with(|entered| {
+        Self::all_entered().pop()
+    }
+
+    /// The unfinished rows that this thread is in, the innermost last.
+    pub(super) fn all_entered() -> Vec<Arc<Self>> {
+        // A destructor may ask while the thread's locals are being dropped.
+        let entered = ENTERED.try_with(|entered| {
             let entered = entered.borrow();
-            let mut rows = entered.iter().rev().filter_map(Weak::upgrade);
-            rows.find(|row| !row.state().has_finished)
+            let rows = entered.iter().filter_map(Weak::upgrade);
+            rows.filter(|row| !row.state().has_finished).collect()
         });
-        innermost.ok().flatten()
+        entered.unwrap_or_default()
+    }
+
+    pub(crate) fn is_entered(self: &Arc<Self>) -> bool {
+        let is_this = |row: &Weak<Self>| row.as_ptr() == Arc::as_ptr(self);
+        let found = ENTERED.try_with(|entered| entered.borrow().iter().any(is_this));
+        found.unwrap_or(false)
     }
 
     /// Makes it this thread's current row, until it leaves or finishes.
@@ -59,8 +73,16 @@ impl RunningRow {
     }
 
     /// Undoes [`Self::enter`], as an async row must whenever it yields.
-    pub(super) fn leave(self: &Arc<Self>) {
+    pub(crate) fn leave(self: &Arc<Self>) {
         ENTERED.with_borrow_mut(|entered| entered.retain(|row| row.as_ptr() != Arc::as_ptr(self)));
+    }
+
+    /// Takes this thread out of any other row of the same plan, and says whether there was one.
+    pub(crate) fn leave_siblings(&self) -> bool {
+        let mut siblings = Self::all_entered();
+        siblings.retain(|row| Arc::ptr_eq(&row.plan, &self.plan));
+        siblings.iter().for_each(Self::leave);
+        !siblings.is_empty()
     }
 
     pub(crate) fn state(&self) -> MutexGuard<'_, State> {
@@ -81,7 +103,8 @@ impl RunningRow {
 ///
 /// In a budgeted function it is the last part of the row's test name, such as
 /// `codec_lz4_page_512`. In a [`Matrix`](crate::matrix::Matrix) it is the row's values, such as
-/// `codec=Lz4 page=512`. It is the same under every test runner.
+/// `codec=Lz4 page=512`. It is the same under every test runner, and a safe file name on every
+/// system: where the values are not, they are respelt and get a hash.
 ///
 /// # Panics
 /// Outside a row, which includes a thread or task that the row has spawned.

@@ -1,16 +1,16 @@
 //! The `factor=value` conditions of `--where`, and the rows that meet them.
 
 use std::collections::BTreeSet;
+use std::process::Command;
 use std::{fmt, mem};
 
 use anyhow::{Result, bail, ensure};
-use combi_core::Constraint;
-use combi_formats::records::PlanRecord;
+use combi_core::{Cell, Row};
+use combi_formats::records::{PlanRecord, control};
 use combi_formats::suggestion;
 use combi_formats::text::wording::quoted;
 
 use crate::cargo::CargoArguments;
-use crate::records::RunRecords;
 
 /// One `factor=value` of `--where`.
 #[derive(Clone, Debug)]
@@ -33,16 +33,22 @@ impl Condition {
         })
     }
 
-    /// What it asks of the rows of `plan`, if that has such a factor and value.
-    fn on(&self, plan: &PlanRecord) -> Option<Constraint> {
+    /// The value that it asks for, if `plan` has such a factor and value.
+    fn cell_in(&self, plan: &PlanRecord) -> Option<Cell> {
         let factor = plan.names.find_factor(&self.factor).ok()?;
-        let value = plan.names.find_value(factor, &self.value).ok()?;
-        Some(Constraint::is(factor, value))
+        Some(Cell::new(
+            factor,
+            plan.names.find_value(factor, &self.value).ok()?,
+        ))
+    }
+
+    fn is_about(&self, plan: &PlanRecord) -> bool {
+        plan.names.find_factor(&self.factor).is_ok()
     }
 
     /// Fails unless one of `plans` has this factor and value.
     fn check(&self, plans: &[&PlanRecord]) -> Result<()> {
-        if plans.iter().any(|plan| self.on(plan).is_some()) {
+        if plans.iter().any(|plan| self.cell_in(plan).is_some()) {
             return Ok(());
         }
         let (mut factors, mut values) = (BTreeSet::new(), BTreeSet::new());
@@ -102,32 +108,40 @@ pub(super) fn take(
     Ok(conditions)
 }
 
-/// The places in `plan` of the rows that meet all the `conditions`.
-pub(super) fn rows_meeting(conditions: &[Condition], plan: &PlanRecord) -> Vec<usize> {
-    let wanted: Option<Vec<Constraint>> = conditions.iter().map(|it| it.on(plan)).collect();
-    let wanted = wanted.map(Constraint::all);
-    let holds = |&row: &usize| wanted.as_ref().is_some_and(|it| it.holds(&plan.rows[row]));
-    (0..plan.rows.len()).filter(holds).collect()
+/// The conditions that are about other factors than those of `plan`, provided that `row` meets all
+/// the rest.
+pub(super) fn unmet_by<'a>(
+    conditions: impl IntoIterator<Item = &'a Condition>,
+    plan: &PlanRecord,
+    row: &Row,
+) -> Option<Vec<&'a Condition>> {
+    let (own, others): (Vec<_>, Vec<_>) = conditions.into_iter().partition(|it| it.is_about(plan));
+    let is_met = |condition: &&Condition| condition.cell_in(plan).is_some_and(|it| it.is_in(row));
+    own.iter().all(is_met).then_some(others)
 }
 
-/// Fails unless every factor and value is known, and some row of `plans` meets the `conditions`.
-pub(super) fn check(conditions: &[Condition], plans: &[&PlanRecord]) -> Result<()> {
-    conditions.iter().try_for_each(|it| it.check(plans))?;
-    ensure!(
-        plans
-            .iter()
-            .any(|plan| !rows_meeting(conditions, plan).is_empty()),
-        "--where: no planned row holds all these values; `cargo combi replay` runs any valid row"
-    );
-    Ok(())
-}
-
-/// The same after a run, which alone knows the run-time matrices.
-pub(super) fn check_recorded(conditions: &[Condition], run: &RunRecords) -> Result<()> {
-    if conditions.is_empty() {
-        return Ok(());
+/// Whether the matrices of one test have rows that meet all the conditions between them.
+pub(super) fn met_together<'a>(
+    wanted: Vec<&Condition>,
+    matrices: impl Iterator<Item = &'a PlanRecord>,
+) -> bool {
+    let mut unmet = wanted.clone();
+    for plan in matrices {
+        let meets = |row| unmet_by(wanted.iter().copied(), plan, row).is_some();
+        if plan.rows.iter().any(meets) {
+            unmet.retain(|condition| !condition.is_about(plan));
+        }
     }
-    let functions = run.manifests.iter().flat_map(|(_, it)| it.functions());
-    let plans: Vec<PlanRecord> = functions.map(|it| it.read()).collect::<Result<_, _>>()?;
-    check(conditions, &plans.iter().collect::<Vec<_>>())
+    unmet.is_empty()
+}
+
+/// Fails unless each condition names a factor and a value of one of `plans`.
+pub(super) fn check(conditions: &[Condition], plans: &[&PlanRecord]) -> Result<()> {
+    conditions.iter().try_for_each(|it| it.check(plans))
+}
+
+/// Gives the conditions to the run-time matrices of the tests that `command` starts.
+pub(super) fn hand_on(conditions: &[Condition], command: &mut Command) {
+    let lines: Vec<String> = conditions.iter().map(Condition::to_string).collect();
+    command.env(control::WHERE, lines.join("\n"));
 }

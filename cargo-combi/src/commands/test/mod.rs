@@ -1,30 +1,42 @@
 //! `cargo combi test`: run the tests, then report.
+//!
+//! 1. The tests are built, and the run is told of every function in them (`run`).
+//! 2. `libtest` or `nextest` starts the runner, and reads its verdicts as they go by (`relay`).
+//! 3. Those verdicts settle the rows, and show which tests did not run (`verdicts`).
+//! 4. The records are merged into a report, which the gate judges.
 
 mod conditions;
+mod event;
+mod libtest;
+mod nextest;
+mod relay;
 mod run;
-mod runner;
 mod selection;
+mod verdicts;
 
-use std::process::{Command, ExitStatus};
+use std::process::Command;
 use std::sync::Arc;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use combi_formats::records::store::Destination;
 
-use crate::cargo::{Binary, Build, CargoArguments, Forwarded, Runner};
+use crate::cargo::{Argument, Binary, Build, CargoArguments, Forwarded, Runner};
 use crate::function::Invocation;
-use crate::report::{Format, Gate, Minimum, Report};
+use crate::report::{Gate, Minimum, Report};
 use crate::verdict::Verdict;
 use crate::{cargo, records};
 use conditions::Condition;
+use libtest::Filter;
+use nextest::Suite;
 use run::RunInProgress;
+use verdicts::RunnerReport;
 
 const EXAMPLES: &str = "\
 Examples:
   cargo combi test
   cargo combi test --min-coverage 90 --workspace --all-features
   cargo combi test --where codec=Lz4 page=512
-  cargo combi test --nextest --partition count:1/2";
+  cargo combi test --nextest --partition slice:1/2";
 
 /// Options of other subcommands, which cargo would refuse without saying where they belong.
 const MISPLACED: [(&str, &str); 4] = [
@@ -59,14 +71,17 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Result<Verdict> {
     let mut arguments = CargoArguments::from(args.forwarded);
-    let runner = match arguments.take_flag("--nextest") || args.nextest {
-        true => Runner::Nextest,
-        false => Runner::Cargo,
+    let runner = if arguments.take_flag("--nextest") || args.nextest {
+        Runner::Nextest
+    } else {
+        Runner::Cargo
     };
     let minimum = arguments.take_own("--min-coverage", Minimum::parse)?;
     let gate = Gate {
         minimum: minimum.or(args.gate.minimum),
         allow_ignored: arguments.take_flag("--allow-ignored") || args.gate.allow_ignored,
+        allow_unused_values: arguments.take_flag("--allow-unused-values")
+            || args.gate.allow_unused_values,
     };
     let full = arguments.take_flag("--full") || args.full || arguments.has(&["-v", "--verbose"]);
     let conditions = conditions::take(args.conditions, &mut arguments)?;
@@ -84,13 +99,12 @@ pub(crate) fn run(args: Args) -> Result<Verdict> {
 
     // The run begins before the build, so that an earlier one is not the latest if that fails.
     let mut run = RunInProgress::begin(destination(&arguments)?)?;
-    let status = run_tests(&mut run, runner, &arguments, &conditions);
-    let ended = run.end(status.as_ref().ok());
-    status?;
+    let said = run_tests(&mut run, runner, &arguments, &conditions);
+    let ended = run.end(said.as_ref().ok());
+    said?;
 
-    let records = [ended?];
-    conditions::check_recorded(&conditions, &records[0])?;
-    Report::merge(&records, gate)?.deliver(Format::Text, full, None)
+    let report = Report::merge(&[ended?], gate)?;
+    report.show(full, stdout_is_for_programs(runner, &arguments))
 }
 
 fn run_tests(
@@ -98,18 +112,39 @@ fn run_tests(
     runner: Runner,
     arguments: &CargoArguments,
     conditions: &[Condition],
-) -> Result<ExitStatus> {
+) -> Result<RunnerReport> {
     run.note(Invocation::current(&arguments.for_building(runner)))?;
+    let built = build(runner, arguments)?;
+    let mut commands = match conditions {
+        [] if runner == Runner::Nextest => vec![nextest::command(arguments)],
+        [] => vec![plain_command(runner, arguments)],
+        _ => selection::commands(runner, arguments, conditions, built.as_deref(), true)?,
+    };
+    for command in &mut commands {
+        run.admit(command);
+        conditions::hand_on(conditions, command);
+    }
+
     // The runner may never start a binary: cargo stops at the first that fails, and nextest's
     // filters can rule one out. So the run is told of every function first.
-    let binaries = build(runner, arguments)?;
-    for binary in binaries.iter().flatten() {
+    let binaries = built.as_deref().unwrap_or_default();
+    for binary in binaries {
         run.declare(&binary.manifest)?;
     }
-    let commands = commands(runner, arguments, conditions, || Ok(binaries))?;
-    let status = run_all(commands, |command| run.record(command))?;
-    runner::check_started(runner, status)?;
-    Ok(status)
+    if runner == Runner::Cargo {
+        return libtest::run(commands, binaries, &Filter::of(arguments));
+    }
+    let mut suites = Vec::new();
+    if built.is_none() || binaries.iter().any(|binary| binary.has_matrices) {
+        suites = Suite::list(arguments)?;
+    }
+    for suite in suites
+        .iter()
+        .filter(|it| it.manifest.functions().next().is_some())
+    {
+        run.declare(&suite.manifest)?;
+    }
+    nextest::run(commands, &suites, arguments)
 }
 
 /// Hands on a call that runs no test, and so must leave the latest run as it is.
@@ -118,46 +153,55 @@ fn without_tests(
     arguments: &CargoArguments,
     conditions: &[Condition],
 ) -> Result<Verdict> {
-    let commands = commands(runner, arguments, conditions, || build(runner, arguments))?;
-    match run_all(commands, cargo::run)? {
-        status if status.success() => Ok(Verdict::Passed),
-        status => bail!("cargo failed ({status})"),
+    let mut commands = vec![plain_command(runner, arguments)];
+    if !conditions.is_empty() {
+        let built = build(runner, arguments)?;
+        commands = selection::commands(runner, arguments, conditions, built.as_deref(), false)?;
     }
+    for mut command in commands {
+        conditions::hand_on(conditions, &mut command);
+        let status = cargo::run(&mut command)?;
+        ensure!(status.success(), "cargo failed ({status})");
+    }
+    Ok(Verdict::Passed)
 }
 
-fn commands(
-    runner: Runner,
-    arguments: &CargoArguments,
-    conditions: &[Condition],
-    binaries: impl FnOnce() -> Result<Option<Vec<Arc<Binary>>>>,
-) -> Result<Vec<Command>> {
-    match conditions {
-        [] => Ok(vec![runner::command(runner, arguments)]),
-        _ => selection::commands(runner, arguments, conditions, binaries()?),
-    }
-}
-
-/// Runs every command, and gives the status of the last that failed, or else success.
-fn run_all(
-    commands: Vec<Command>,
-    run: impl Fn(&mut Command) -> Result<ExitStatus>,
-) -> Result<ExitStatus> {
-    commands
-        .into_iter()
-        .try_fold(ExitStatus::default(), |so_far, mut command| {
-            let status = run(&mut command)?;
-            Ok(if status.success() { so_far } else { status })
-        })
+/// The runner, with just the arguments that the user gave.
+fn plain_command(runner: Runner, arguments: &CargoArguments) -> Command {
+    let mut command = cargo::command();
+    match runner {
+        Runner::Cargo => command.arg("test"),
+        Runner::Nextest => command.args(["nextest", "run"]),
+    };
+    command.args(arguments.words());
+    command
 }
 
 /// The binaries that the runner is about to build, if the arguments tell which those are.
 fn build(runner: Runner, arguments: &CargoArguments) -> Result<Option<Vec<Arc<Binary>>>> {
-    let build = Build::new(match runner {
+    let for_cargo = match runner {
+        Runner::Cargo if arguments.has(&["--doc"]) => return Ok(None),
+        Runner::Nextest if nextest::reuses_a_build(arguments) => return Ok(None),
         Runner::Cargo => arguments.clone(),
         Runner::Nextest => arguments.for_building(runner),
-    });
-    let are_known = runner::binaries_are_known(runner, arguments);
-    are_known.then(|| Binary::build_all(&build)).transpose()
+    };
+    Binary::build_all(&Build::new(for_cargo)).map(Some)
+}
+
+/// Whether the runner was asked for JSON or XML, which our report must not spoil.
+fn stdout_is_for_programs(runner: Runner, arguments: &CargoArguments) -> bool {
+    if runner == Runner::Nextest {
+        return nextest::prints_json(arguments);
+    }
+    let is_for_programs = |argument: &Argument| match argument {
+        Argument::Option(_, format) if argument.is("--message-format --format") => {
+            format.contains("json") || format == "junit"
+        }
+        _ => false,
+    };
+    let of_cargo = Argument::of_runner(&arguments.cargo);
+    let of_libtest = Argument::of_libtest(&arguments.tests);
+    of_cargo.iter().chain(&of_libtest).any(is_for_programs)
 }
 
 fn destination(arguments: &CargoArguments) -> Result<Destination> {

@@ -1,7 +1,7 @@
 //! A run in progress, which knows every function that should show up in it.
 
 use std::path::{Path, PathBuf};
-use std::process::{self, Command, ExitStatus};
+use std::process::{self, Command};
 use std::time::UNIX_EPOCH;
 
 use anyhow::{Context, Result};
@@ -10,7 +10,7 @@ use combi_formats::records::store::{self, Destination, Recorder};
 use combi_formats::records::{Event, Manifest};
 use tempfile::TempDir;
 
-use crate::cargo;
+use super::verdicts::RunnerReport;
 use crate::function::Invocation;
 use crate::records::RunRecords;
 use crate::terminal::output;
@@ -68,17 +68,20 @@ impl RunInProgress {
         self.recorder.declare(manifest).context(UNWRITABLE)
     }
 
-    /// Runs a test runner, whose tests write into this run.
-    pub(super) fn record(&self, command: &mut Command) -> Result<ExitStatus> {
-        cargo::run(control::record_into(command, &self.directory, &self.name))
+    /// Makes the tests that `command` starts write into this run.
+    pub(super) fn admit(&self, command: &mut Command) {
+        control::record_into(command, &self.directory, &self.name);
     }
 
-    /// Takes the test runner's status, if it got as far as running tests.
-    pub(super) fn end(mut self, status: Option<&ExitStatus>) -> Result<RunRecords> {
-        let whole = status.map(|_| Event::Whole);
-        let failed = status.filter(|it| !it.success()).map(|_| Event::RunFailed);
-        for event in whole.iter().chain(&failed) {
-            self.recorder.append(event).context(UNWRITABLE)?;
+    /// Takes what the test runner said, if it got as far as running tests.
+    pub(super) fn end(mut self, report: Option<&RunnerReport>) -> Result<RunRecords> {
+        if let Some(report) = report {
+            let mut events = report.events(&RunRecords::read(self.recorder.run())?)?;
+            events.push(Event::Whole);
+            events.extend((!report.status.success()).then_some(Event::RunFailed));
+            for event in &events {
+                self.recorder.append(event).context(UNWRITABLE)?;
+            }
         }
         let closed = self.recorder.close();
         closed.context(UNWRITABLE)?;

@@ -1,107 +1,78 @@
 //! `--where`: running only the rows that hold certain values.
 //!
-//! The rows are picked by their tests' names, so the runner counts the others as filtered out and
-//! never as passed.
+//! An attribute's rows are picked by their tests' names, so the runner counts the others as filtered
+//! out and never as passed. A run-time matrix picks its own rows, once we have picked its test.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::process::Command;
 use std::slice;
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
-use combi_formats::records::control;
 
 use super::conditions::{self, Condition};
-use super::runner::{self, NEXTEST_FILTERSET};
+use super::libtest::Filter;
+use super::nextest;
 use crate::cargo::{Argument, Binary, CargoArguments, Runner};
-use crate::function::Function;
-use crate::terminal::output;
+use crate::function::{Function, MatrixRun, RunEnd, Tests};
 
-/// Keeps each filterset well below the longest argument that a system takes.
-const TESTS_PER_FILTERSET: usize = 100;
+/// Windows refuses a command line of over 32,767 characters. The names of the tests are spread over
+/// as many commands as it takes to keep each below this, on every system alike.
+const MOST_CHARACTERS: usize = 24_000;
+
+/// What a name adds to a command line besides itself, at most: ` | test(=)`, in a filterset.
+const AROUND_A_NAME: usize = 10;
 
 /// The commands that run just those rows in `binaries` which meet all the `conditions`.
+///
+/// If `may_run_tests`, a binary with matrices is first run whole, to learn which tests call them.
 pub(super) fn commands(
     runner: Runner,
     arguments: &CargoArguments,
     conditions: &[Condition],
-    binaries: Option<Vec<Arc<Binary>>>,
+    binaries: Option<&[Arc<Binary>]>,
+    may_run_tests: bool,
 ) -> Result<Vec<Command>> {
     let Some(binaries) = binaries else {
         bail!(
             "`--where` must build the tests, so it cannot go with an archive, a rerun or `--doc`"
         );
     };
-    if binaries.iter().any(|binary| binary.has_matrices) {
-        output::note(
-            "ordinary tests run too where they may call a run-time matrix, \
-             which then has only the rows that match, or none",
-        );
-    } else {
-        let functions = Function::all_in(&binaries)?;
-        let plans: Vec<_> = functions.iter().map(|function| &function.plan).collect();
+    let filter = match runner {
+        Runner::Cargo => Filter::of(arguments),
+        Runner::Nextest => Filter::of_nextest(arguments),
+    };
+    let mut all = Vec::new();
+    for binary in binaries {
+        all.push(Candidates::of(binary, may_run_tests.then_some(&filter))?);
+    }
+    if all.iter().all(|candidates| candidates.is_whole) {
+        let functions = all
+            .iter()
+            .flat_map(|it| it.functions.iter().chain(&it.matrices));
+        let plans: Vec<_> = functions.map(|function| &function.plan).collect();
         conditions::check(conditions, &plans)?;
     }
-
-    let mut commands = match runner {
-        Runner::Cargo => for_libtest(arguments, conditions, &binaries)?,
-        Runner::Nextest => {
-            let narrowed = for_nextest(arguments, conditions, &binaries)?;
-            vec![runner::command(runner, &narrowed)]
-        }
-    };
-    let lines: Vec<String> = conditions.iter().map(Condition::to_string).collect();
-    for command in &mut commands {
-        command.env(control::WHERE, lines.join("\n"));
+    let mut chosen = Vec::new();
+    for candidates in &all {
+        chosen.extend(
+            candidates
+                .choose(conditions)?
+                .map(|tests| (candidates, tests)),
+        );
     }
-    Ok(commands)
-}
+    ensure!(
+        !chosen.is_empty(),
+        "--where: no planned row holds all these values; `cargo combi replay` runs any valid row"
+    );
 
-/// The rows that meet the `conditions`, and the tests that may call a matrix, which picks its own.
-fn tests_to_run(binary: &Arc<Binary>, conditions: &[Condition]) -> Result<Vec<String>> {
-    let mut others = match binary.has_matrices {
-        true => BTreeSet::from_iter(binary.tests()?),
-        false => BTreeSet::new(),
-    };
-    let mut rows = Vec::new();
-    for function in Function::all_in(slice::from_ref(binary))? {
-        for row in 0..function.plan.rows.len() {
-            others.remove(&function.test_name(row));
-        }
-        let meeting = conditions::rows_meeting(conditions, &function.plan);
-        rows.extend(meeting.into_iter().map(|row| function.test_name(row)));
-    }
-    rows.extend(others);
-    Ok(rows)
-}
-
-/// Starts each binary by itself. Cargo would give the names to every one, and a custom harness may
-/// take only one filter.
-fn for_libtest(
-    arguments: &CargoArguments,
-    conditions: &[Condition],
-    binaries: &[Arc<Binary>],
-) -> Result<Vec<Command>> {
-    let mut typed = arguments.clone().take_positionals();
-    typed.extend(arguments.tests.iter().cloned());
-    let (filter, options) = Filter::split(&typed);
     let mut commands = Vec::new();
-    for binary in binaries {
-        let words = if binary.manifest.functions().next().is_none() {
-            // It has only matrices, which pick their own rows.
-            typed.clone()
-        } else {
-            // libtest runs what fits any of its filters, so ours must replace the user's.
-            let mut tests = tests_to_run(binary, conditions)?;
-            tests.retain(|test| filter.selects(test));
-            if tests.is_empty() {
-                continue;
-            }
-            [options.clone(), vec!["--exact".to_owned()], tests].concat()
-        };
-        let mut command = binary.command();
-        command.args(words);
-        commands.push(command);
+    for (candidates, tests) in chosen {
+        let binary = candidates.binary;
+        commands.extend(match runner {
+            Runner::Cargo => for_libtest(binary, tests, &filter),
+            Runner::Nextest => for_nextest(binary, tests, arguments),
+        });
     }
     ensure!(
         !commands.is_empty(),
@@ -110,68 +81,150 @@ fn for_libtest(
     Ok(commands)
 }
 
-/// The arguments by which libtest chooses tests.
-#[derive(Default)]
-struct Filter {
-    included: Vec<String>,
-    skipped: Vec<String>,
-    exact: bool,
+/// All that has rows in one binary.
+struct Candidates<'a> {
+    binary: &'a Arc<Binary>,
+    functions: Vec<Function>,
+    matrices: Vec<Function>,
+    /// No other matrix can be hiding in it.
+    is_whole: bool,
 }
 
-impl Filter {
-    /// The filter in a test binary's arguments, and the others.
-    fn split(words: &[String]) -> (Self, Vec<String>) {
-        let (mut filter, mut others) = (Self::default(), Vec::new());
-        for argument in Argument::of_libtest(words) {
-            match argument {
-                Argument::Positional(text) => filter.included.push(text),
-                Argument::Option(name, text) if name == "--skip" => filter.skipped.push(text),
-                flag if flag.is("--exact") => filter.exact = true,
-                other => others.push(other),
+/// The tests of one binary that are to run.
+enum Chosen {
+    Named(Vec<String>),
+    /// It may have a harness of its own, which need not take names.
+    All,
+}
+
+impl<'a> Candidates<'a> {
+    /// Finds its matrices by running the tests that `filter` lets through, if there is one.
+    fn of(binary: &'a Arc<Binary>, filter: Option<&Filter>) -> Result<Self> {
+        let (mut matrices, mut is_whole) = (Vec::new(), !binary.has_matrices);
+        if let Some(filter) = filter.filter(|_| binary.has_matrices) {
+            let run = MatrixRun::of(binary, Tests::Filtered(&filter.choosing_words()))?;
+            is_whole = match run.end {
+                RunEnd::Passed => true,
+                RunEnd::Failed => !run.matrices.is_empty(),
+                RunEnd::CutShort => false,
+            };
+            matrices = run.matrices;
+        }
+        Ok(Self {
+            binary,
+            functions: Function::all_in(slice::from_ref(binary))?,
+            matrices,
+            is_whole,
+        })
+    }
+
+    /// The tests that hold a row which meets the `conditions`, unless there are none.
+    fn choose(&self, conditions: &[Condition]) -> Result<Option<Chosen>> {
+        let mut by_test: HashMap<Option<&str>, Vec<&Function>> = HashMap::new();
+        for matrix in &self.matrices {
+            by_test.entry(matrix.caller()).or_default().push(matrix);
+        }
+        // A condition may be met by the attribute's row, or by any matrix that its test calls.
+        let matrices_meet = |test: Option<&str>, wanted: Vec<&Condition>| {
+            let matrices = by_test.get(&test).into_iter().flatten();
+            conditions::met_together(wanted, matrices.map(|matrix| &matrix.plan))
+        };
+
+        let (mut tests, mut row_tests) = (Vec::new(), BTreeSet::new());
+        for function in &self.functions {
+            for (place, row) in function.plan.rows.iter().enumerate() {
+                let test = function.test_name(place);
+                let unmet = conditions::unmet_by(conditions, &function.plan, row);
+                if unmet.is_some_and(|unmet| matrices_meet(Some(&test), unmet)) {
+                    tests.push(test.clone());
+                }
+                row_tests.insert(test);
             }
         }
-        (filter, Argument::join(others))
-    }
-
-    fn selects(&self, test: &str) -> bool {
-        let fits = |text: &String| test == text || (!self.exact && test.contains(text));
-        (self.included.is_empty() || self.included.iter().any(fits))
-            && !self.skipped.iter().any(fits)
+        let calls_one = |test| matrices_meet(test, conditions.iter().collect());
+        if self.is_whole && !calls_one(None) {
+            let callers = by_test.keys().flatten().copied();
+            let callers = callers.filter(|&it| !row_tests.contains(it) && calls_one(Some(it)));
+            tests.extend(callers.map(str::to_owned));
+        } else if self.functions.is_empty() {
+            return Ok(Some(Chosen::All));
+        } else {
+            // A matrix's test is unknown, as on a thread that it spawned, and so it could be any.
+            let others = self.binary.tests()?.into_iter();
+            tests.extend(others.filter(|test| !row_tests.contains(test)));
+        }
+        tests.sort();
+        Ok((!tests.is_empty()).then_some(Chosen::Named(tests)))
     }
 }
 
-/// nextest runs what fits any of its filtersets, so each of ours is intersected with the user's.
-fn for_nextest(
-    arguments: &CargoArguments,
-    conditions: &[Condition],
-    binaries: &[Arc<Binary>],
-) -> Result<CargoArguments> {
-    let mut narrowed = arguments.clone();
+/// Starts the binary by itself. Cargo would give the names to every binary, and a custom harness
+/// may take only one filter.
+fn for_libtest(binary: &Binary, chosen: Chosen, filter: &Filter) -> Vec<Command> {
+    let command = |words: &[String]| {
+        let mut command = binary.command();
+        command.args(words);
+        command
+    };
+    let Chosen::Named(mut tests) = chosen else {
+        return vec![command(&filter.words)];
+    };
+    // libtest runs what fits any of its filters, so ours must replace the user's.
+    tests.retain(|test| filter.selects(test));
+    let exactly = |tests| command(&[&filter.options, &["--exact".to_owned()][..], tests].concat());
+    batches(&tests).into_iter().map(exactly).collect()
+}
+
+/// nextest runs what fits any of its filtersets, so ours is intersected with the user's.
+fn for_nextest(binary: &Binary, chosen: Chosen, arguments: &CargoArguments) -> Vec<Command> {
     let (mut theirs, mut others) = (Vec::new(), Vec::new());
     for argument in Argument::of_runner(&arguments.cargo) {
         match &argument {
-            Argument::Option(_, set) if argument.is(NEXTEST_FILTERSET) => {
+            Argument::Option(_, set) if argument.is(nextest::FILTERSET) => {
                 theirs.push(format!("({set})"));
             }
             _ => others.push(argument),
         }
     }
-    let theirs = match theirs.is_empty() {
-        true => "all()".to_owned(),
-        false => theirs.join(" | "),
+    if theirs.is_empty() {
+        theirs.push("all()".to_owned());
+    }
+    let (theirs, others) = (theirs.join(" | "), Argument::join(others));
+    let command = |tests: String| {
+        let ours = format!("({theirs}) & binary_id(={}) & ({tests})", binary.id);
+        let mut narrowed = arguments.clone();
+        narrowed.cargo = [&others[..], &["-E".to_owned(), ours]].concat();
+        nextest::command(&narrowed)
     };
-    // With no filterset at all, every test would run.
-    others.push(Argument::Option("-E".to_owned(), "none()".to_owned()));
-    for binary in binaries {
-        for tests in tests_to_run(binary, conditions)?.chunks(TESTS_PER_FILTERSET) {
-            let tests: Vec<String> = tests.iter().map(|test| matcher(test)).collect();
-            let tests = tests.join(" | ");
-            let set = format!("({theirs}) & binary_id(={}) & ({tests})", binary.id);
-            others.push(Argument::Option("-E".to_owned(), set));
+    let Chosen::Named(tests) = chosen else {
+        return vec![command("all()".to_owned())];
+    };
+    let any_of = |tests: &[String]| {
+        tests
+            .iter()
+            .map(|it| matcher(it))
+            .collect::<Vec<_>>()
+            .join(" | ")
+    };
+    batches(&tests)
+        .into_iter()
+        .map(any_of)
+        .map(command)
+        .collect()
+}
+
+/// Divides `tests` so that the names in each part fit on a command line.
+fn batches(tests: &[String]) -> Vec<&[String]> {
+    let (mut batches, mut start, mut length) = (Vec::new(), 0, 0);
+    for (place, test) in tests.iter().enumerate() {
+        length += test.len() + AROUND_A_NAME;
+        if length > MOST_CHARACTERS && place > start {
+            batches.push(&tests[start..place]);
+            (start, length) = (place, test.len() + AROUND_A_NAME);
         }
     }
-    narrowed.cargo = Argument::join(others);
-    Ok(narrowed)
+    batches.extend((start < tests.len()).then(|| &tests[start..]));
+    batches
 }
 
 /// The filterset of one test. A custom harness may put anything in a name.
@@ -181,4 +234,20 @@ fn matcher(test: &str) -> String {
         _ => c.to_string(),
     };
     format!("test(={})", test.chars().map(escape).collect::<String>())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_thousand_long_names_fit_the_command_lines_of_windows() {
+        let tests: Vec<String> = (0..1000).map(|row| format!("f::{row:0>120}")).collect();
+        let batches = batches(&tests);
+        assert_eq!(batches.concat(), tests);
+        for batch in batches {
+            let filterset: Vec<String> = batch.iter().map(|test| matcher(test)).collect();
+            assert!(filterset.join(" | ").len() <= MOST_CHARACTERS);
+        }
+    }
 }

@@ -39,7 +39,7 @@ pub(super) fn render(report: &Report) -> String {
                 @if !functions.is_empty() { (filters(&functions)) }
                 @for (number, function) in functions.iter().enumerate() {
                     @let is_open = functions.len() == 1
-                        || (function.is_problem() && number < PROBLEMS_OPENED);
+                        || (function.stays_in_sight() && number < PROBLEMS_OPENED);
                     (section::render(number, function, &slow[number], is_open))
                 }
                 @if !report.modules.is_empty() { (modules(report)) }

@@ -29,7 +29,12 @@ pub(super) fn render(
                     code.name { (function.name) }
                     (bar(whole.passed, whole.planned))
                     span { (wording::coverage(whole.passed)) }
-                    span.faint { (function.tally()) }
+                    span.faint {
+                        (function.tally())
+                        @if let Some(unused) = &function.unused {
+                            "; " (wording::count(unused.cells.len(), "value")) " in no row"
+                        }
+                    }
                     span.faint.time { (function.seconds().map(seconds).unwrap_or_default()) }
                 }
                 div.body id={ "f" (number) } {

@@ -1,0 +1,126 @@
+//! How far a loop has got through a matrix's rows, on each thread that takes them.
+
+use std::mem;
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread::{self, ThreadId};
+
+use super::axis::Row;
+use super::call::Call;
+use super::loop_row::{LoopRow, Siblings, Untested};
+
+#[derive(Debug)]
+pub(super) struct Cursor {
+    call: Call,
+    waiting: Range<usize>,
+    /// The row that each thread is in, the latest last. A plain loop has one, and rayon several.
+    open: Vec<(ThreadId, Arc<LoopRow>)>,
+    /// The rows that the loop got past without reading them.
+    unread: Vec<Arc<LoopRow>>,
+    siblings: Arc<Siblings>,
+    /// The rows go into a collection, and not to a loop's body.
+    is_collected: AtomicBool,
+    /// Someone has asked for a row after the last.
+    is_exhausted: bool,
+}
+
+impl Cursor {
+    pub(super) fn new(call: Call) -> Self {
+        Self {
+            waiting: 0..call.rows.len(),
+            call,
+            open: Vec::new(),
+            unread: Vec::new(),
+            siblings: Arc::default(),
+            is_collected: AtomicBool::new(false),
+            is_exhausted: false,
+        }
+    }
+
+    pub(super) fn remaining(&self) -> usize {
+        self.waiting.len()
+    }
+
+    pub(super) fn is_in_a_row(&self) -> bool {
+        !self.open.is_empty()
+    }
+
+    pub(super) fn note_collected(&self) {
+        self.is_collected.store(true, Ordering::Relaxed);
+    }
+
+    /// Ends the row that this thread is in, and gives it the next.
+    pub(super) fn advance(&mut self) -> Option<Row> {
+        self.end_row(None);
+        let next = self.waiting.next();
+        self.is_exhausted = next.is_none();
+        let row = LoopRow::new(self.call.running_row(next?), &self.siblings);
+        self.open.push((thread::current().id(), Arc::clone(&row)));
+        Some(Row::of_loop(self.call.matrix, row))
+    }
+
+    /// Ends the row that this thread is in, with any reason why it has tested nothing.
+    pub(super) fn end_row(&mut self, untested: Option<Untested>) {
+        let this_thread = thread::current().id();
+        let Some(place) = self.open.iter().position(|open| open.0 == this_thread) else {
+            return;
+        };
+        let (_, row) = self.open.remove(place);
+        row.running.leave();
+        // The loop has gone on, so any panic in this row was caught.
+        if is_only_holder(&row) {
+            row.running.state().panic = None;
+        }
+        let collected = self.is_collected.get_mut().then_some(Untested::Collected);
+        if let Some(reason) = untested.or(collected) {
+            row.set_untested(Some(reason));
+        } else if is_only_holder(&row) && row.untested() == Some(Untested::Unread) {
+            self.unread.push(row);
+        }
+    }
+
+    /// Makes the latest row answer for the loop's ending before its rows did.
+    fn end_early(&self) {
+        let Some(((_, latest), earlier)) = self.open.split_last() else {
+            return;
+        };
+        if !thread::panicking() {
+            if is_only_holder(latest) {
+                latest.set_untested(Some(Untested::Left));
+            }
+            return;
+        }
+        // An async loop may have moved to this thread since it took the latest row. The panic was
+        // then noted on a row that the loop took here before, and has long got past.
+        let stale = earlier.iter().find(|(_, row)| row.running.is_entered());
+        let mut message = None;
+        if let Some((_, stale)) = stale {
+            stale.running.leave();
+            message = stale.running.state().panic.take();
+        }
+        let is_noted = |(_, row): &(_, Arc<LoopRow>)| row.running.state().panic.is_some();
+        if is_only_holder(latest) && !self.open.iter().any(is_noted) {
+            latest.running.state().panic = Some(message.unwrap_or_default());
+        }
+    }
+}
+
+/// Whether the user's `Row` is gone.
+fn is_only_holder(row: &Arc<LoopRow>) -> bool {
+    Arc::strong_count(row) == 1
+}
+
+impl Drop for Cursor {
+    fn drop(&mut self) {
+        // If the loop reads some rows, the unread ones were passed over, as by `continue`. If it
+        // reads none, its body has done the same for each.
+        if !self.siblings.any_value_read.load(Ordering::Relaxed) {
+            self.unread.iter().for_each(|row| row.pass_unread());
+        }
+        drop(mem::take(&mut self.unread));
+        if !self.is_exhausted {
+            self.end_early();
+        }
+    }
+}
