@@ -54,8 +54,7 @@ pub(crate) fn plan(
         Some(member) => plan_in_module(&mut planner, member, cx),
         None => plan_rows(&planner).map(Some),
     };
-    let mut planned = cx.accept(planned.map_err(explain))??;
-    planned.record.guesses = design.guesses();
+    let planned = cx.accept(planned.map_err(explain))??;
     Some((planner, planned))
 }
 

@@ -83,8 +83,13 @@ impl List {
             entries,
         } = self;
         let attributes = cx.facts.configure(&attributes)?;
-        let values = model::listed(entries, &mut cx.facts, Value::parse)
-            .and_then(|values| value::validate(&values, &name).map(|()| values));
+        let values = model::listed(entries, &mut cx.facts, Value::parse).and_then(|values| {
+            value::validate(&values, &name)?;
+            value::refuse_range(&values, &ty, |range| {
+                format!("list its numbers, or write `#[range({range})]` on the parameter")
+            })?;
+            Ok(values)
+        });
         let values = cx.accept(values).unwrap_or_default();
         let private = cx.private();
         let index = local("index");

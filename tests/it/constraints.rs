@@ -1,7 +1,7 @@
 //! The constraint language, checked against rustc: the same tokens are also compiled as Rust and
 //! evaluated on the whole product.
 
-use budgeted_combinations::{Factor, budgeted_combinations};
+use budgeted_combinations::{Factor, budgeted_combinations, value_list};
 
 use self::Codec::{Lz4, Raw, Zstd};
 
@@ -126,80 +126,63 @@ fn a_keyword_can_be_a_factor_or_a_label() {
     );
 }
 
-#[budgeted_combinations(budget = 9, forbid(read == write))]
-fn same_label(
-    #[values(small = 512, large = 4096)] read: usize,
-    #[values(small = 64, huge = usize::MAX)] write: usize,
+const PAGE: usize = 4096;
+
+value_list! { SIZES: usize = [small = PAGE / 8, PAGE, 7]; }
+
+#[derive(Factor)]
+struct Source {
+    #[values_from(SIZES)]
+    size: usize,
+}
+
+#[budgeted_combinations(budget = 9, require(source.size == to))]
+fn one_list(
+    source: Source,
+    #[values_from(self::SIZES)]
+    #[except(7)]
+    to: usize,
 ) {
-    assert_ne!(read, write);
-}
-
-struct Small;
-struct Big;
-
-impl Small {
-    const MAX: u8 = 15;
-}
-
-impl Big {
-    const MAX: u8 = 240;
-}
-
-#[budgeted_combinations(budget = 9, forbid(a == b))]
-fn same_constant_name(#[values(Small::MAX, 1)] a: u8, #[values(Big::MAX, 2)] b: u8) {
-    assert_ne!(a, b);
-}
-
-#[test]
-fn a_label_does_not_make_different_values_equal() {
-    assert_eq!(
-        rerun!("same_label")
-            .passes()
-            .says("write=huge")
-            .names()
-            .len(),
-        4
-    );
-    assert_eq!(
-        rerun!("same_constant_name")
-            .passes()
-            .says("a=MAX")
-            .names()
-            .len(),
-        4
-    );
+    saw!(source.size, to);
 }
 
 #[budgeted_combinations(budget = 9, forbid(from == to))]
-fn unseen(
-    #[values(one = "1".len(), two = "22".len())] from: usize,
-    #[values(one = "a".len(), 3)] to: usize,
+fn one_list_written_twice(
+    #[values(PAGE, "22".len())] from: usize,
+    #[values(two = "22".len(), PAGE)] to: usize,
 ) {
-    assert_ne!(from, to);
+    saw!(from, to);
+}
+
+#[budgeted_combinations(budget = 9, forbid(read == write))]
+fn same_label(
+    #[values(small = 512, large = 4096)] read: usize,
+    #[values(small = 64, huge = 4096)] write: usize,
+) {
+    saw!(read, write);
 }
 
 #[test]
-fn the_summary_names_the_values_that_were_taken_as_equal() {
+fn two_factors_compare_by_value_or_as_entries_of_one_list() {
+    assert_eq!(rerun!("one_list").passes().seen(), ["4096 4096", "512 512"]);
     assert_eq!(
-        rerun!("unseen")
-            .passes()
-            .says("from=one and to=one")
-            .names()
-            .len(),
-        3
+        rerun!("one_list_written_twice").passes().seen(),
+        ["2 4096", "4096 2"]
+    );
+    assert_eq!(
+        rerun!("same_label").passes().seen(),
+        ["4096 64", "512 4096", "512 64"]
     );
 }
 
-const USUAL: Codec = Raw;
+const USUAL: Codec = Lz4;
 
-#[budgeted_combinations(forbid(guessed == USUAL && named == "USUAL"))]
-fn constant_variant(#[values(USUAL, Raw)] guessed: Codec, #[values(USUAL, Lz4)] named: Codec) {
-    saw!(guessed, named);
+#[budgeted_combinations(budget = 9, forbid(first == USUAL || second == Raw))]
+fn constant_variant(#[values(USUAL, Raw)] first: Codec, #[values(USUAL, Raw)] second: Codec) {
+    saw!(first, second);
 }
 
 #[test]
-fn a_constant_is_a_guess_unless_it_is_named_by_its_label() {
-    rerun!("constant_variant")
-        .passes()
-        .says("cannot see them: guessed=USUAL\n");
+fn a_constraint_can_name_one_entry_beside_a_constant() {
+    assert_eq!(rerun!("constant_variant").passes().seen(), ["Raw Lz4"]);
 }

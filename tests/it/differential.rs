@@ -1,7 +1,7 @@
 //! Seeded constraints, each evaluated by the macro and by the compiler on every row.
 //!
-//! They must agree, unless the summary says what the macro had to assume. A row in which Rust
-//! overflows or divides by zero has no right answer, and is left out.
+//! They must agree. A row in which Rust overflows or divides by zero has no right answer, and is
+//! left out. The comparisons that the macro refuses are in `tests/ui/hidden_values.rs`.
 
 use std::collections::BTreeSet;
 
@@ -16,7 +16,6 @@ const PRELUDE: &str = r#"
     use Codec::*;
     #[derive(Clone, Copy, Debug, PartialEq)] enum Codec { Raw, Lz4, Zstd(i32), Window { bits: u8, wide: bool } }
     struct Small; impl Small { const MAX: u64 = 15; }
-    struct Big; impl Big { const MAX: u64 = 4000; }
     const ONE: u64 = 1; const LEVEL: i32 = 19;
     const small: u64 = 512; const large: u64 = 4096; const tiny: u64 = 64;
 "#;
@@ -37,7 +36,7 @@ const KINDS: &[Kind] = &[
     Kind { ty: "u8", lists: [&["b'a'", "0", "255u8 << 1", "u8::MAX"], &["97", "254", "0b1111_1111"]], patterns: &["b'a'..=b'z'", "254..", "255"], is_ordered: true },
     Kind { ty: "i64", lists: [&["i64::MIN", "-7", "2", "i64::MAX"], &["-9223372036854775808", "2", "5", "i64::MAX - 1"]], patterns: &["1..", "i64::MIN..=-1 | 2"], is_ordered: true },
     Kind { ty: "u64", lists: [&["small = 512", "large = 1 << 12", "0"], &["tiny = 64", "4096", "0"]], patterns: &["0", "1..5000"], is_ordered: true },
-    Kind { ty: "u64", lists: [&["Small::MAX", "1", "2"], &["Big::MAX", "ONE", "2"]], patterns: &["2", "_"], is_ordered: false },
+    Kind { ty: "u64", lists: [&["Small::MAX", "ONE", "2"], &["2", "Small::MAX"]], patterns: &["2", "_"], is_ordered: false },
     Kind { ty: "u128", lists: [&["u128::MAX", "1"], &["0xFFFF_FFFF_FFFF_FFFF_FFFF_FFFF_FFFF_FFFF", "1"]], patterns: &["1", "u128::MAX"], is_ordered: false },
     Kind { ty: "f64", lists: [&["0.5", "-0.0", "1e3"], &["5e-1", "0.0", "1_000f64", "f64::NAN"]], patterns: &["0.5", "1000.0"], is_ordered: false },
     Kind { ty: "char", lists: [&["'a'", "'\\n'", "'Z'"], &["'\\x61'", "'\\u{a}'", "'q'"]], patterns: &["'a'..='z'", "'\\n'"], is_ordered: false },
@@ -50,7 +49,7 @@ const KINDS: &[Kind] = &[
         patterns: &["Raw", "Zstd(..)", "Zstd(..=5) | Codec::Raw", "Window { bits: 1.., .. }"],
         is_ordered: false,
     },
-    Kind { ty: "Codec", lists: [&["Raw", "Zstd(LEVEL)", "Zstd(3)"], &["Raw", "Zstd(19)", "Zstd(3)"]], patterns: &["Zstd(_)", "Zstd(3)"], is_ordered: false },
+    Kind { ty: "Codec", lists: [&["Raw", "Zstd(LEVEL)", "Zstd(3)"], &["Codec::Zstd(LEVEL)", "Raw", "Zstd(3)"]], patterns: &["Zstd(_)", "Zstd(3)"], is_ordered: false },
 ];
 
 /// SplitMix64.
@@ -139,7 +138,7 @@ fn function(number: usize, kind: &Kind, condition: &str) -> String {
 }
 
 #[test]
-fn a_constraint_means_what_rust_does_or_says_what_it_assumed() {
+fn a_constraint_means_what_rust_does() {
     let mut random = Random(14);
     let cases: Vec<_> = KINDS
         .iter()
@@ -154,7 +153,7 @@ fn a_constraint_means_what_rust_does_or_says_what_it_assumed() {
     let library = PRELUDE.to_owned() + &functions.collect::<String>();
     let run = Package::new("differential", &library).test(&[]).passes();
 
-    let (mut excluded, mut admitted) = (0, 0);
+    let mut excluded = 0;
     for (number, (kind, condition)) in cases.iter().enumerate() {
         let rows = |verdict: &str| -> BTreeSet<_> {
             let prefix = format!("{verdict} {number}: ");
@@ -164,32 +163,8 @@ fn a_constraint_means_what_rust_does_or_says_what_it_assumed() {
                 .collect()
         };
         let ran = &rows("ran") - &rows("None");
-        let summary = run
-            .text
-            .split("combi: ")
-            .find(|it| it.starts_with(&format!("f{number}:")))
-            .unwrap();
-        let has_constant = kind
-            .lists
-            .concat()
-            .iter()
-            .any(|it| it.contains("Small") || it.contains("LEVEL"));
-        assert!(
-            has_constant || !summary.contains("taken"),
-            "{condition}: {summary}"
-        );
-        if ran != rows("Some(true)") {
-            assert!(
-                summary.contains("taken"),
-                "{condition} over {:?} ran {ran:?}",
-                kind.lists
-            );
-            admitted += 1;
-        }
+        assert_eq!(ran, rows("Some(true)"), "{condition} over {:?}", kind.lists);
         excluded += rows("Some(false)").len();
     }
-    assert!(
-        excluded > FUNCTIONS && admitted > 0,
-        "{excluded} excluded, {admitted} admitted"
-    );
+    assert!(excluded > FUNCTIONS, "only {excluded} rows were excluded");
 }

@@ -26,4 +26,9 @@ fn weighted(#[weights(true = 0)] _a: bool, #[weights(true)] _b: bool, #[weights(
 #[budgeted_combinations]
 fn malformed(#[values] _a: u8, #[values(1 2)] _b: u8, #[except(true = 2)] _c: bool) {}
 
+#[budgeted_combinations]
+fn range_as_a_value(#[values(1..10)] _a: u8, #[values(0, 5..=7)] _b: i64, #[values(1..10)] _c: std::ops::Range<u8>) {}
+
+budgeted_combinations::value_list! { SMALL: u8 = [1..10]; }
+
 fn main() {}

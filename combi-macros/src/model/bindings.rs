@@ -37,7 +37,10 @@ pub(super) fn parts(pattern: &Pat, values: &[Value]) -> Vec<Factor> {
                 .shape
                 .elements()
                 .filter(|it| it.len() == tuple.elems.len())?;
-            Some(Value::plain(&elements[position]))
+            Some(Value {
+                origin: value.origin.clone(),
+                ..Value::plain(&elements[position])
+            })
         };
         let column: Vec<_> = values.iter().map(part).collect::<Option<_>>()?;
         Some(match pattern {

@@ -1,76 +1,16 @@
-//! Comparisons in constraints: equality of any values, and order and arithmetic on integers.
-
-use std::collections::BTreeSet;
+//! One comparison in a constraint, such as `codec == Raw` or `page * threads <= 4096`.
+//!
+//! `==` and `!=` work on any values. Order and arithmetic need integers that the macro can see.
 
 use combi_core::{Comparison, Constraint, Operator, Term};
 use syn::{BinOp, Error, Expr, ExprBinary, Result, UnOp};
 
+use super::equality;
 use super::namespace::{Namespace, Subject, name_of};
 use crate::parse::list::TOO_DEEP;
-use crate::value::compare::{self, Answer};
 use crate::value::{Shape, integer, peel, select};
 
-/// What comparisons assumed of values that a macro cannot see. The summary tells the user.
-#[derive(Default)]
-pub(crate) struct Guesses {
-    /// Pairs of values that were taken as equal.
-    pub(crate) equated: BTreeSet<String>,
-    /// Values that were taken to differ from others.
-    pub(crate) distinguished: BTreeSet<String>,
-}
-
-impl Guesses {
-    /// The constraint that `subject` matches `pattern`.
-    pub(super) fn select(&mut self, pattern: &Shape, subject: Subject) -> Result<Constraint> {
-        let selection = select::select(pattern, subject.values, subject.name)?;
-        if !selection.doubtful.is_empty() {
-            for &value in selection.doubtful.iter().chain(&selection.named) {
-                self.distinguish(subject, value);
-            }
-        }
-        Ok(Constraint::one_of(subject.factor, selection.named))
-    }
-
-    /// The constraint that two factors have equal values.
-    fn equal(&mut self, left: Subject, right: Subject) -> Constraint {
-        let mut pairs = Vec::new();
-        for (own, value) in left.values.iter().enumerate() {
-            let mut partners = Vec::new();
-            for (other, partner) in right.values.iter().enumerate() {
-                let answer = compare::values(&value.shape, &partner.shape);
-                partners.extend(answer.holds().then_some(other));
-                match answer {
-                    Answer::Yes | Answer::No => {}
-                    Answer::ProbablyYes => {
-                        let (own, other) = (cell(left, own), cell(right, other));
-                        self.equated.insert(format!("{own} and {other}"));
-                    }
-                    _ => {
-                        self.distinguish(left, own);
-                        self.distinguish(right, other);
-                    }
-                }
-            }
-            if !partners.is_empty() {
-                let partners = Constraint::one_of(right.factor, partners);
-                let own = Constraint::is(left.factor, own);
-                pairs.push(Constraint::all([own, partners]));
-            }
-        }
-        Constraint::any(pairs)
-    }
-
-    fn distinguish(&mut self, subject: Subject, value: usize) {
-        if !compare::is_known(&subject.values[value].shape) {
-            self.distinguished.insert(cell(subject, value));
-        }
-    }
-}
-
-fn cell(subject: Subject, value: usize) -> String {
-    format!("{}={}", subject.full_name, subject.values[value].label)
-}
-
+/// The comparison that a Rust operator makes, if it makes one.
 pub(super) fn named(operator: BinOp) -> Option<Comparison> {
     Some(match operator {
         BinOp::Eq(_) => Comparison::Eq,
@@ -87,7 +27,6 @@ pub(super) fn translate(
     scope: &Namespace,
     whole: &ExprBinary,
     comparison: Comparison,
-    guesses: &mut Guesses,
 ) -> Result<Constraint> {
     let (left, right) = (&*whole.left, &*whole.right);
     let mut sides = Sides {
@@ -98,7 +37,7 @@ pub(super) fn translate(
     sides.collect(right, 0)?;
     sides.refuse_ambiguous()?;
     if let Comparison::Eq | Comparison::Ne = comparison
-        && let Some(equal) = sides.equality(left, right, guesses)?
+        && let Some(equal) = sides.equality(whole)?
     {
         let is_eq = comparison == Comparison::Eq;
         return Ok(if is_eq { equal } else { !equal });
@@ -126,6 +65,7 @@ struct Sides<'a> {
 }
 
 impl<'a> Sides<'a> {
+    /// Finds the factors in one side, however deep in its arithmetic.
     fn collect(&mut self, side: &'a Expr, depth: usize) -> Result<()> {
         match peel(side) {
             _ if depth >= Constraint::MAX_DEPTH / 2 => bail!(side, "{TOO_DEEP}"),
@@ -142,6 +82,7 @@ impl<'a> Sides<'a> {
         Ok(())
     }
 
+    /// In `mode == fast`, `fast` must not be both a factor and the label of a value of `mode`.
     fn refuse_ambiguous(&self) -> Result<()> {
         for (owner, own_place) in &self.subjects {
             for (_, place) in &self.subjects {
@@ -159,21 +100,18 @@ impl<'a> Sides<'a> {
         Ok(())
     }
 
-    /// `left == right`, unless it takes arithmetic to decide.
-    fn equality(
-        &self,
-        left: &Expr,
-        right: &Expr,
-        guesses: &mut Guesses,
-    ) -> Result<Option<Constraint>> {
+    /// The constraint that the sides are equal, or `None` if it takes arithmetic to decide that.
+    fn equality(&self, whole: &ExprBinary) -> Result<Option<Constraint>> {
+        let (left, right) = (&*whole.left, &*whole.right);
         let (subject, other) = match (self.scope.find(left), self.scope.find(right)) {
-            (Some(left), Some(right)) => return Ok(Some(guesses.equal(left, right))),
+            (Some(left), Some(right)) => return equality::between(left, right, whole).map(Some),
             (Some(subject), None) if self.subjects.len() == 1 => (subject, right),
             (None, Some(subject)) if self.subjects.len() == 1 => (subject, left),
             _ => return Ok(None),
         };
-        let bare = guesses.select(&Shape::of(peel(other)), subject);
-        match bare.or_else(|it| guesses.select(&Shape::of(other), subject).or(Err(it))) {
+        // Parentheses usually only group, but they may also be part of a value's label.
+        let matching = |value| equality::matching(&Shape::of(value), subject);
+        match matching(peel(other)).or_else(|error| matching(other).or(Err(error))) {
             Ok(equal) => Ok(Some(equal)),
             Err(_) if matches!(peel(other), Expr::Binary(_)) && integer::of(other).is_none() => {
                 Ok(None)
@@ -182,6 +120,7 @@ impl<'a> Sides<'a> {
         }
     }
 
+    /// One side as integer arithmetic.
     fn term(&self, expression: &Expr) -> Result<Term> {
         let ty = self.subjects.iter().find_map(|(it, _)| it.integer_type);
         if let Some(number) = integer::beside(expression, ty) {

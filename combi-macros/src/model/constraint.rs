@@ -4,8 +4,8 @@ use combi_core::Constraint;
 use syn::parse::ParseStream;
 use syn::{BinOp, Block, Expr, ExprBinary, ExprIf, Macro, Result, Stmt, Token, UnOp};
 
-use super::comparison::{self, Guesses};
 use super::namespace::{Namespace, Subject};
+use super::{comparison, equality};
 use crate::callback::Facts;
 use crate::parse::list::{self, TOO_DEEP};
 use crate::parse::{Setting, attributes};
@@ -19,7 +19,6 @@ const EXPECTED: &str = "expected a condition: a comparison, a `bool` factor, `ma
 
 pub(super) struct Translator<'a> {
     scope: &'a Namespace<'a>,
-    guesses: &'a mut Guesses,
 }
 
 /// How far inside a constraint an expression stands.
@@ -39,13 +38,13 @@ impl Nesting {
 }
 
 impl<'a> Translator<'a> {
-    pub(super) fn new(scope: &'a Namespace<'a>, guesses: &'a mut Guesses) -> Self {
-        Self { scope, guesses }
+    pub(super) fn new(scope: &'a Namespace<'a>) -> Self {
+        Self { scope }
     }
 
     /// The one condition of a `forbid(…)` or the like. `None` if an earlier error leaves it unclear.
     pub(super) fn setting(
-        &mut self,
+        &self,
         setting: &Setting,
         facts: &mut Facts,
     ) -> Result<Option<Constraint>> {
@@ -63,11 +62,11 @@ impl<'a> Translator<'a> {
         }
     }
 
-    pub(super) fn translate(&mut self, condition: &Expr) -> Result<Constraint> {
+    pub(super) fn translate(&self, condition: &Expr) -> Result<Constraint> {
         self.condition(condition, Nesting::default())
     }
 
-    fn condition(&mut self, expression: &Expr, outer: Nesting) -> Result<Constraint> {
+    fn condition(&self, expression: &Expr, outer: Nesting) -> Result<Constraint> {
         // One level here can become two in the tree.
         if outer.depth >= Constraint::MAX_DEPTH / 2 || outer.doublings > MAX_DOUBLINGS {
             bail!(expression, "{TOO_DEEP}");
@@ -102,7 +101,7 @@ impl<'a> Translator<'a> {
         }
     }
 
-    fn binary(&mut self, binary: &ExprBinary, nesting: Nesting) -> Result<Constraint> {
+    fn binary(&self, binary: &ExprBinary, nesting: Nesting) -> Result<Constraint> {
         let (left, op, right) = (&binary.left, &binary.op, &binary.right);
         match op {
             BinOp::And(_) => self.chain(binary, nesting).map(Constraint::all),
@@ -115,16 +114,14 @@ impl<'a> Translator<'a> {
                 Ok(if is_eq { equal } else { !equal })
             }
             _ => match comparison::named(*op) {
-                Some(comparison) => {
-                    comparison::translate(self.scope, binary, comparison, self.guesses)
-                }
+                Some(comparison) => comparison::translate(self.scope, binary, comparison),
                 None => bail!(binary, "{EXPECTED}"),
             },
         }
     }
 
     /// The operands of `a && b && c`, which make one level of the tree however many they are.
-    fn chain(&mut self, mut binary: &ExprBinary, nesting: Nesting) -> Result<Vec<Constraint>> {
+    fn chain(&self, mut binary: &ExprBinary, nesting: Nesting) -> Result<Vec<Constraint>> {
         let mut operands = vec![&*binary.right];
         while let Expr::Binary(earlier) = &*binary.left
             && std::mem::discriminant(&earlier.op) == std::mem::discriminant(&binary.op)
@@ -137,7 +134,7 @@ impl<'a> Translator<'a> {
         operands.map(|it| self.condition(it, nesting)).collect()
     }
 
-    fn branches(&mut self, branches: &ExprIf, nesting: Nesting) -> Result<Constraint> {
+    fn branches(&self, branches: &ExprIf, nesting: Nesting) -> Result<Constraint> {
         let Some((_, otherwise)) = &branches.else_branch else {
             let condition = self.condition(&branches.cond, nesting)?;
             return Ok(condition.implies(self.block(&branches.then_branch, nesting)?));
@@ -147,7 +144,7 @@ impl<'a> Translator<'a> {
         Ok(condition.if_else(then, self.condition(otherwise, nesting)?))
     }
 
-    fn block(&mut self, block: &Block, nesting: Nesting) -> Result<Constraint> {
+    fn block(&self, block: &Block, nesting: Nesting) -> Result<Constraint> {
         match &block.stmts[..] {
             [Stmt::Expr(only, None)] => self.condition(only, nesting),
             [Stmt::Macro(it)]
@@ -163,7 +160,7 @@ impl<'a> Translator<'a> {
     }
 
     /// `matches!(factor, pattern)`, perhaps with `if guard`.
-    fn matches(&mut self, call: &Macro, nesting: Nesting) -> Result<Constraint> {
+    fn matches(&self, call: &Macro, nesting: Nesting) -> Result<Constraint> {
         let arguments = |input: ParseStream| {
             let (name, _): (Expr, Token![,]) = (input.parse()?, input.parse()?);
             let (pattern, None) = select::parse_pattern(input)? else {
@@ -180,7 +177,7 @@ impl<'a> Translator<'a> {
                 "expected a factor and its values, as in `matches!(codec, Raw | Lz4)`"
             )
         })?;
-        let named = self.guesses.select(&pattern, self.scope.require(&name)?)?;
+        let named = equality::matching(&pattern, self.scope.require(&name)?)?;
         Ok(match guard {
             Some(guard) => Constraint::all([named, self.condition(&guard, nesting)?]),
             None => named,

@@ -50,12 +50,12 @@ impl Declaration {
     /// can check that the answer is about the item that it will build.
     pub(crate) fn answer(&self) -> (TokenStream, u32) {
         let mut answer = TokenStream::new();
-        for factor in &self.factors {
-            let (name, ty, values) = (
-                &factor.name,
-                &factor.ty,
-                factor.values.iter().map(write_value),
-            );
+        let origin = hash::unique_ident("origin").to_string();
+        for Factor {
+            name, ty, values, ..
+        } in &self.factors
+        {
+            let values = values.iter().map(|value| write_value(value, &origin));
             answer.extend(quote!(#name [#ty] [#(#values),*]));
         }
         for Rule { setting, prefix } in &self.rules {
@@ -93,17 +93,27 @@ impl Declaration {
     }
 }
 
-fn write_value(value: &Value) -> TokenStream {
-    let (shape, weight) = (&value.shape, value.weight.iter());
+/// The value as an entry of a list, with attributes for what its expression does not say.
+fn write_value(value: &Value, own_origin: &str) -> TokenStream {
+    let shape = &value.shape;
+    let origin = value.origin.as_deref().unwrap_or(own_origin);
+    let weight = value.weight.iter();
     let marks = value.marks.iter().map(|(_, meta)| meta);
-    quote!(#(#[weight = #weight])* #(#[#marks])* #shape)
+    quote!(#[origin = #origin] #(#[weight = #weight])* #(#[#marks])* #shape)
 }
 
 fn read_value((attributes, mut value): (Vec<Meta>, Value)) -> Result<Value> {
-    let is_weight = |it: &Meta| it.path().is_ident("weight");
-    let (weights, others): (Vec<_>, _) = attributes.into_iter().partition(is_weight);
-    if let Some(Meta::NameValue(weight)) = weights.first() {
-        value.weight = Shape::of(&weight.value).number();
+    let mut marks = Vec::new();
+    for meta in attributes {
+        match &meta {
+            Meta::NameValue(pair) if pair.path.is_ident("origin") => {
+                value.origin = Shape::of(&pair.value).text().map(str::to_owned);
+            }
+            Meta::NameValue(pair) if pair.path.is_ident("weight") => {
+                value.weight = Shape::of(&pair.value).number();
+            }
+            _ => marks.push(meta),
+        }
     }
-    marked(value, others)
+    marked(value, marks)
 }

@@ -1,13 +1,12 @@
 //! Factors and options become a model, which remembers where each part of it was written.
 
 use combi_core::{Budget, Cell, Model};
-use combi_formats::records::{Expectations, KnownFailure, LabelGuesses, Mark};
+use combi_formats::records::{Expectations, KnownFailure, Mark};
 use combi_formats::test_plan::TestSpec;
 use combi_formats::text::wording;
 use combi_formats::{LabelledModel, Names};
 use syn::{Error, Expr, Result};
 
-use super::comparison::Guesses;
 use super::constraint::Translator;
 use super::factor::{Factor, Rule};
 use super::namespace::{Namespace, name_of};
@@ -23,7 +22,6 @@ pub(crate) struct Design {
     pub(crate) pins: Vec<(Vec<Cell>, Setting)>,
     pub(crate) xfail: Vec<(KnownFailure, Setting)>,
     marks: Vec<(Cell, Mark)>,
-    guesses: Guesses,
 }
 
 impl Design {
@@ -57,13 +55,6 @@ impl Design {
         spec
     }
 
-    pub(crate) fn guesses(&self) -> LabelGuesses {
-        LabelGuesses {
-            equated: self.guesses.equated.iter().cloned().collect(),
-            distinguished: self.guesses.distinguished.iter().cloned().collect(),
-        }
-    }
-
     fn unconstrained(signature: &Signature, options: &Options) -> Self {
         let factors = signature.factors.iter();
         let labels = |it: &Factor| it.values.iter().map(|it| it.label.clone()).collect();
@@ -86,7 +77,6 @@ impl Design {
             pins: Vec::new(),
             xfail: Vec::new(),
             marks,
-            guesses: Guesses::default(),
         }
     }
 
@@ -94,7 +84,7 @@ impl Design {
         let Some(arguments) = scope.prepare(rule.arguments()?) else {
             return Ok(());
         };
-        let mut translator = Translator::new(scope, &mut self.guesses);
+        let translator = Translator::new(scope);
         let name = rule.name.to_string();
         if let "forbid" | "require" | "avoid" = name.as_str() {
             match (name.as_str(), translator.setting(&rule, &mut cx.facts)?) {
@@ -109,7 +99,7 @@ impl Design {
                 "pin" => self.pins.push((pin(&entries, scope, &self.names)?, rule)),
                 "xfail" => self
                     .xfail
-                    .push((known_failure(&rule, &entries, &mut translator)?, rule)),
+                    .push((known_failure(&rule, &entries, &translator)?, rule)),
                 _ => {
                     let (strength, factors) = group(&rule, &entries, scope)?;
                     self.model.edit(|model| model.group(strength, factors));
@@ -124,7 +114,7 @@ impl Design {
 fn known_failure(
     rule: &Setting,
     entries: &[Expr],
-    translator: &mut Translator,
+    translator: &Translator,
 ) -> Result<KnownFailure> {
     if let [condition, why] = entries
         && let Some(why) = Shape::of(why).text()

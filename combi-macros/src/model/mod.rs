@@ -6,6 +6,7 @@ mod comparison;
 mod constraint;
 mod declaration;
 mod design;
+mod equality;
 mod factor;
 mod fetch;
 mod namespace;

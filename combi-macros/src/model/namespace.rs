@@ -14,8 +14,6 @@ use crate::value::{OddNames, Value, peel};
 pub(super) struct Subject<'a> {
     /// As a constraint here spells it.
     pub(super) name: &'a str,
-    /// As reports spell it.
-    pub(super) full_name: &'a str,
     pub(super) factor: usize,
     pub(super) values: &'a [Value],
     pub(super) integer_type: Option<Primitive>,
@@ -36,7 +34,6 @@ impl<'a> Namespace<'a> {
         let subject = |(factor, own): (usize, &'a Factor)| {
             Some(Subject {
                 name: own.name.strip_prefix(prefix)?,
-                full_name: &own.name,
                 factor,
                 values: &own.values,
                 integer_type: Primitive::named(&spacing::of_type(&own.ty)),

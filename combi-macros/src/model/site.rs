@@ -94,7 +94,15 @@ impl<'a> FactorSite<'a> {
         let values = match (attributes::name(&list.path).as_str(), self.ty) {
             ("types", None) => sources::listed(list.tokens.clone(), facts, Value::parse_type)?,
             (_, None) => bail!(&list.path, "a type parameter takes `#[types(…)]`"),
-            ("values", _) => sources::listed(list.tokens.clone(), facts, Value::parse)?,
+            ("values", Some(ty)) => {
+                let values = sources::listed(list.tokens.clone(), facts, Value::parse)?;
+                value::refuse_range(&values, ty, |range| {
+                    format!(
+                        "to test each number in it, write `#[range({range})]` in place of `#[values(…)]`"
+                    )
+                })?;
+                values
+            }
             ("range", _) => sources::range(list)?,
             ("values_from", _) => return Ok(of_lists(list, cx)?.map(Domain::Values)),
             ("variants", Some(ty)) => return self.of_type(ty, Some(list), cx),

@@ -49,8 +49,7 @@ pub(crate) fn check_rules(declaration: &Declaration, cx: &mut Context) -> Vec<Co
     let mut required = Vec::new();
     for rule in &declaration.rules {
         let scope = Namespace::new(&declaration.factors, &rule.prefix);
-        let condition =
-            Translator::new(&scope, &mut Default::default()).setting(&rule.setting, &mut cx.facts);
+        let condition = Translator::new(&scope).setting(&rule.setting, &mut cx.facts);
         match cx.accept(condition).flatten() {
             Some(condition) if rule.setting.name == "forbid" => required.push(!condition),
             Some(condition) if rule.setting.name == "require" => required.push(condition),

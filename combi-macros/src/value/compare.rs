@@ -29,7 +29,7 @@ impl Answer {
     }
 }
 
-/// Compares the values of two factors.
+/// Compares two values. Their labels play no part.
 pub(crate) fn values(left: &Shape, right: &Shape) -> Answer {
     Comparer { is_naming: false }.whole(left, right)
 }
@@ -40,25 +40,33 @@ pub(crate) fn pattern(pattern: &Shape, value: &Shape) -> Answer {
 }
 
 /// Whether the tokens tell all that there is to know of a value.
-pub(crate) fn is_known(value: &Shape) -> bool {
+pub(super) fn is_known(value: &Shape) -> bool {
     matches!(values(value, value), Answer::Yes | Answer::No)
 }
 
 #[derive(Clone, Copy)]
 struct Comparer {
-    /// The left side is a pattern, which names any entry of a list that is spelt as it is.
+    /// The left side is a pattern. It may hold `_` and ranges, and may name a value by its label.
     is_naming: bool,
 }
 
 impl Comparer {
-    /// Compares by value, and by label where that leaves doubt.
+    /// Compares by value. A pattern also matches a value whose label it spells.
     fn whole(self, left: &Shape, right: &Shape) -> Answer {
         let answer = self.bare(left.bare(), right.bare());
+        if !self.is_naming {
+            return answer;
+        }
         let is_path = |shape: &Shape| matches!(shape.kind, Kind::Compound(_));
+        // A word in lower case is no constant, so it can only be meant as a label.
+        let is_label = left
+            .word()
+            .is_some_and(|it| it.starts_with(char::is_lowercase));
         // A path says more than its label: `Small::MAX` is not `Big::MAX`.
-        let same_label = left.name() == right.name() && !(is_path(left) && is_path(right));
-        if same_label && (self.is_naming || answer != Answer::No) {
+        if left.name() == right.name() && !(is_path(left) && is_path(right)) {
             answer.max(Answer::ProbablyYes)
+        } else if is_label && answer == Answer::ProbablyNo {
+            Answer::No
         } else {
             answer
         }
@@ -89,10 +97,10 @@ impl Comparer {
         match (are_constructors, same_item(&left.path, &right.path)) {
             (true, true) => fields,
             // One enum may be imported under two names.
-            (true, false) if !self.is_naming && left.path.last() == right.path.last() => {
-                fields.min(Answer::ProbablyYes)
-            }
+            (true, false) if !self.is_naming && left.path.last() == right.path.last() => fields,
             (true, false) => Answer::No,
+            // The constants `PAGE` and `limits::PAGE` may be two.
+            (false, true) if !self.is_naming && left.path != right.path => Answer::ProbablyNo,
             // A function may give anything for any arguments.
             (false, true) => fields.clamp(Answer::ProbablyNo, Answer::ProbablyYes),
             (false, false) => Answer::ProbablyNo,

@@ -25,6 +25,9 @@ pub(crate) struct Value {
     pub(crate) shape: Shape,
     /// The code that makes the value, or names the type, in the scope of the test.
     pub(crate) build: TokenStream,
+    /// Identifies the derive or `value_list!` in whose scope it was written. `None` for a value
+    /// that was written on the item that is being expanded.
+    pub(crate) origin: Option<String>,
     pub(crate) weight: Option<f64>,
     /// Its `#[should_panic]` and `#[ignore]`, as understood and as written.
     pub(crate) marks: Vec<(Mark, Meta)>,
@@ -36,6 +39,7 @@ impl Value {
             label: shape.name().to_owned(),
             shape,
             build,
+            origin: None,
             weight: None,
             marks: Vec::new(),
         }
@@ -46,7 +50,7 @@ impl Value {
         Self::new(shape.clone(), shape.to_token_stream())
     }
 
-    /// A value that a macro puts together. It inherits the weights and marks of its `parts`.
+    /// A value that a macro puts together. It inherits the origin, weights and marks of its `parts`.
     pub(crate) fn composed(
         shape: TokenStream,
         build: TokenStream,
@@ -54,6 +58,7 @@ impl Value {
     ) -> Result<Self> {
         let weights = parts.iter().filter_map(|part| part.weight);
         Ok(Self {
+            origin: parts.iter().find_map(|part| part.origin.clone()),
             weight: weights.reduce(|a, b| a * b),
             marks: parts.iter().flat_map(|part| part.marks.clone()).collect(),
             ..Self::new(Shape::of(&syn::parse2(shape)?), build)
@@ -146,6 +151,23 @@ pub(crate) fn validate(values: &[Value], place: &impl ToTokens) -> Result<()> {
         shape,
         "two values are labelled `{label}`; remove one, or give it a label of its own, as in `other = …`"
     )
+}
+
+/// Refuses `1..10` as one value of an integer type, for which the compiler would only say that the
+/// types differ. `remedy` gets the range as text.
+pub(crate) fn refuse_range(values: &[Value], ty: &Type, remedy: fn(&str) -> String) -> Result<()> {
+    let ty = spacing::of_type(ty);
+    let mut shapes = values.iter().map(|value| value.shape.bare());
+    if Primitive::named(&ty).is_some()
+        && let Some(range) = shapes.find(|it| matches!(it.kind, Kind::Range(_)))
+    {
+        bail!(
+            range,
+            "a range is not a value of type `{ty}`; {}",
+            remedy(&range.label)
+        );
+    }
+    Ok(())
 }
 
 /// Every way to take one value of each list, by index.

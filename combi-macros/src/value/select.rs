@@ -10,24 +10,32 @@ use syn::{BinOp, Error, Expr, Pat, Result, Token};
 use super::compare::{self, Answer};
 use super::listed::Value;
 use super::lower::peel;
-use super::shape::{Kind, Shape};
+use super::shape::{Fields, Kind, Shape};
 
 /// The values that a pattern names, by index.
 #[derive(Default)]
 pub(crate) struct Selection {
     /// At least one.
     pub(crate) named: Vec<usize>,
-    /// Those that are left out only because a macro cannot see what they are.
-    pub(crate) doubtful: Vec<usize>,
+    /// Those that may or may not match, such as a constant against `Some(_)`.
+    pub(crate) undecided: Vec<usize>,
 }
 
 /// Each alternative of `pattern` must name something. `factor` is for messages.
 pub(crate) fn select(pattern: &Shape, values: &[Value], factor: &str) -> Result<Selection> {
     let mut answers = vec![Answer::No; values.len()];
     for alternative in alternatives(pattern) {
-        let own = answers_to(alternative, values, factor)?;
+        let mut own = answers_to(alternative, values, factor)?;
         if own.iter().all(|&answer| answer <= Answer::ProbablyNo) {
             return Err(no_such_value(alternative, values, factor));
+        }
+        // A pattern that spells out one entry of the list means that entry and no other.
+        let mut named = zip(values, &own).filter(|(_, answer)| answer.holds());
+        let is_one_entry = named.any(|(value, _)| spells_out(alternative, &value.shape));
+        for (value, answer) in zip(values, &mut own) {
+            if *answer == Answer::ProbablyNo && (is_one_entry || compare::is_known(&value.shape)) {
+                *answer = Answer::No;
+            }
         }
         answers = zip(answers, own).map(|(all, own)| all.max(own)).collect();
     }
@@ -35,7 +43,7 @@ pub(crate) fn select(pattern: &Shape, values: &[Value], factor: &str) -> Result<
     for (index, answer) in answers.into_iter().enumerate() {
         match answer {
             Answer::No => {}
-            Answer::ProbablyNo => selection.doubtful.push(index),
+            Answer::ProbablyNo => selection.undecided.push(index),
             Answer::UnknownValue => return Err(not_a_number(&values[index], factor, pattern)),
             Answer::UnknownRange => bail!(
                 pattern,
@@ -45,6 +53,30 @@ pub(crate) fn select(pattern: &Shape, values: &[Value], factor: &str) -> Result<
         }
     }
     Ok(selection)
+}
+
+/// Whether a pattern that matches `value` leaves no part of it open, as `_`, `..` or a range would.
+fn spells_out(pattern: &Shape, value: &Shape) -> bool {
+    match (&pattern.kind, &value.bare().kind) {
+        (Kind::Range(_), Kind::Range(_)) => true,
+        (Kind::Wildcard | Kind::Rest | Kind::Range(_), _) => false,
+        (Kind::Alternatives(all), _) => all.iter().all(|one| spells_out(one, value)),
+        _ if pattern.name() == value.name() => true,
+        (Kind::Compound(pattern), Kind::Compound(value)) => {
+            match (&pattern.fields, &value.fields) {
+                (Fields::None, fields) => matches!(fields, Fields::None),
+                (Fields::Positional(own), Fields::Positional(all)) if own.len() == all.len() => {
+                    zip(own, all).all(|(own, field)| spells_out(own, field))
+                }
+                (Fields::Named(own), Fields::Named(all)) => all.iter().all(|(name, field)| {
+                    own.iter()
+                        .any(|it| it.0 == *name && spells_out(&it.1, field))
+                }),
+                _ => false,
+            }
+        }
+        _ => true,
+    }
 }
 
 fn alternatives(pattern: &Shape) -> Vec<&Shape> {
