@@ -23,6 +23,8 @@ pub(crate) struct Binary {
     pub(crate) manifest: Manifest,
     /// It uses a run-time matrix, which only running its tests will show.
     pub(crate) has_matrices: bool,
+    /// One of its matrices may have a `keep` file.
+    pub(crate) keeps_matrices: bool,
     /// The id that nextest gives it.
     pub(crate) id: String,
     pub(crate) crate_name: String,
@@ -51,11 +53,13 @@ impl Binary {
         let Contents {
             manifest,
             has_matrices,
+            keeps_matrices,
         } = Contents::read(executable.as_ref())?;
         let uses_combi = has_matrices || manifest.functions().next().is_some();
         let selector = selector(&artifact.target);
         Ok(uses_combi.then(|| Self {
             has_matrices,
+            keeps_matrices,
             id: nextest_id(&artifact.package_id, &selector),
             crate_name: artifact.target.name.replace('-', "_"),
             executable: executable.into(),
@@ -106,6 +110,7 @@ impl Binary {
 pub(crate) struct Contents {
     pub(crate) manifest: Manifest,
     pub(crate) has_matrices: bool,
+    keeps_matrices: bool,
 }
 
 impl Contents {
@@ -115,6 +120,7 @@ impl Contents {
         Ok(Self {
             manifest: Manifest::new(&embedded_functions(&bytes), Vec::new()),
             has_matrices: memmem::find(&bytes, control::MATRIX_MARK.as_bytes()).is_some(),
+            keeps_matrices: memmem::find(&bytes, control::KEEP_MARK.as_bytes()).is_some(),
         })
     }
 }

@@ -1,24 +1,22 @@
 //! `cargo combi freeze`: a function's present rows, as a file for `keep`.
 
 use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use combi_formats::records::Overrides;
 use combi_formats::text::wording::count;
-use combi_formats::variables;
 
 use crate::cargo::{Binary, Build, CargoArguments, Forwarded};
-use crate::function::{Found, Function, MatrixRun, RunEnd};
-use crate::tables::{self, Dialect};
+use crate::function::{Found, Function, Invocation, MatrixRun, RunEnd};
+use crate::tables::{self, Dialect, KeptTable};
 use crate::terminal::{output, shortened};
 use crate::verdict::Verdict;
 
 const EXAMPLES: &str = "\
 Examples:
   cargo combi freeze round_trips --output plans/round_trips.csv
-  cargo combi freeze --all --workspace      Accept every repair of a kept plan
+  cargo combi freeze --all --workspace      Update every kept file, after an edit or a merge
   cargo combi freeze --check --workspace    In CI: fail if a kept plan is out of date
 
 After the first, add `keep = \"plans/round_trips.csv\"` to the function's attribute.";
@@ -71,101 +69,144 @@ pub(crate) fn run(args: Args) -> Result<Verdict> {
         output::warn(message);
     }
 
-    // With this set, a function compiles although its `keep` file is yet to be written.
-    let build = Build::new(arguments).env(variables::FREEZE, "1");
-    let Some(test) = test else {
-        return freeze(kept_files(&build)?, check);
-    };
-    let function = Found::with_callers(&test, &Binary::build_all(&build)?)?.remove(0);
-    match file.or_else(|| function.keep_file().filter(|_| check)) {
-        Some(file) => freeze(vec![(function, file)], check),
-        None if check => bail!("`{}` has no `keep` file to check", function.name()),
-        None => {
-            let plan = &function.plan;
-            output::print(&tables::render(&plan.names, &plan.rows, Dialect::Csv))?;
-            Ok(Verdict::Passed)
-        }
-    }
-}
-
-/// Every function and matrix that has a `keep` file, with that file.
-fn kept_files(build: &Build) -> Result<Vec<(Function, PathBuf)>> {
-    let binaries = Binary::build_all(build)?;
-    let mut functions = Function::all_in(&binaries)?;
-    let run = MatrixRun::of_all(&binaries)?;
-    if run.end != RunEnd::Passed {
-        output::warn("a test failed; any matrix that it did not reach is left out");
-    }
-    functions.extend(run.matrices);
-    ensure!(
-        functions.iter().all(|it| !it.is_from_short_run),
-        "the tests did not run to their end, so nothing is written"
-    );
-    // A matrix that is built and never run has no plan.
-    functions.retain(|function| !function.plan.rows.is_empty());
-    let with_file = |function: Function| function.keep_file().map(|file| (function, file));
-    let kept: Vec<_> = functions.into_iter().filter_map(with_file).collect();
-    if kept.is_empty() {
-        output::warn("no function of these targets has a `keep` file; try `--workspace`");
-    }
-    Ok(kept)
-}
-
-/// Brings each file up to date, or with `check` only says which are not.
-fn freeze(functions: Vec<(Function, PathBuf)>, check: bool) -> Result<Verdict> {
-    let updates = updates(&functions)?;
-    let mut outdated = 0;
-    for (file, Update { function, text }) in &updates {
-        let (name, place) = (function.name(), shortened(file).display());
-        let rows = count(function.plan.rows.len(), "row");
-        match text {
-            None => output::status("Unchanged", format!("{rows} of {name} in {place}")),
-            Some(_) if check => {
-                outdated += 1;
-                output::error(format!("{place} does not hold the present rows of {name}"));
-            }
-            Some(text) => {
-                output::save(file, text)?;
-                output::status("Froze", format!("{rows} of {name} in {place}"));
-            }
-        }
-    }
-    Ok(if outdated > 0 {
-        Verdict::Failed
-    } else {
-        Verdict::Passed
+    let build = tables::build_for_writing(Build::new(arguments));
+    tables::retry_if_stale(|| match &test {
+        None => freeze_all(&build, check),
+        Some(test) if file.is_none() && !check => print_one(test, &build),
+        Some(test) => freeze_one(test, file.as_deref(), &build, check),
     })
 }
 
-/// What one function would make of its file.
-struct Update<'a> {
-    function: &'a Function,
-    /// There is none if the file holds its rows already.
-    text: Option<String>,
+/// Prints the table of one function.
+fn print_one(test: &str, build: &Build) -> Result<Verdict> {
+    let function = Function::find(test, build)?;
+    let rows = match function.keep_file() {
+        Some(file) => KeptTable::open(&[&function], &file)?.present_rows().to_vec(),
+        None => function.plan.rows.clone(),
+    };
+    output::print(&tables::render(&function.plan.names, &rows, Dialect::Csv))?;
+    Ok(Verdict::Passed)
 }
 
-/// Settles every file before any is written, so that an error leaves them all as they were.
-fn updates(functions: &[(Function, PathBuf)]) -> Result<BTreeMap<PathBuf, Update<'_>>> {
-    let mut updates = BTreeMap::new();
-    for (function, file) in functions {
-        let text = tables::replacement(file, &function.plan.names, &function.plan.rows)
-            .with_context(|| format!("cannot freeze `{}`", function.name()))?;
-        match updates.entry(output::target(file)) {
-            Entry::Vacant(entry) => drop(entry.insert(Update { function, text })),
-            // The callers of a matrix may have different rows until one's are kept for all.
-            Entry::Occupied(mut entry) if entry.get().function.shares_matrix_with(function) => {
-                if entry.get().text.is_none() {
-                    entry.insert(Update { function, text });
-                }
-            }
-            Entry::Occupied(entry) => ensure!(
-                entry.get().text == text,
-                "`{}` and `{}` both keep {}, but their rows differ; give each a file of its own",
-                entry.get().function.name(),
-                function.name(),
-                shortened(file).display()
-            ),
+/// Writes or checks one function's rows, in `file` or else in its `keep` file.
+fn freeze_one(test: &str, file: Option<&Path>, build: &Build, check: bool) -> Result<Verdict> {
+    let callers = Found::with_callers(test, &Binary::build_all(build)?)?;
+    let function = &callers[0];
+    let Some(file) = file.map(Path::to_owned).or(function.keep_file()) else {
+        bail!("`{}` has no `keep` file to check", function.name());
+    };
+    let mut users = vec![function];
+    users.extend(callers[1..].iter().filter(|caller| caller.keeps(&file)));
+    let table = open(&users, &file)?;
+    if check {
+        let words = [function.name(), "--output".into(), shortened(&file).display().to_string()];
+        return Ok(check_all(&[table], &remedy(build, &words)));
+    }
+    write_all(&[table])?;
+    if !function.keeps(&file) {
+        let (name, path) = (function.name(), tables::keep_path(function, &file));
+        output::note(match function.plan.matrix {
+            Some(_) => format!("to run these rows, give {name} `.keep({path:?})`"),
+            None => format!("to run these rows, give {name} `keep = {path:?}`"),
+        });
+    }
+    Ok(Verdict::Passed)
+}
+
+/// Writes or checks the `keep` file of every function and matrix.
+fn freeze_all(build: &Build, check: bool) -> Result<Verdict> {
+    let mut binaries = Binary::build_all(build)?;
+    let mut functions = Function::all_in(&binaries)?;
+    binaries.retain(|binary| binary.keeps_matrices);
+    let run = MatrixRun::of_all(&binaries)?;
+    functions.extend(run.matrices);
+
+    let mut users: BTreeMap<PathBuf, Vec<&Function>> = BTreeMap::new();
+    // A matrix that is built and never run has no rows to keep.
+    for function in functions.iter().filter(|it| !it.plan.rows.is_empty()) {
+        if let Some(file) = function.keep_file() {
+            users.entry(output::target(&file)).or_default().push(function);
         }
     }
-    Ok(updates)
+    // Every file is opened, even after an error, so that one rebuild serves all that are stale.
+    let tables: Vec<_> = users.iter().map(|(file, users)| open(users, file)).collect();
+    let tables: Vec<KeptTable<'_>> = tables.into_iter().collect::<Result<_>>()?;
+    if tables.is_empty() && run.end == RunEnd::Passed {
+        output::warn("no function of these targets has a `keep` file; try `--workspace`");
+    }
+
+    let unreached = "a test failed, and the file of any matrix that it did not reach is left out; \
+        `cargo test` shows which test, and `-- --skip NAME` passes over it";
+    if check {
+        let verdict = check_all(&tables, &remedy(build, &["--all".to_owned()]));
+        if run.end != RunEnd::Passed {
+            output::error(unreached);
+            return Ok(Verdict::Failed);
+        }
+        return Ok(verdict);
+    }
+    write_all(&tables)?;
+    if run.end != RunEnd::Passed {
+        output::warn(unreached);
+    }
+    Ok(Verdict::Passed)
+}
+
+/// Opens a file and makes sure that it can be written, so that an error leaves every file as it was.
+fn open<'a>(users: &[&'a Function], file: &Path) -> Result<KeptTable<'a>> {
+    let table = KeptTable::open(users, file);
+    let table = table.and_then(|table| table.check(table.present_rows()).map(|()| table));
+    table.with_context(|| format!("cannot freeze `{}`", users[0].name()))
+}
+
+fn write_all(tables: &[KeptTable<'_>]) -> Result<()> {
+    for table in tables {
+        let rows = table.present_rows();
+        table.mention_unseen_rows();
+        if let Some(fault) = table.unknown_labels() {
+            output::warn(format!("{}: {fault}", shortened(table.path()).display()));
+        }
+        if table.replace(rows)? {
+            output::status("Froze", format!("{}: {}", describe(table), table.changes(rows)));
+        } else {
+            output::status("Unchanged", describe(table));
+        }
+    }
+    Ok(())
+}
+
+/// Says which files do not hold their present rows, and why.
+fn check_all(tables: &[KeptTable<'_>], remedy: &str) -> Verdict {
+    let mut verdict = Verdict::Passed;
+    for table in tables {
+        let rows = table.present_rows();
+        table.mention_unseen_rows();
+        if table.holds(rows) {
+            output::status("Unchanged", describe(table));
+            continue;
+        }
+        let (file, name) = (shortened(table.path()).display(), table.function().name());
+        let mut lines = vec![format!("{file} does not hold the present rows of {name}")];
+        lines.extend(table.faults());
+        lines.push(format!("against the file, the plan has {}", table.changes(rows)));
+        output::error(lines.join("\n  "));
+        verdict = Verdict::Failed;
+    }
+    if verdict == Verdict::Failed {
+        output::note(format!("to write the present rows: {remedy}"));
+    }
+    verdict
+}
+
+/// The line that runs `freeze` with these words, on the same build.
+fn remedy(build: &Build, words: &[String]) -> String {
+    let words = [&["freeze".to_owned()], words].concat();
+    Invocation::current(&build.typed).hint(Overrides::default(), &words)
+}
+
+/// `12 rows of round_trips in plans/round_trips.csv`.
+fn describe(table: &KeptTable<'_>) -> String {
+    let rows = count(table.present_rows().len(), "row");
+    let (name, file) = (table.function().name(), shortened(table.path()).display());
+    format!("{rows} of {name} in {file}")
 }

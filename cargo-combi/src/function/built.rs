@@ -1,15 +1,19 @@
 //! The function or run-time matrix that `isolate`, `replay`, `freeze` and `tune` work on.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use combi_core::{Cell, Constraint, Limits, Row, Space};
 use combi_formats::records::{Declared, PlanRecord, unraw, without_crate};
+use combi_formats::table::{self, Reading};
+use combi_formats::test_plan::TestSpec;
 
 use super::hint::{Invocation, display_name};
 use crate::cargo::Binary;
 use crate::shrink::cells::{cells_of, holding};
+use crate::terminal::output;
+use crate::terminal::source::SourceFile;
 
 #[derive(Clone)]
 pub(crate) struct Function {
@@ -75,11 +79,34 @@ impl Function {
 
     /// Its `keep` file, if it has one.
     pub(crate) fn keep_file(&self) -> Option<PathBuf> {
-        Some(
-            self.binary
-                .package_dir
-                .join(self.plan.written.keep.as_ref()?),
-        )
+        let path = self.plan.written.keep.as_ref()?;
+        Some(self.binary.package_dir.join(path))
+    }
+
+    /// Whether `file` is its `keep` file, which need not exist yet.
+    pub(crate) fn keeps(&self, file: &Path) -> bool {
+        self.keep_file().is_some_and(|it| is_same_file(&it, file))
+    }
+
+    /// Whether `file` is the one that its rows are chosen from.
+    pub(crate) fn has_candidates_in(&self, file: &Path) -> bool {
+        self.candidates_file().is_some_and(|it| is_same_file(&it, file))
+    }
+
+    fn candidates_file(&self) -> Option<PathBuf> {
+        let path = self.plan.written.candidates.as_ref()?;
+        Some(self.binary.package_dir.join(path))
+    }
+
+    /// What its source asks of the planner, but for its kept rows.
+    pub(crate) fn spec(&self) -> Result<TestSpec> {
+        let mut spec = TestSpec::of_record(&self.plan);
+        if let Some(file) = self.candidates_file() {
+            let source = SourceFile::read(&file)?;
+            let table = table::read(&source.text, &spec.names, Reading::Whole);
+            spec.options.candidates = Some(table.map_err(|it| source.error(it))?.whole_rows());
+        }
+        Ok(spec)
     }
 
     /// Whether both are calls of one run-time matrix.
@@ -157,4 +184,9 @@ impl Function {
         words.extend(row.iter().flat_map(|row| Cell::of_row(row)).map(word));
         Invocation::current(&self.binary.build.typed).hint(self.plan.overrides, &words)
     }
+}
+
+/// Whether two paths lead to one file, which need not exist yet.
+fn is_same_file(one: &Path, other: &Path) -> bool {
+    output::target(one) == output::target(other) || output::is_same_file(one, other)
 }

@@ -5,11 +5,13 @@
 
 mod attribute;
 mod calls;
+mod conditional;
 mod edit;
 mod editor;
 mod file;
 mod options;
 
+pub(crate) use conditional::ConditionalCode;
 pub(crate) use edit::Edit;
 pub(crate) use editor::{AttributeEditor, ManualEdit};
 pub(crate) use file::RustFile;

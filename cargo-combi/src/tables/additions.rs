@@ -70,7 +70,7 @@ impl Additions {
 }
 
 /// For each row of `old`, the one of `rows` that continues it. No two share one.
-fn successors(old: &Table, rows: &[Row]) -> Vec<Option<usize>> {
+pub(super) fn successors(old: &Table, rows: &[Row]) -> Vec<Option<usize>> {
     let mut order: Vec<usize> = (0..old.rows.len()).collect();
     order.retain(|index| old.outdated_rows.binary_search(index).is_err());
     // A partial row fits many, so it must not take the only one that a whole row fits.

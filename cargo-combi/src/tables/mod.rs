@@ -2,6 +2,7 @@
 
 mod additions;
 pub(crate) mod json_rows;
+mod kept;
 mod render;
 
 use std::path::Path;
@@ -13,6 +14,7 @@ use combi_formats::table::{self, Reading, Table};
 
 use crate::terminal::source::SourceFile;
 pub(crate) use additions::Additions;
+pub(crate) use kept::{KeptTable, build_for_writing, keep_path, retry_if_stale};
 pub(crate) use render::{Dialect, render, render_with};
 
 /// The text for a table of `rows` at `path`, or `None` if that file already holds just these rows.

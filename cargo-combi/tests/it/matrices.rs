@@ -103,7 +103,7 @@ fn a_matrix_is_isolated_replayed_and_frozen() {
 }
 
 #[test]
-fn freezing_warns_of_a_failed_test_and_reaches_an_ignored_one_on_request() {
+fn a_check_fails_on_a_failed_test_and_reaches_an_ignored_one_on_request() {
     let tests = r#"
         #[test] #[ignore] fn kept() {
             std::env::var("DATABASE").unwrap();
@@ -114,7 +114,7 @@ fn freezing_warns_of_a_failed_test_and_reaches_an_ignored_one_on_request() {
     let project = Project::new("matrices_unreached", tests);
     project.write("kept.csv", "a,b\n0,0\n");
     let check = "cargo combi freeze --check -- --include-ignored";
-    project.run(check).exits(0).says("did not reach");
+    project.run(check).exits(1).says("did not reach");
     project
         .run(&format!("DATABASE=1 {check}"))
         .exits(1)

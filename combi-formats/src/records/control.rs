@@ -49,6 +49,9 @@ const RUN: &str = "COMBI_COMMANDED_RUN";
 /// Text that a test binary holds if it uses a run-time matrix.
 pub const MATRIX_MARK: &str = "\0combi matrix\0";
 
+/// Text that a test binary holds if it gives a run-time matrix a `keep` file.
+pub const KEEP_MARK: &str = "\0combi kept matrix\0";
+
 /// Makes the tests that `command` starts join the run `name` in `directory`, an absolute path.
 ///
 /// It clears any inherited request to replay, so call it before [`replay`].

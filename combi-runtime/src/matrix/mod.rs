@@ -191,6 +191,9 @@ impl Matrix {
     ///
     /// The path starts at the package's directory. `cargo combi freeze` and `tune` write the file.
     pub fn keep(&mut self, path: impl Into<PathBuf>) -> &mut Self {
+        // By this text `freeze --all` knows which binaries' tests it must run. The method is
+        // generic, so the text is only in those that call it.
+        std::hint::black_box(combi_formats::records::control::KEEP_MARK);
         self.design.keep = Some(path.into());
         self
     }

@@ -1,0 +1,189 @@
+//! The names and literals that a workspace has under a `#[cfg]`.
+//!
+//! A value that `#[cfg]` removes leaves no trace in a build. A derive never sees such a variant, and
+//! a run-time matrix never gets such an element. Only the source can tell it from a value that has
+//! been deleted. The source is read as tokens, since values are often inside a macro's call.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
+
+use crate::cargo;
+
+/// A `#[cfg]` on one of these hides a whole item, whose words say nothing of any list of values.
+const ITEMS: [&str; 9] = ["mod", "fn", "impl", "use", "trait", "struct", "enum", "type", "macro_rules"];
+
+/// The words under a `#[cfg]`, as a label would spell them.
+#[derive(Default)]
+pub(crate) struct ConditionalCode {
+    /// Those in the test's own file.
+    nearby: HashSet<String>,
+    /// Those anywhere in the workspace.
+    anywhere: HashSet<String>,
+}
+
+impl ConditionalCode {
+    /// Reads the workspace of the package in this directory. `test_file` starts at its root.
+    ///
+    /// A file that cannot be read, or is not Rust, is not part of any build, and is passed over.
+    pub(crate) fn around(package: &Path, test_file: Option<&str>) -> Self {
+        let mut code = Self::default();
+        let Ok(workspace) = cargo::metadata(Some(&package.join("Cargo.toml"))) else {
+            return code;
+        };
+        let targets = workspace.packages.iter().flat_map(|it| &it.targets);
+        let targets = targets.filter(|target| !target.is_custom_build());
+        let folders: HashSet<_> = targets.filter_map(|it| it.src_path.parent()).collect();
+        let pattern = |folder: &str| format!("{}/**/*.rs", glob::Pattern::escape(folder));
+        let files = folders.iter().flat_map(|it| glob::glob(&pattern(it.as_str())));
+        for file in files.flatten().flatten().collect::<HashSet<PathBuf>>() {
+            code.anywhere.extend(words_of(&file));
+        }
+        if let Some(file) = test_file {
+            code.nearby = words_of(workspace.workspace_root.join(file).as_std_path());
+            code.anywhere.extend(code.nearby.iter().cloned());
+        }
+        code
+    }
+
+    /// Whether it has a parameter or a field of this name.
+    pub(crate) fn declares(&self, name: &str) -> bool {
+        let field = name.trim().rsplit('.').next().unwrap_or(name);
+        self.anywhere.contains(&format!("{field}:"))
+    }
+
+    /// Whether it has a value with this label. `others` are the labels of the factor's other values.
+    pub(crate) fn has_value(&self, label: &str, others: &[String]) -> bool {
+        // A number means little far from the test, and a name may be declared anywhere.
+        let has = |word: &str| {
+            if word.starts_with(char::is_numeric) {
+                self.nearby.contains(word)
+            } else {
+                self.anywhere.contains(word)
+            }
+        };
+        // In `Some(Zstd)` beside `Some(Raw)`, only `Zstd` has to be under the `#[cfg]`.
+        let shared: HashSet<&str> = others.iter().flat_map(|other| split(other)).collect();
+        let (common, own): (Vec<&str>, Vec<&str>) = split(label).partition(|it| shared.contains(it));
+        match own.first() {
+            _ if has(label) => true,
+            Some(first) => has(first),
+            None => !common.is_empty() && common.into_iter().all(has),
+        }
+    }
+}
+
+fn split(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
+    words.filter(|word| !word.is_empty())
+}
+
+fn words_of(file: &Path) -> HashSet<String> {
+    let mut words = HashSet::new();
+    let text = fs::read_to_string(file).unwrap_or_default();
+    if text.contains("cfg") {
+        search(text.parse().unwrap_or_default(), &mut words);
+    }
+    words
+}
+
+/// Adds the words that follow each condition in `tokens`, at any depth.
+fn search(tokens: TokenStream, words: &mut HashSet<String>) {
+    let tokens: Vec<TokenTree> = tokens.into_iter().collect();
+    for (index, token) in tokens.iter().enumerate() {
+        let rest = &tokens[index + 1..];
+        match token {
+            // `cfg!(…)`, as in the head of an `if`.
+            TokenTree::Ident(name) if name == "cfg" && is_any_of(rest.first(), "!") => {
+                let statement = rest.split(|it| is_any_of(Some(it), ",;")).next();
+                collect(statement.unwrap_or_default(), words);
+            }
+            TokenTree::Group(group) => {
+                let inside: Vec<TokenTree> = group.stream().into_iter().collect();
+                if group.delimiter() == Delimiter::Bracket
+                    && let [TokenTree::Ident(name), TokenTree::Group(condition)] = &inside[..]
+                    && condition.stream().to_string() != "test"
+                {
+                    if name == "cfg" {
+                        collect(guarded(rest), words);
+                    } else if name == "cfg_attr" && condition.to_string().contains("values") {
+                        collect(&inside, words);
+                    }
+                }
+                search(group.stream(), words);
+            }
+            _ => {}
+        }
+    }
+}
+
+/// The start of `tokens` that an attribute before them applies to, unless that is an item.
+fn guarded(tokens: &[TokenTree]) -> &[TokenTree] {
+    let is_last = |token: &TokenTree| match token {
+        TokenTree::Group(group) => group.delimiter() == Delimiter::Brace,
+        _ => is_any_of(Some(token), ",;"),
+    };
+    let guarded = tokens.split_inclusive(is_last).next().unwrap_or_default();
+    let is_item = |token: &TokenTree| matches!(token, TokenTree::Ident(word) if ITEMS.iter().any(|it| word == it));
+    if guarded.iter().any(is_item) { &[] } else { guarded }
+}
+
+/// Adds every name and literal in `tokens`. A name before a colon is also added with that colon.
+fn collect(tokens: &[TokenTree], words: &mut HashSet<String>) {
+    for (index, token) in tokens.iter().enumerate() {
+        match token {
+            TokenTree::Group(group) => collect(&Vec::from_iter(group.stream()), words),
+            TokenTree::Ident(name) => {
+                let name = name.to_string().trim_start_matches("r#").to_owned();
+                if is_any_of(tokens.get(index + 1), ":") && !is_any_of(tokens.get(index + 2), ":") {
+                    words.insert(format!("{name}:"));
+                }
+                words.insert(name);
+            }
+            TokenTree::Literal(literal) => {
+                let text = match syn::Lit::new(literal.clone()) {
+                    syn::Lit::Str(text) => text.value(),
+                    syn::Lit::Int(number) => number.base10_digits().to_owned(),
+                    _ => literal.to_string(),
+                };
+                words.extend(split(&text).chain(split(&literal.to_string())).map(str::to_owned));
+                words.insert(text);
+            }
+            TokenTree::Punct(_) => {}
+        }
+    }
+}
+
+fn is_any_of(token: Option<&TokenTree>, signs: &str) -> bool {
+    matches!(token, Some(TokenTree::Punct(sign)) if signs.contains(sign.as_char()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_a_condition_guards_is_found() {
+        let source = r#"
+            #[cfg(test)] const IN_TESTS: u8 = 1;
+            #[cfg(unix)] mod whole { const InModule: u8 = 2; }
+            enum Codec { Raw, #[cfg(feature = "z")] #[doc = ""] Zstd { level: u8 }, Lz4 }
+            fn f(#[values(80, #[cfg(unix)] 1 << 15, #[cfg(unix)] "a b")] port: u16, #[cfg(unix)] tls: bool) {
+                let mut sizes = vec![512, #[cfg(unix)] 4_096usize, 64];
+                if cfg!(windows) { sizes.push(7); }
+            }"#;
+        let mut code = ConditionalCode::default();
+        search(source.parse().unwrap(), &mut code.nearby);
+        code.anywhere.clone_from(&code.nearby);
+        let others = ["Some(Raw)".to_owned()];
+        for label in ["Zstd { level: 3 }", "Some(Zstd)", "1 << 15", "a b", "\"a b\"", "4096", "7"] {
+            assert!(code.has_value(label, &others), "{label}");
+        }
+        for label in ["Lz4", "Some(Lz4)", "80", "64", "InModule", "IN_TESTS", "Gone"] {
+            assert!(!code.has_value(label, &others), "{label}");
+        }
+        assert!(code.declares("tls") && !code.declares("port"));
+    }
+}
