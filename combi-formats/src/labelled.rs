@@ -8,7 +8,7 @@ use combi_core::{Constraint, Error, Model};
 /// The most constraints that a message quotes.
 const MOST_QUOTED: usize = 10;
 
-/// A [`Model`] with a label for each hard constraint, such as its source text or its place.
+/// A [`Model`] with a label for each `require` and `forbid`, such as its source text or its place.
 ///
 /// ```
 /// use combi_core::{Constraint, Limits, Model, Space};
@@ -54,7 +54,7 @@ impl<L> LabelledModel<L> {
         self.require(!constraint, label);
     }
 
-    /// Changes anything but the hard constraints.
+    /// Changes anything but the constraints, each of which needs a label.
     pub fn edit(&mut self, change: impl FnOnce(Model) -> Model) {
         self.model = change(mem::replace(&mut self.model, Model::new([])));
         debug_assert_eq!(self.model.constraints().len(), self.labels.len());
@@ -88,6 +88,7 @@ impl<L: Display> LabelledModel<L> {
     }
 }
 
+/// The numbers of the constraints that `error` is about.
 fn blamed(error: &Error) -> &[usize] {
     match error {
         Error::Unsatisfiable { constraints } | Error::ForbiddenPin { constraints, .. } => {

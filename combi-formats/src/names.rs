@@ -8,7 +8,7 @@ use crate::text::nearest::suggestion;
 use crate::text::spelling::{folded, plain_number, possible_numbers};
 use crate::text::wording::{self, quoted};
 
-/// The words for a model's indices.
+/// Translates between the user's words and the indices that the planner works with.
 ///
 /// Look-ups take an exact match first. Failing that they forgive letter case, surrounding spaces
 /// and the spelling of a number, as long as only one name fits.
@@ -25,7 +25,7 @@ use crate::text::wording::{self, quoted};
 pub struct Names {
     factors: Vec<String>,
     labels: Vec<Vec<String>>,
-    /// For each factor, more words for its values, which only look-ups use.
+    /// For each factor, other words by which a value can be looked up. They are never shown.
     aliases: Vec<Vec<(usize, String)>>,
 }
 
@@ -175,7 +175,7 @@ fn find(wanted: &str, words: &[(usize, &str)]) -> Option<usize> {
     found.iter().all(|word| word.0 == index).then_some(index)
 }
 
-/// The end of the error for a word that [`find`] did not find.
+/// Why [`find`] found nothing: the word fits several, or else here is the nearest spelling.
 fn hint(wanted: &str, words: &[(usize, &str)]) -> String {
     let found = closest(wanted, words);
     if found.is_empty() {
@@ -188,7 +188,8 @@ fn hint(wanted: &str, words: &[(usize, &str)]) -> String {
     )
 }
 
-/// The words that `wanted` matches, under the strictest reading that matches any.
+/// The words that `wanted` matches. It is compared exactly, then trimmed, then in any letter case,
+/// and last as a number (a spreadsheet may save `0.50` as `0.5`), until one of these finds some.
 fn closest<'a>(wanted: &str, words: &[(usize, &'a str)]) -> Vec<(usize, &'a str)> {
     let mut found = matching(words, |word| word == wanted);
     if found.is_empty() {

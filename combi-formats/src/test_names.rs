@@ -1,5 +1,8 @@
-//! The names of the rows' tests. A row's name depends on its own values, not on the other rows,
-//! so that it survives a change of plan.
+//! The names of the rows' tests, such as `codec_lz4_page_512`.
+//!
+//! A row's name follows from its own values, and not from the other rows, so a row that survives a
+//! change of plan keeps its name and its history in CI. Two things can still change it: `ordered`,
+//! which adds the row's rank, and another row whose values happen to spell the same name.
 
 use std::collections::HashMap;
 
@@ -13,7 +16,7 @@ use crate::records::fingerprint;
 pub struct Style {
     /// Names start with the row's rank.
     pub ordered: bool,
-    /// Only `bool`s have their factor's name.
+    /// Names leave out the factors' names, except those of `bool`s: `lz4_512_sync_true`.
     pub short: bool,
     /// Whether the compiler takes a word, unchanged, as an identifier.
     pub is_identifier: fn(&str) -> bool,
@@ -30,7 +33,7 @@ impl Default for Style {
     }
 }
 
-/// Test names become file names in some runners and snapshot tools.
+/// The longest name, in bytes. Some runners and snapshot tools make file names from tests' names.
 const LONGEST: usize = 100;
 
 /// Words for ASCII symbols, used where dropping them would lose a label's meaning.
@@ -45,7 +48,7 @@ const SYMBOLS: [(char, &str); 36] = [
     ('|', "pipe"), ('}', "rbrace"), ('~', "tilde"),
 ];
 
-/// Binary operators, as labels space them.
+/// Words for the binary operators in a label such as `1 << 20`, which always has these spaces.
 const OPERATORS: [(&str, &str); 6] = [
     (" << ", " shl "),
     (" >> ", " shr "),
@@ -74,6 +77,7 @@ pub fn of_rows(names: &Names, rows: &[Row], style: Style) -> Vec<String> {
         if style.ordered {
             *name = format!("r{:0width$}_{name}", index + 1);
         } else if name.starts_with(char::is_numeric) {
+            // An identifier cannot start with a digit.
             name.insert(0, '_');
         } else if !name.contains('_') && !(style.is_identifier)(name) {
             // A lone value may be a keyword.
@@ -87,34 +91,44 @@ pub fn of_rows(names: &Names, rows: &[Row], style: Style) -> Vec<String> {
     row_names
 }
 
-/// `factor_value` or just `value` for each value, made distinct in the most readable way that works.
+/// Each value's part of a row's name: `factor_value`, or in the short style just `value`.
 fn of_factor(names: &Names, factor: usize, style: Style) -> Vec<String> {
     let labels = names.labels(factor);
+    let words = distinct_words(labels, style);
+    let is_bool = labels.iter().all(|it| it == "true" || it == "false");
+    if style.short && !is_bool {
+        return words;
+    }
+    let mut name = slug(names.factor(factor), Symbols::Dropped, style);
+    if name.is_empty() {
+        name = "arg".to_owned();
+    }
+    words.iter().map(|word| format!("{name}_{word}")).collect()
+}
+
+/// A word for each label, made distinct from the others in the most readable way that works.
+///
+/// A label that is already a plain word always stays as it is, and its rivals give way.
+fn distinct_words(labels: &[String], style: Style) -> Vec<String> {
     let texts: Vec<_> = labels.iter().map(|label| unquote(label)).collect();
-    let mut words: Vec<_> = texts.iter().map(|text| slug(text, false, style)).collect();
+    // First drop the symbols: `a-b` becomes `a_b`.
+    let plain = texts.iter().map(|text| slug(text, Symbols::Dropped, style));
+    let mut words: Vec<_> = plain.collect();
+    // Where that leaves two the same, or nothing at all, spell them out: `a_minus_b`.
     for (index, clash) in clashes(&words).into_iter().enumerate() {
-        if (clash || words[index].is_empty()) && words[index] != texts[index] {
-            words[index] = slug(texts[index], true, style);
-        }
         if labels[index].is_empty() {
             words[index] = "empty".to_owned();
+        } else if (clash || words[index].is_empty()) && words[index] != texts[index] {
+            words[index] = slug(texts[index], Symbols::Spelt, style);
         }
     }
+    // Labels that differ only in case, such as `get` and `GET`, need a hash.
     for (index, clash) in clashes(&words).into_iter().enumerate() {
         if clash && words[index] != texts[index] {
             words[index] = with_hash(&words[index], &labels[index]);
         }
     }
-    if style.short
-        && !labels
-            .iter()
-            .all(|label| label == "true" || label == "false")
-    {
-        return words;
-    }
-    let name = Some(slug(names.factor(factor), false, style)).filter(|name| !name.is_empty());
-    let name = name.unwrap_or_else(|| "arg".to_owned());
-    words.iter().map(|word| format!("{name}_{word}")).collect()
+    words
 }
 
 /// A character or byte literal is named after its character, as a string is after its contents.
@@ -129,21 +143,36 @@ fn unquote(label: &str) -> &str {
     }
 }
 
-/// The label in snake case, with its symbols dropped or spelt out.
-fn slug(label: &str, spell: bool, style: Style) -> String {
+/// What [`slug`] does with ASCII symbols.
+#[derive(Clone, Copy, PartialEq)]
+enum Symbols {
+    /// They only separate words. Minus signs and binary operators still get a word.
+    Dropped,
+    Spelt,
+}
+
+/// The label in snake case: `ReadOnly` is `read_only`, and `Some(-1)` is `some_neg1`.
+fn slug(label: &str, symbols: Symbols, style: Style) -> String {
     let mut label = label.to_owned();
-    for (operator, word) in OPERATORS.iter().filter(|_| !spell) {
-        label = label.replace(operator, word);
+    if symbols == Symbols::Dropped {
+        for (operator, word) in OPERATORS {
+            label = label.replace(operator, word);
+        }
     }
+    // Words are separated by spaces here, and joined by `_` at the end.
     let letters: Vec<_> = label.chars().collect();
     let mut text = String::new();
     for (index, &letter) in letters.iter().enumerate() {
         let before = if index == 0 { ' ' } else { letters[index - 1] };
         let after = letters.get(index + 1).copied().unwrap_or(' ');
         let in_exponent = matches!(letters[..index], [.., '0'..='9', 'e' | 'E']);
-        if letter == '-' && (in_exponent || !before.is_alphanumeric()) && after.is_alphanumeric() {
+        // As in `-7` and `1e-3`, but not in `utf-8`.
+        let is_sign =
+            letter == '-' && (in_exponent || !before.is_alphanumeric()) && after.is_alphanumeric();
+        if is_sign {
             text += if after.is_numeric() { " neg" } else { " neg " };
         } else if let Some(lower) = in_identifier(letter, style) {
+            // A word starts at the `O` of `ReadOnly`, and at the `S` of `HTTPServer`.
             let ends_acronym =
                 (before.is_uppercase() || before.is_numeric()) && after.is_lowercase();
             if letter.is_uppercase() && (before.is_lowercase() || ends_acronym) {
@@ -152,7 +181,7 @@ fn slug(label: &str, spell: bool, style: Style) -> String {
             text += &lower;
         } else {
             match SYMBOLS.iter().find(|(symbol, _)| *symbol == letter) {
-                Some((_, word)) if spell => text += &format!(" {word} "),
+                Some((_, word)) if symbols == Symbols::Spelt => text += &format!(" {word} "),
                 Some(_) => text.push(' '),
                 None => text += &format!(" u{:04x} ", u32::from(letter)),
             }
@@ -167,7 +196,7 @@ fn in_identifier(letter: char, style: Style) -> Option<String> {
     if letter.is_ascii() {
         return letter.is_ascii_alphanumeric().then_some(lower);
     }
-    // Marks are left out, since the compiler would merge them into the letter before.
+    // A combining accent is not alphabetic. The compiler would merge it into the letter before.
     (lower.chars().all(char::is_alphabetic) && (style.is_identifier)(&lower)).then_some(lower)
 }
 
@@ -180,6 +209,7 @@ fn clashes(names: &[String]) -> Vec<bool> {
     names.iter().map(|name| counts[name] > 1).collect()
 }
 
+/// `name`, cut to fit if need be, and then eight hex digits that follow from `identity`.
 fn with_hash(name: &str, identity: &str) -> String {
     let hash = fingerprint(&[identity]).split_off(8);
     let room = LONGEST - hash.len() - 1;

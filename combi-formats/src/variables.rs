@@ -1,4 +1,5 @@
-//! The environment variables that users set. Those of the command's own are in `control`.
+//! The environment variables that users set. Those by which the command steers a test binary are in
+//! [`records::control`](crate::records::control).
 
 use std::env;
 

@@ -1,4 +1,5 @@
-//! The third stage: hands the design to the planner, and points its refusals at the user's tokens.
+//! The third stage: hands the design to `combi_formats::test_plan`, and points any refusal at the
+//! user's tokens.
 
 use std::env;
 use std::path::Path;
@@ -111,7 +112,11 @@ fn origin() -> Origin {
     }
 }
 
-/// Also has cargo build again when the file changes, or when `cargo combi freeze` has ended.
+/// Reads a `keep` or `candidates` file.
+///
+/// Cargo does not know what a macro has read, so this also emits an item that it does track:
+/// `include_bytes!` of the file or, if `cargo combi freeze` has yet to write it, `env!` of the variable
+/// that the command sets.
 fn read_table(
     path: &LitStr,
     reading: Reading,
@@ -127,13 +132,14 @@ fn read_table(
     table
 }
 
+/// The refusal as a compile error, at the option that the user would have to change.
 fn explain(
     refusal: Refusal,
     design: &Design,
     options: &Options,
     candidates: Option<&PackageTable>,
 ) -> Error {
-    let (model, xfail) = (&design.model, &design.xfail);
+    let Design { model, xfail, .. } = design;
     let cause = match refusal {
         Refusal::Core(cause) => cause,
         Refusal::BelowMinimum(message) => {
@@ -148,7 +154,8 @@ fn explain(
         }
         other => return Error::new(Span::call_site(), other),
     };
-    let (text, culprits) = (model.explain(&cause), model.culprits(&cause));
+    let text = model.explain(&cause);
+    let culprits = model.culprits(&cause);
     let place = match (&cause, candidates) {
         (Cause::Unsatisfiable { .. }, _) if culprits.len() == 1 => {
             return Error::new_spanned(culprits[0], cause);

@@ -1,13 +1,19 @@
-//! Rows with a masking value earn other tuples than rows without, so each kind is planned alone.
+//! Plans a model with masking values in two parts, and divides the budget between them.
+//!
+//! A masking value, such as an invalid input, stops its row before the other values matter. So the
+//! row `size = -1, codec = Lz4, sync = true` earns the two pairs that hold `size = -1`, and not the
+//! pair of `codec` and `sync`. Rows with such a value and rows without therefore cover different
+//! tuples, and each sort is planned on its own. A model with no masking value has only one part.
 
 use super::job::Job;
 use super::partial_plan::PartialPlan;
 use crate::goal::Goal;
 use crate::logic::{Rules, Solver, ValidRows};
+use crate::planned_row::sort_by_origin;
 use crate::tuples::Bits;
-use crate::{Budget, Cell, Error, Monitor, Options, Space};
+use crate::{Budget, Error, Monitor, Options, Space};
 
-/// The rules of the unmasked rows and of the masked ones, where the model has masking values.
+/// The rules of the unmasked rows and then of the masked ones, or none if no value masks.
 pub(super) fn rules_by_kind(space: &Space) -> Result<Vec<Rules>, Error> {
     if space.model().masks.is_empty() {
         return Ok(Vec::new());
@@ -19,19 +25,29 @@ pub(super) fn rules_by_kind(space: &Space) -> Result<Vec<Rules>, Error> {
     ])
 }
 
-/// One goal for each kind of row that exists.
+/// The tuples for the unmasked rows to cover, and then those for the masked ones. A sort of row
+/// that has nothing to cover gets no goal.
 pub(super) fn goals<'a>(space: &'a Space, kinds: &'a [Rules]) -> Result<Vec<Goal<'a>>, Error> {
     let whole = Goal::new(space)?;
     let [unmasked_rules, masked_rules] = kinds else {
         return Ok(vec![whole]);
     };
-    let mut masking = Bits::default();
-    space.visit_masking_tuples(|index| masking.insert(index));
-    let mut goals = vec![whole.clone(), whole];
-    (goals[0].rules, goals[1].rules) = (unmasked_rules, masked_rules);
+    let mut unmasked = whole.clone();
+    let mut masked = whole;
+    unmasked.rules = unmasked_rules;
+    masked.rules = masked_rules;
+
+    // Each tuple is left in one goal, and struck from the other.
+    let mut holds_a_mask = Bits::default();
+    space.visit_masking_tuples(|index| holds_a_mask.insert(index));
     for index in 0..space.tuples() {
-        goals[usize::from(!masking.contains(index))].strike(index);
+        if holds_a_mask.contains(index) {
+            unmasked.strike(index);
+        } else {
+            masked.strike(index);
+        }
     }
+    let mut goals = vec![unmasked, masked];
     goals.retain(|goal| !goal.is_met());
     Ok(goals)
 }
@@ -43,105 +59,135 @@ pub(super) fn plan(
     monitor: &dyn Monitor,
     step_divisor: Option<u64>,
 ) -> Result<PartialPlan, Error> {
-    let plan_for = |goal, options: &Options| {
-        Job {
-            goal,
-            options,
-            monitor,
-            step_divisor,
-        }
-        .plan()
+    let whole = Job {
+        goal: &goals[0],
+        options,
+        monitor,
+        step_divisor,
     };
     let [unmasked, masked] = goals else {
-        return plan_for(&goals[0], options);
+        return whole.plan();
     };
-    let (mut first, mut second, origins) = divide(unmasked, options)?;
+    let parts = Part::both(unmasked, masked, options)?;
+    let mut budgets = [options.budget; 2];
     let mut complete_budget = None;
     if let Budget::Rows(budget) = options.budget {
-        let needs = [
-            plan_for(unmasked, &first)?.planned.len(),
-            plan_for(masked, &second)?.planned.len(),
-        ];
-        let suffices = |goal, options: &Options, rows| {
-            let options = Options {
-                budget: Budget::Rows(rows),
-                ..options.clone()
-            };
-            rows > 0 && plan_for(goal, &options).is_ok_and(|it| goal.is_met_by(&it.planned))
-        };
-        complete_budget = Some(needs[0] + needs[1]).filter(|&enough| {
-            enough > budget
-                && suffices(unmasked, &first, needs[0])
-                && suffices(masked, &second, needs[1])
-        });
-        let room = |goal: &Goal<'_>| {
-            Ok(ValidRows::new(goal.rules, &[], budget)?
-                .count()
-                .min(budget as u128) as usize)
-        };
-        let fair = (budget * needs[1] / (needs[0] + needs[1]).max(1)).min(needs[1]);
-        let share = fair
-            .max(budget - room(unmasked)?)
-            .max(second.pins.len())
-            .min(budget - first.pins.len());
-        (first.budget, second.budget) = (Budget::Rows(budget - share), Budget::Rows(share));
-    } else {
-        (first.budget, second.budget) = (options.budget, options.budget);
+        let rows_to_complete =
+            |part: &Part<'_>| Ok(part.plan(whole, Budget::Complete)?.planned.len());
+        let needs = [rows_to_complete(&parts[0])?, rows_to_complete(&parts[1])?];
+        budgets = split_budget(budget, &parts, needs)?.map(Budget::Rows);
+
+        // A search under a budget may do worse than one without, so try this advice before giving it.
+        let enough = needs[0] + needs[1];
+        if enough > budget
+            && parts[0].is_complete_in(whole, needs[0])
+            && parts[1].is_complete_in(whole, needs[1])
+        {
+            complete_budget = Some(enough);
+        }
     }
 
     let mut planned = Vec::new();
-    for ((goal, options), origins) in [(unmasked, &first), (masked, &second)]
-        .into_iter()
-        .zip(origins)
-    {
-        if options.budget != Budget::Rows(0) {
-            let mut part = plan_for(goal, options)?.planned;
-            part.iter_mut()
-                .for_each(|entry| entry.origin = entry.origin.map(|it| origins[it]));
-            planned.append(&mut part);
+    for (part, budget) in parts.iter().zip(budgets) {
+        if budget == Budget::Rows(0) {
+            continue;
+        }
+        for mut entry in part.plan(whole, budget)?.planned {
+            entry.origin = entry.origin.map(|it| part.kept_places[it]);
+            planned.push(entry);
         }
     }
-    crate::planned_row::sort_by_origin(&mut planned);
+    sort_by_origin(&mut planned);
     Ok(PartialPlan {
         complete_budget,
         ..PartialPlan::of(planned)
     })
 }
 
-/// The options for complete plans of each kind, and the numbers of each kind's kept rows.
-fn divide(
-    unmasked: &Goal<'_>,
-    options: &Options,
-) -> Result<(Options, Options, [Vec<usize>; 2]), Error> {
-    let model = unmasked.space.model();
-    let (mut solver, any_row) = (
-        Solver::new(unmasked.rules, 0),
-        vec![0; model.levels().len()],
-    );
-    let empty = Options {
-        budget: Budget::Complete,
-        pins: Vec::new(),
-        kept: Vec::new(),
-        candidates: options.candidates.as_ref().map(|_| Vec::new()),
-        ..*options
-    };
-    let (mut kinds, mut origins) = ([empty.clone(), empty], [Vec::new(), Vec::new()]);
-    for pin in &options.pins {
-        kinds[usize::from(solver.nearest(pin, &any_row)?.is_none())]
-            .pins
-            .push(pin.clone());
+/// The rows of `budget` for the unmasked part and for the masked one, given what each `needs` to be
+/// complete. With needs of 9 and 3, a budget of 8 gives 6 and 2, and one of 20 gives 17 and 3.
+fn split_budget(
+    budget: usize,
+    [unmasked, masked]: &[Part<'_>; 2],
+    needs: [usize; 2],
+) -> Result<[usize; 2], Error> {
+    let in_proportion = budget * needs[1] / (needs[0] + needs[1]).max(1);
+    let unmasked_rows = ValidRows::new(unmasked.goal.rules, &[], budget)?.count();
+    let left_over = budget - unmasked_rows.min(budget as u128) as usize;
+    // Spare rows go to the unmasked part, as long as it has valid rows. Pins come before all that.
+    let share = in_proportion
+        .min(needs[1])
+        .max(left_over)
+        .max(masked.options.pins.len())
+        .min(budget - unmasked.options.pins.len());
+    Ok([budget - share, share])
+}
+
+/// The unmasked rows of a plan, or its masked ones.
+struct Part<'a> {
+    goal: &'a Goal<'a>,
+    /// The pins, kept rows and candidates that belong to it.
+    options: Options,
+    /// For each of its kept rows, the place of that row among all the kept ones.
+    kept_places: Vec<usize>,
+}
+
+impl<'a> Part<'a> {
+    /// Deals the pins, the kept rows and the candidates to the two parts.
+    fn both(
+        unmasked: &'a Goal<'a>,
+        masked: &'a Goal<'a>,
+        options: &Options,
+    ) -> Result<[Self; 2], Error> {
+        let mut parts = [unmasked, masked].map(|goal| Self {
+            goal,
+            options: Options {
+                pins: Vec::new(),
+                kept: Vec::new(),
+                candidates: options.candidates.as_ref().map(|_| Vec::new()),
+                ..*options
+            },
+            kept_places: Vec::new(),
+        });
+
+        // A pin goes in an unmasked row if any can hold it, since that row earns more.
+        let model = unmasked.space.model();
+        let mut solver = Solver::new(unmasked.rules, 0);
+        let any_row = vec![0; model.levels().len()];
+        for pin in &options.pins {
+            let is_masked = solver.nearest(pin, &any_row)?.is_none();
+            parts[usize::from(is_masked)].options.pins.push(pin.clone());
+        }
+        for (place, cells) in options.kept.iter().enumerate() {
+            let is_masked = cells.iter().any(|cell| model.masks.contains(cell));
+            let part = &mut parts[usize::from(is_masked)];
+            part.options.kept.push(cells.clone());
+            part.kept_places.push(place);
+        }
+        for row in options.candidates.iter().flatten() {
+            let options = &mut parts[usize::from(model.is_masked(row))].options;
+            options.candidates.get_or_insert_default().push(row.clone());
+        }
+        Ok(parts)
     }
-    for (origin, cells) in options.kept.iter().enumerate() {
-        let kind = usize::from(cells.iter().any(|cell: &Cell| model.masks.contains(cell)));
-        kinds[kind].kept.push(cells.clone());
-        origins[kind].push(origin);
+
+    /// Plans this part with the monitor and the effort of the `whole` job.
+    fn plan(&self, whole: Job<'_>, budget: Budget) -> Result<PartialPlan, Error> {
+        let options = Options {
+            budget,
+            ..self.options.clone()
+        };
+        let job = Job {
+            goal: self.goal,
+            options: &options,
+            monitor: whole.monitor,
+            step_divisor: whole.step_divisor,
+        };
+        job.plan()
     }
-    for row in options.candidates.iter().flatten() {
-        kinds[usize::from(model.is_masked(row))]
-            .candidates
-            .get_or_insert_default()
-            .push(row.clone());
+
+    fn is_complete_in(&self, whole: Job<'_>, rows: usize) -> bool {
+        let is_met = |plan: PartialPlan| self.goal.is_met_by(&plan.planned);
+        rows > 0 && self.plan(whole, Budget::Rows(rows)).is_ok_and(is_met)
     }
-    let [first, second] = kinds;
-    Ok((first, second, origins))
 }

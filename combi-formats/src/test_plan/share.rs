@@ -1,26 +1,29 @@
-//! Divides rows among functions.
+//! Divides a module's budget among the functions that share it.
 //!
-//! Every possible row has a rank that depends on its own function alone, and the budget goes to the
-//! best. So one more test in the module takes exactly one row from one function, and moving
-//! functions about changes nothing.
+//! Rows are handed out one at a time, each to the function with the strongest [`Claim`] to its next
+//! row. A claim depends on that function alone. So one more plain test in the module takes exactly
+//! one row from one function, and reordering the functions changes nothing.
 
 use std::cmp::Reverse;
 
 use super::demand::RowDemand;
 
-/// Why a function should get one more row. The stronger reason sorts first.
+/// Why a function should get one more row. The strongest claim sorts first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Claim {
-    /// The function needs this many rows to run all its values. The cheapest come first, so that
-    /// a short budget runs all the values of as many functions as it can.
+    /// Some value would not run yet, and the function needs this many rows for all to run. Those
+    /// that need the fewest come first, so that a short budget runs every value of as many
+    /// functions as it can.
     Value(usize),
     /// The row adds this much coverage.
     Coverage(Reverse<usize>),
-    /// The function is complete with this many rows.
+    /// The function already covers every tuple, and has this many rows.
     Spare(usize),
 }
 
-/// Each function's rows: its least, and its part of `spare` more. Names break ties.
+/// How many rows each function gets: the least that it must have, and its part of `spare` more.
+///
+/// Between equal claims, the function with fewer rows wins, and then the one whose name sorts first.
 pub fn divide(functions: &[(&str, &RowDemand)], spare: usize) -> Vec<usize> {
     let mut shares: Vec<_> = functions.iter().map(|(_, demand)| demand.least).collect();
     for _ in 0..spare {
@@ -41,10 +44,12 @@ pub fn divide(functions: &[(&str, &RowDemand)], spare: usize) -> Vec<usize> {
 }
 
 fn claim(demand: &RowDemand, held: usize) -> Claim {
-    match demand.gains.get(held).copied().unwrap_or(0) {
-        _ if held < demand.every_value => Claim::Value(demand.every_value),
-        0 => Claim::Spare(held),
-        gain => Claim::Coverage(Reverse(gain)),
+    if held < demand.every_value {
+        return Claim::Value(demand.every_value);
+    }
+    match demand.gains.get(held) {
+        None | Some(0) => Claim::Spare(held),
+        Some(&gain) => Claim::Coverage(Reverse(gain)),
     }
 }
 

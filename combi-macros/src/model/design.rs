@@ -1,4 +1,5 @@
-//! Factors and options become a model, which remembers where each part of it was written.
+//! Turns a function's factors and options into the planner's terms. Each rule keeps the tokens that
+//! it came from, so that an error from the planner can point at them.
 
 use combi_core::{Budget, Cell, Model};
 use combi_formats::records::{Expectations, KnownFailure, Mark};
@@ -55,6 +56,7 @@ impl Design {
         spec
     }
 
+    /// The factors, with the weights and marks of their values, and no rule yet.
     fn unconstrained(signature: &Signature, options: &Options) -> Self {
         let factors = signature.factors.iter();
         let labels = |it: &Factor| it.values.iter().map(|it| it.label.clone()).collect();
@@ -80,6 +82,7 @@ impl Design {
         }
     }
 
+    /// Adds a `forbid`, `require`, `avoid`, `pin`, `xfail` or `group`.
     fn add(&mut self, rule: Setting, scope: &Namespace, cx: &mut Context) -> Result<()> {
         let Some(arguments) = scope.prepare(rule.arguments()?) else {
             return Ok(());
@@ -130,7 +133,10 @@ fn known_failure(
     )
 }
 
-/// Each factor of a pin must come down to one value, perhaps through several parts of a tuple.
+/// The cells of `pin(codec = Lz4, page = 512)`.
+///
+/// One factor may be named more than once, through the parts of a tuple. Each entry then narrows the
+/// choice among its values, and exactly one must be left.
 fn pin(entries: &[Expr], scope: &Namespace, names: &Names) -> Result<Vec<Cell>> {
     let mut choices: Vec<(usize, Vec<usize>, &Expr)> = Vec::new();
     for entry in entries {
@@ -175,7 +181,7 @@ fn pin(entries: &[Expr], scope: &Namespace, names: &Names) -> Result<Vec<Cell>> 
     choices.into_iter().map(cell).collect()
 }
 
-/// A struct in a group stands for all its fields.
+/// The strength and the factors of `group(strength = 3, a, b, c)`. A struct stands for all its fields.
 fn group(rule: &Setting, entries: &[Expr], scope: &Namespace) -> Result<(usize, Vec<usize>)> {
     let (mut strength, mut factors) = (None, Vec::new());
     for entry in entries {

@@ -1,8 +1,9 @@
-//! What an item's tokens say about the tests that it makes.
+//! Whether an item makes a test, as far as its tokens tell.
 //!
-//! Any macro may make tests, and may have the name of one that makes none. So a name is trusted
-//! only where the module shows which crate it is from. Everything else is a doubt, and a module
-//! with a doubt is also counted by listing.
+//! `#[test]` makes one, and `#[derive(Debug)]` none. But an unknown macro may make any number, and a
+//! familiar name may have been imported from some other crate. So a name is trusted only where the
+//! module shows which crate it is from. Anything else is a *doubt*. A module with a doubt gains a
+//! test that counts again at run time, from the binary's own list of tests.
 
 use std::collections::HashMap;
 
@@ -14,7 +15,8 @@ use syn::{Attribute, Item, Meta, Path, Token, UseTree};
 use crate::callback::{Conditional, conditionals};
 use crate::parse::attributes::{self, PRELUDE, Role, look_up};
 
-/// The names that a module imports one by one, each with its path's first and last segments.
+/// The names that a module imports, each with its crate and its original name. For
+/// `use tokio::test as async_test`, the name `async_test` has `("tokio", "test")`.
 #[derive(Default)]
 pub(super) struct Imports(HashMap<String, Vec<(String, String)>>);
 
@@ -43,12 +45,18 @@ impl Imports {
 
     /// Whether `path` certainly names the macro of that name in one of the crates `homes`.
     ///
-    /// A glob cannot shadow the prelude's macros, but any `macro_rules!` can shadow a function-like one.
+    /// A bare name that is not imported is trusted only if it is an attribute or a derive from the
+    /// prelude. A glob import cannot shadow those, but any `macro_rules!` can shadow a call such as
+    /// `thread_local!`.
     fn vouch_for(&self, path: &Path, homes: &[&str], is_call: bool) -> bool {
         let (root, name) = (attributes::root(path), attributes::name(path));
+        if homes.is_empty() {
+            return true;
+        }
+        if path.segments.len() > 1 {
+            return homes.contains(&root.as_str());
+        }
         match self.0.get(&name) {
-            _ if homes.is_empty() => true,
-            _ if path.segments.len() > 1 => homes.contains(&root.as_str()),
             Some(origins) => origins
                 .iter()
                 .all(|(root, original)| homes.contains(&root.as_str()) && *original == name),
@@ -57,12 +65,17 @@ impl Imports {
     }
 }
 
-/// An item's role, as `cfg` predicates. Each field holds if any of its predicates does.
+/// What an item adds to the count of tests.
+///
+/// A macro cannot evaluate `cfg`, so each answer is a list of predicates for the compiler. Under
+/// `#[cfg_attr(unix, test)]`, `is_one_test` holds `unix`. An `is_` field is true if any of its
+/// predicates is.
 #[derive(Default)]
 pub(super) struct TestCount {
     /// All of these must hold for the item to exist.
     pub(super) exists: Vec<TokenStream>,
     pub(super) is_one_test: Vec<TokenStream>,
+    /// It has `#[budgeted_combinations]`.
     pub(super) is_ours: Vec<TokenStream>,
     pub(super) is_doubtful: Vec<TokenStream>,
     /// Another framework that makes tests here, and when it does.
@@ -71,7 +84,8 @@ pub(super) struct TestCount {
 
 impl TestCount {
     pub(super) fn of(attributes: &[Attribute], imports: &Imports) -> Self {
-        let (mut count, mut derives) = (Self::default(), false);
+        let mut count = Self::default();
+        let mut derives = false;
         for Conditional { conditions, meta } in conditionals(attributes) {
             let when = quote!(all(#(#conditions),*));
             match &meta {
@@ -88,6 +102,7 @@ impl TestCount {
                         .flatten()
                         .for_each(|it| count.add(it, &when, imports, false));
                 }
+                // These only configure the derive above them.
                 _ if derives && attributes::is_any(&meta, &["serde", "error"]) => {}
                 _ => count.add(meta.path(), &when, imports, false),
             }
@@ -104,13 +119,14 @@ impl TestCount {
         is_call: bool,
     ) {
         let name = attributes::name(path);
+        match name.as_str() {
+            "budgeted_combinations" if !is_call => return self.is_ours.push(when.clone()),
+            "assert_test_budget" => return self.is_one_test.push(when.clone()),
+            "macro_rules" if is_call => return,
+            _ => {}
+        }
         let (role, homes) = look_up(path).unzip();
         let is_trusted = match role {
-            _ if name == "budgeted_combinations" && !is_call => {
-                return self.is_ours.push(when.clone());
-            }
-            _ if name == "assert_test_budget" => return self.is_one_test.push(when.clone()),
-            _ if is_call && name == "macro_rules" => true,
             Some(Role::Code | Role::Mark | Role::Inert) => !is_call,
             // Our derive may come from a renamed dependency.
             Some(Role::NoTests) if name == "Factor" => !is_call,

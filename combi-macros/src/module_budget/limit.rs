@@ -8,11 +8,13 @@ use syn::{Error, Expr, Result, Token};
 use crate::parse::{facade, number};
 use crate::tokens::protect;
 
-/// `40`, then perhaps `share` and `crate = path`.
+/// The arguments, as in `(40, share, crate = path)`. Only the number is required.
 pub(super) struct Limit {
     pub(super) tests: usize,
+    /// The number as the user wrote it, for errors to point at.
     pub(super) written: Expr,
     pub(super) share: Option<Ident>,
+    /// The path of the `budgeted_combinations` crate.
     pub(super) facade: TokenStream,
 }
 
@@ -51,9 +53,10 @@ impl Limit {
         Ok(limit)
     }
 
-    /// A test that counts what the binary lists under its module.
+    /// A test that asks its own binary for `--list`, and counts the tests under its module.
     pub(super) fn listing_test(&self, name: &str) -> TokenStream {
-        let (function, Self { tests, facade, .. }) = (format_ident!("{name}"), self);
+        let Self { tests, facade, .. } = self;
+        let function = format_ident!("{name}");
         quote! {
             #[::core::prelude::v1::test]
             #[cfg_attr(

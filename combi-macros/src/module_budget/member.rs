@@ -1,4 +1,4 @@
-//! A function's side of a module budget.
+//! A function's side of a module budget: it states its demand for rows, and may wait for a share.
 
 use combi_formats::test_plan::RowDemand;
 use proc_macro2::{Ident, TokenStream};
@@ -9,23 +9,29 @@ use syn::{Attribute, LitInt, Result, parse_quote};
 use crate::callback::{self, Context, numbers};
 use crate::parse::attributes::MEMBER;
 
-/// What the scan told a function, through an attribute.
+/// What the module's scan told a function, through a hidden attribute.
 pub(crate) struct Membership {
-    /// The name under which the module expects this function's demand, until it has been given.
+    /// The name of the hidden macro from which the module expects this function's demand. `None`
+    /// once that has been published, which must happen exactly once.
     demand: Option<Ident>,
-    /// If the nearest budget is shared: its limit, and the answerer that will give the share.
+    /// If the nearest budget is shared: its limit, and the path of the hidden macro that will give
+    /// this function's share.
     shared: Option<(usize, TokenStream)>,
 }
 
 impl Membership {
+    /// The hidden attribute, which [`Self::find`] reads.
     pub(super) fn attribute(demand: &Ident, shared: Option<(usize, TokenStream)>) -> TokenStream {
-        let (name, (limit, share)) = (format_ident!("{MEMBER}"), shared.unzip());
+        let name = format_ident!("{MEMBER}");
+        let (limit, share) = shared.unzip();
         quote!(#name(#demand [#limit] #share))
     }
 
     pub(crate) fn find(attributes: &[Attribute]) -> Result<Option<Self>> {
         let parser = |input: ParseStream| {
-            let (demand, limit, share) = (input.parse()?, numbers(input)?.pop(), input.parse()?);
+            let demand = input.parse()?;
+            let limit = numbers(input)?.pop();
+            let share = input.parse()?;
             Ok(Self {
                 demand,
                 shared: limit.map(|limit| (limit, share)),
@@ -47,6 +53,7 @@ impl Membership {
         syn::parse2::<LitInt>(answer).ok()?.base10_parse().ok()
     }
 
+    /// Publishes the demand, and has this function expanded again once its share is known.
     pub(crate) fn ask_for_share(&mut self, demand: &RowDemand, cx: &mut Context) {
         self.tell(demand, cx);
         if let Some((_, path)) = &self.shared {
@@ -74,7 +81,9 @@ impl Membership {
 
 /// Reads what [`Membership::tell`] published.
 pub(super) fn read_demand(input: ParseStream) -> Result<RowDemand> {
-    let (counts, gains, overridden) = (numbers(input)?, numbers(input)?, numbers(input)?.pop());
+    let counts = numbers(input)?;
+    let gains = numbers(input)?;
+    let overridden = numbers(input)?.pop();
     Ok(RowDemand {
         least: counts[0],
         every_value: counts[1],
@@ -84,6 +93,7 @@ pub(super) fn read_demand(input: ParseStream) -> Result<RowDemand> {
     })
 }
 
+/// A hidden macro called `name` that gives `answer` to whoever asks.
 pub(super) fn publish(name: &Ident, answer: &impl ToTokens) -> TokenStream {
     callback::publish(&parse_quote!(pub(crate)), name, answer)
 }

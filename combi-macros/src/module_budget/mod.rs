@@ -1,11 +1,15 @@
 //! Test-count budgets for modules.
 //!
-//! A function's row count is known only once it has planned in its own scope, so `#[test_budget]`
-//! takes three steps:
+//! `#[test_budget]` expands before the functions inside it, and cannot know how many rows they will
+//! have: that depends on types and `cfg`s that only their own expansion sees. So it takes three
+//! steps, which pass their results on as hidden macros (see [`crate::callback`]):
 //!
-//! 1. [`start`] has `scan` list the module's tests, and mark each of our functions as a `member`.
-//! 2. Each member publishes its demand: its row count, or what each further row would gain.
-//! 3. [`settle`] fetches the demands, enforces the limits, and publishes the shares.
+//! 1. [`start`] lists the module's tests (`scan.rs`, `count.rs`), and adds a hidden attribute to
+//!    each budgeted function to make it a *member* of the budget.
+//! 2. As each member expands, it publishes its *demand*: how many rows it has or, if it is to get a
+//!    share, what each further row would gain (`member.rs`).
+//! 3. [`settle`] fetches the demands, enforces the limits, and publishes the shares (`table.rs`).
+//!    The members that were waiting for a share then plan their rows.
 
 mod count;
 mod limit;

@@ -1,4 +1,5 @@
-//! Walks a budgeted module, listing its tests and preparing it for their count.
+//! Walks a budgeted module. It lists the tests in a table, and adds the hidden items through which
+//! the functions and the module will exchange demands and shares.
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
@@ -16,9 +17,11 @@ use crate::parse::attributes::{self, MEMBER};
 
 const LISTING_TEST: &str = "test_budget_by_listing";
 
-/// Rewrites the outermost budgeted module, which answers for the budgets inside it too.
+/// Rewrites the outermost budgeted module. One scan handles all the budgets inside it too, and
+/// removes their attributes.
 pub(super) fn rewrite(module: &mut ItemMod, limit: Limit) -> Result<()> {
-    let (facade, mut scan) = (limit.facade.clone(), Scan::default());
+    let facade = limit.facade.clone();
+    let mut scan = Scan::default();
     let count = TestCount::of(&module.attrs, &Imports::default());
     scan.visit_module(module, &count, Some(limit), Place::default())?;
     let request = Request::new(
@@ -34,13 +37,13 @@ fn items_of(module: &mut ItemMod) -> &mut Vec<Item> {
     &mut module.content.get_or_insert_default().1
 }
 
-/// A module within the outermost one.
+/// Where the scan is, within the outermost budgeted module.
 #[derive(Clone, Default)]
 struct Place {
     path: Vec<String>,
     /// The `cfg` predicates on the way here.
     conditions: Vec<TokenStream>,
-    /// The limits around it, innermost last.
+    /// The limits around it, as indices into the table's, innermost last.
     limits: Vec<usize>,
 }
 
@@ -83,7 +86,8 @@ impl Scan {
         limit: Option<Limit>,
         mut place: Place,
     ) -> Result<()> {
-        let (index, earlier_doubts) = (self.table.limits.len(), self.doubts.len());
+        let index = self.table.limits.len();
+        let earlier_doubts = self.doubts.len();
         if let Some(limit) = &limit {
             place.limits.push(index);
             let own = ModuleLimit::new(&module.ident, limit);
@@ -92,15 +96,18 @@ impl Scan {
         // An attribute that has yet to expand may multiply the tests inside.
         self.doubt(own, &place);
         let items = items_of(module);
-        let (imports, mut additions) = (Imports::of(items), TokenStream::new());
+        let imports = Imports::of(items);
+        let mut additions = TokenStream::new();
         for item in items.iter_mut() {
             additions.extend(self.visit_item(item, &imports, &place)?);
         }
         if let Some(limit) = &limit {
             let used = place.to_top(&self.table.limits[index].used);
             let doubts = &self.doubts[earlier_doubts..];
-            let (Limit { tests, facade, .. }, listing) = (limit, limit.listing_test(LISTING_TEST));
-            // The summary gives the module's use as counted here, or as listed if that is in doubt.
+            let Limit { tests, facade, .. } = limit;
+            let listing = limit.listing_test(LISTING_TEST);
+            // With no doubt, the summary reports the count made while compiling. With one, the
+            // module gains a test that counts at run time.
             additions.extend(quote! {
                 #[cfg(all(test, not(any(#(#doubts),*))))]
                 #facade::__private::module_budget!(#tests, #used);
@@ -135,6 +142,7 @@ impl Scan {
         let mut additions = TokenStream::new();
         place.conditions.extend(count.exists.iter().cloned());
         match item {
+            // `parse::module` leaves functions as tokens, so that their bodies are not parsed.
             Item::Verbatim(tokens) => {
                 if let Ok(mut function) = syn::parse2::<Function>(tokens.clone()) {
                     let Signature { ident, inputs, .. } = &function.signature;
@@ -150,6 +158,7 @@ impl Scan {
                 count.add(&call.mac.path, &quote!(all()), imports, true);
                 self.count_plain(&attributes::name(&call.mac.path), false, &count, &place);
             }
+            // Its items are in another file.
             Item::Mod(_) => count.is_doubtful.push(quote!(all())),
             _ => {}
         }
@@ -164,31 +173,39 @@ impl Scan {
         }
     }
 
+    /// Lists the item if it is a test of any other kind than ours.
     fn count_plain(&mut self, name: &str, has_parameters: bool, count: &TestCount, place: &Place) {
         if count.is_one_test.is_empty() {
             return;
         }
-        let (test, ours) = (place.when(&count.is_one_test), &count.is_ours);
+        let test = place.when(&count.is_one_test);
+        let ours = &count.is_ours;
         let plain = if ours.is_empty() {
             test
         } else {
             quote!(all(#test, not(any(#(#ours),*))))
         };
         // Whatever fills a test's parameters may do so many times.
-        self.doubts.extend(has_parameters.then(|| plain.clone()));
+        if has_parameters {
+            self.doubts.push(plain.clone());
+        }
         self.table.entries.push(place.entry(name, plain));
     }
 
     /// If the function is one of ours, tells it of the budget.
     fn enrol(&mut self, function: &mut Function, count: &TestCount, place: &Place) -> Result<()> {
-        // A function answers to one scan, so the outermost must have seen every budget inside it.
+        // If the function is already a member, an outer scan has been here and did not recognise
+        // this budget's attribute. A function can report to only one scan.
         let attributes = conditionals(&function.attributes);
         if attributes.iter().any(|it| it.meta.path().is_ident(MEMBER)) {
             let message = "a budget inside another must be written as a plain `#[test_budget(…)]`, on a module of its own";
             return Err(Error::new(Span::call_site(), message));
         }
-        let (name, ours) = (function.signature.ident.to_string(), &count.is_ours);
-        if let Some(&nearest) = place.limits.last().filter(|_| !ours.is_empty()) {
+        let name = function.signature.ident.to_string();
+        let ours = &count.is_ours;
+        if !ours.is_empty()
+            && let Some(&nearest) = place.limits.last()
+        {
             let demand = unique_ident(&name);
             let share = unique_ident(&name);
             let nearest = &self.table.limits[nearest];
@@ -204,7 +221,8 @@ impl Scan {
         Ok(())
     }
 
-    /// Gives the imports that bring the demands of the child's functions one module nearer the top.
+    /// Scans a module inside this one. The outermost module must be able to name every demand, even
+    /// in a private module, so this gives the `use` items that re-export the child's from here.
     fn visit_child(
         &mut self,
         child: &mut ItemMod,
@@ -217,20 +235,23 @@ impl Scan {
             Some(budget) => Some(Limit::read(budget.require_list()?.tokens.clone())?),
             None => None,
         };
-        let (mut inside, earlier) = (place.clone(), self.table.entries.len());
+        let earlier = self.table.entries.len();
+        let mut inside = place.clone();
         inside.path.push(child.ident.to_string());
         self.visit_module(child, count, limit, inside)?;
 
         let name = &child.ident;
         let imports = self.table.entries[earlier..].iter().filter_map(|entry| {
-            let (condition, (demand, _)) = (&entry.condition, entry.member.as_ref()?);
+            let (demand, _share) = entry.member.as_ref()?;
+            let condition = &entry.condition;
             Some(quote!(#[cfg(#condition)] pub(crate) use self::#name::#demand;))
         });
         Ok(imports.collect())
     }
 
-    /// Beside another framework's tests, shares would always overdraw the budget. On one of our
-    /// functions, though, such a framework only supplies fixtures.
+    /// An error for another framework's tests, such as `#[rstest]`'s, in a module that shares its
+    /// budget. They cannot be counted, so the shares would spend the whole budget and they would
+    /// overdraw it. On one of our own functions such an attribute only supplies fixtures, and is fine.
     fn refuse_generator(&self, count: &TestCount, place: &Place) -> Option<TokenStream> {
         let shares = place.limits.iter().any(|&it| self.table.limits[it].shares);
         let (generator, when) = count.generator.as_ref()?;

@@ -1,4 +1,7 @@
-//! A module's limits and tests as data, and their settlement once the functions' demands are in.
+//! Settles a module's budget, once every function has stated its demand.
+//!
+//! The scan's table of limits and tests reaches this later expansion as tokens, so it is also written
+//! and parsed here.
 
 use std::cmp::Reverse;
 
@@ -16,27 +19,30 @@ use crate::hash::unique_ident;
 
 #[derive(Default)]
 pub(super) struct BudgetTable {
-    /// Each comes before those inside it.
+    /// The `#[test_budget]`s. Each comes before those inside it.
     pub(super) limits: Vec<ModuleLimit>,
     pub(super) entries: Vec<Entry>,
 }
 
+/// One `#[test_budget]`.
 pub(super) struct ModuleLimit {
     module: Ident,
     pub(super) tests: usize,
+    /// The number as the user wrote it, for errors to point at.
     written: TokenStream,
     pub(super) shares: bool,
-    /// The constant that will hold the number of tests.
+    /// The name of a constant that will hold how many tests the module has, for the summary.
     pub(super) used: Ident,
 }
 
 /// One plain test, or one of our functions.
 pub(super) struct Entry {
     pub(super) name: String,
+    /// The `cfg` predicate under which it exists.
     pub(super) condition: TokenStream,
     /// The limits that it counts toward, innermost last.
     pub(super) limits: Vec<usize>,
-    /// For one of ours: the names of the answerers that give its demand and its share.
+    /// For one of ours: the names of the hidden macros that give its demand and its share.
     pub(super) member: Option<(Ident, Ident)>,
 }
 
@@ -60,7 +66,7 @@ pub(crate) fn settle(input: TokenStream, cx: &mut Context) -> Result<TokenStream
         .accept(Overrides::from_env().map_err(|it| Error::new(proc_macro2::Span::call_site(), it)));
     let is_lifted = overrides.is_none_or(Overrides::resizes);
 
-    // What an inner budget has shared out is fixed for the budgets around it.
+    // Inner budgets go first, since what they share out counts toward the budgets around them.
     for (index, limit) in table.limits.iter().enumerate().rev() {
         let is_own = |grant: &Grant| grant.entry.limits.contains(&index);
         let mut own: Vec<_> = grants.iter_mut().filter(|it| is_own(it)).collect();
@@ -80,9 +86,12 @@ pub(crate) fn settle(input: TokenStream, cx: &mut Context) -> Result<TokenStream
     Ok(output)
 }
 
+/// The least that an entry must have. `None` if `cfg` removes it, or its demand has yet to arrive.
 fn grant<'a>(entry: &'a Entry, cx: &mut Context) -> Option<Grant<'a>> {
+    if !cx.facts.holds(&entry.condition) {
+        return None;
+    }
     let demand = match &entry.member {
-        _ if !cx.facts.holds(&entry.condition) => return None,
         Some((name, _)) => {
             let answer = cx.facts.ask(&quote!(self::#name))?;
             cx.accept(read_demand.parse2(answer))?
@@ -109,9 +118,11 @@ impl ModuleLimit {
 
     /// Gives what is left of the budget to the functions that share it, or says that it is overdrawn.
     fn balance(&self, index: usize, grants: &mut [&mut Grant]) -> Result<()> {
+        // A function takes its share only from the nearest budget.
         let is_open =
             |grant: &Grant| grant.demand.takes_share() && grant.entry.limits.last() == Some(&index);
-        let (Self { module, tests, .. }, total) = (self, grants.iter().map(|it| it.tests).sum());
+        let Self { module, tests, .. } = self;
+        let total = grants.iter().map(|it| it.tests).sum();
         if let Some(spare) = tests.checked_sub(total) {
             let open: Vec<_> = grants.iter_mut().filter(|it| is_open(it)).collect();
             let demands: Vec<_> = open
@@ -119,9 +130,9 @@ impl ModuleLimit {
                 .map(|it| (it.entry.name.as_str(), &it.demand))
                 .collect();
             let shares = test_plan::divide(&demands, spare);
-            open.into_iter()
-                .zip(shares)
-                .for_each(|(grant, share)| grant.tests = share);
+            for (grant, share) in open.into_iter().zip(shares) {
+                grant.tests = share;
+            }
             return Ok(());
         }
         let mut message = if grants.iter().any(|it| is_open(it)) {

@@ -8,9 +8,12 @@ const MOST_CALLS: usize = 100_000;
 
 /// The constraint that holds exactly where `rule` is true.
 ///
-/// It walks the rule's decision tree. Each call shows which factors the rule read, and in what
-/// order. The next call steps the last of them, as an odometer would. So a rule costs the
-/// combinations of the factors that it reads, and not those of the whole matrix.
+/// A closure cannot be inspected, but it can be called, and each call shows which factors it read.
+/// Take `|row| a(row) == 1 && b(row) == 1`. Called with `a = 0`, it reads only `a`, so that one answer
+/// holds for every row with `a = 0`. Called with `a = 1` it also reads `b`, so each `b` is tried.
+///
+/// A rule therefore costs the combinations of the factors that it reads, and not those of the whole
+/// matrix.
 #[track_caller]
 pub(super) fn tabulate(
     matrix: MatrixId,
@@ -18,18 +21,18 @@ pub(super) fn tabulate(
     rule: impl Fn(&Row) -> bool,
 ) -> Constraint {
     let mut values = vec![0; levels.len()];
-    let mut true_paths = Vec::new();
+    let mut true_cases = Vec::new();
     for _ in 0..MOST_CALLS {
         let row = Row::for_rule(matrix, &values);
         let holds = rule(&row);
         let read = row.into_factors_read();
         if holds {
-            true_paths.push(Constraint::all(
+            true_cases.push(Constraint::all(
                 read.iter().map(|&f| Constraint::is(f, values[f])),
             ));
         }
         if !advance(&mut values, &read, levels) {
-            return Constraint::any(true_paths);
+            return Constraint::any(true_cases);
         }
     }
     panic!(
@@ -38,7 +41,8 @@ pub(super) fn tabulate(
     );
 }
 
-/// Moves to the next branch of the tree, if there is one.
+/// Steps to the next combination of the factors that were `read`, as an odometer does: the last one
+/// moves first. Says whether there was one.
 fn advance(values: &mut [usize], read: &[usize], levels: &[usize]) -> bool {
     for &factor in read.iter().rev() {
         values[factor] = (values[factor] + 1) % levels[factor];
