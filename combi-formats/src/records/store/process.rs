@@ -11,25 +11,40 @@ pub(super) fn parent() -> Process {
 }
 
 pub(super) fn is_running(process: Process) -> bool {
-    platform::started(process.id) == Some(process.started)
+    platform::status(process.id).is_some_and(|it| it.started == process.started && !it.has_ended)
 }
 
 fn identify(id: u32) -> Process {
     Process {
         id,
-        started: platform::started(id).unwrap_or(0),
+        started: platform::status(id).map_or(0, |status| status.started),
     }
+}
+
+/// What the system knows of a process.
+struct ProcessStatus {
+    /// In the system's own unit, so it is good only for comparing.
+    started: u64,
+    /// A process that has ended is still listed until its parent waits for it or, on Windows, until
+    /// the last handle to it is closed.
+    has_ended: bool,
 }
 
 #[cfg(all(unix, not(target_os = "macos")))]
 mod platform {
     pub(super) use std::os::unix::process::parent_id;
 
-    pub(super) fn started(id: u32) -> Option<u64> {
+    use super::ProcessStatus;
+
+    pub(super) fn status(id: u32) -> Option<ProcessStatus> {
         let stat = std::fs::read_to_string(format!("/proc/{id}/stat")).ok()?;
-        // The second field, the program's name, may hold anything. The start is the 22nd.
+        // The second field, the program's name, may hold anything. The third is the state, and the
+        // 22nd is the start.
         let (_, from_third) = stat.rsplit_once(") ")?;
-        from_third.split(' ').nth(19)?.parse().ok()
+        Some(ProcessStatus {
+            started: from_third.split(' ').nth(19)?.parse().ok()?,
+            has_ended: from_third.starts_with(['Z', 'X']),
+        })
     }
 }
 
@@ -42,9 +57,11 @@ mod platform {
     use std::mem::MaybeUninit;
     pub(super) use std::os::unix::process::parent_id;
 
-    use libc::{PROC_PIDTBSDINFO, c_int, proc_bsdinfo, proc_pidinfo};
+    use libc::{PROC_PIDTBSDINFO, SZOMB, c_int, proc_bsdinfo, proc_pidinfo};
 
-    pub(super) fn started(id: u32) -> Option<u64> {
+    use super::ProcessStatus;
+
+    pub(super) fn status(id: u32) -> Option<ProcessStatus> {
         let mut info = MaybeUninit::<proc_bsdinfo>::uninit();
         let (size, buffer) = (size_of_val(&info) as c_int, info.as_mut_ptr().cast());
         // SAFETY: the call writes at most `size` bytes, and `info` is read only if it wrote them all.
@@ -52,7 +69,10 @@ mod platform {
             let written = proc_pidinfo(id as c_int, PROC_PIDTBSDINFO, 0, buffer, size);
             (written == size).then(|| info.assume_init())?
         };
-        Some(info.pbi_start_tvsec * 1_000_000 + info.pbi_start_tvusec)
+        Some(ProcessStatus {
+            started: info.pbi_start_tvsec * 1_000_000 + info.pbi_start_tvusec,
+            has_ended: info.pbi_status == SZOMB,
+        })
     }
 }
 
@@ -66,11 +86,13 @@ mod platform {
     use std::ptr;
 
     use windows_sys::Wdk::System::Threading::{NtQueryInformationProcess, ProcessBasicInformation};
-    use windows_sys::Win32::Foundation::FILETIME;
+    use windows_sys::Win32::Foundation::{FILETIME, WAIT_OBJECT_0};
     use windows_sys::Win32::System::Threading::{
         GetCurrentProcess, GetProcessTimes, OpenProcess, PROCESS_BASIC_INFORMATION,
-        PROCESS_QUERY_LIMITED_INFORMATION,
+        PROCESS_QUERY_LIMITED_INFORMATION, PROCESS_SYNCHRONIZE, WaitForSingleObject,
     };
+
+    use super::ProcessStatus;
 
     pub(super) fn parent_id() -> u32 {
         let mut info = PROCESS_BASIC_INFORMATION::default();
@@ -83,18 +105,22 @@ mod platform {
         info.InheritedFromUniqueProcessId as u32
     }
 
-    pub(super) fn started(id: u32) -> Option<u64> {
+    pub(super) fn status(id: u32) -> Option<ProcessStatus> {
+        let access = PROCESS_QUERY_LIMITED_INFORMATION | PROCESS_SYNCHRONIZE;
         // SAFETY: the call gives null, or a handle that nothing else owns.
-        let process = unsafe {
-            HandleOrNull::from_raw_handle(OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION, 0, id))
-        };
+        let process = unsafe { HandleOrNull::from_raw_handle(OpenProcess(access, 0, id)) };
         let process = OwnedHandle::try_from(process).ok()?;
         let mut times = [FILETIME::default(); 4];
         let [created, exited, kernel, user] = &mut times;
         // SAFETY: the handle is open, and each pointer is to a `FILETIME`.
         let ok = unsafe { GetProcessTimes(process.as_raw_handle(), created, exited, kernel, user) };
         let (high, low) = (times[0].dwHighDateTime, times[0].dwLowDateTime);
-        (ok != 0).then_some(u64::from(high) << 32 | u64::from(low))
+        // SAFETY: the handle is open. With no time to wait, the call only looks.
+        let waited = unsafe { WaitForSingleObject(process.as_raw_handle(), 0) };
+        (ok != 0).then_some(ProcessStatus {
+            started: u64::from(high) << 32 | u64::from(low),
+            has_ended: waited == WAIT_OBJECT_0,
+        })
     }
 }
 
@@ -104,14 +130,31 @@ mod platform {
         0
     }
 
-    pub(super) fn started(_id: u32) -> Option<u64> {
+    pub(super) fn status(_id: u32) -> Option<super::ProcessStatus> {
         None
     }
 }
 
 #[cfg(all(test, any(target_os = "linux", target_os = "macos", windows)))]
 mod tests {
+    use std::process::{Command, Stdio};
+    use std::time::Duration;
+    use std::{env, thread};
+
     use super::*;
+
+    #[test]
+    fn a_process_that_has_ended_is_not_running_while_it_is_still_listed() {
+        let mut command = Command::new(env::current_exe().unwrap());
+        let mut child = command.arg("--list").stdout(Stdio::null()).spawn().unwrap();
+        let process = identify(child.id());
+        let has_ended = (0..3000).any(|_| {
+            thread::sleep(Duration::from_millis(10));
+            !is_running(process)
+        });
+        child.wait().unwrap();
+        assert!(has_ended);
+    }
 
     #[test]
     fn a_process_is_told_from_an_earlier_one_of_its_id() {
