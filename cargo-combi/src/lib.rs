@@ -15,9 +15,9 @@ mod tables;
 mod terminal;
 mod verdict;
 
-use std::env;
 use std::ffi::OsString;
 use std::process::ExitCode;
+use std::{env, panic, thread};
 
 use clap::Parser;
 
@@ -25,8 +25,19 @@ use crate::commands::Command;
 use crate::terminal::output;
 use crate::verdict::Verdict;
 
+/// The parsers of models and of Rust recurse, and a debug build of them needs more than the 1 MB
+/// that Windows gives the main thread. So the command runs on a thread of its own.
+const STACK_BYTES: usize = 16 << 20;
+
 /// Runs the command with this process's arguments.
 pub fn main() -> ExitCode {
+    let builder = thread::Builder::new().name("cargo-combi".to_owned());
+    let worker = builder.stack_size(STACK_BYTES).spawn(run);
+    let result = worker.expect("the system can start a thread").join();
+    result.unwrap_or_else(|payload| panic::resume_unwind(payload))
+}
+
+fn run() -> ExitCode {
     if cargo::print_launch_if_asked() {
         return ExitCode::SUCCESS;
     }

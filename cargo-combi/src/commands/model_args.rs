@@ -42,7 +42,7 @@ pub(crate) struct Loaded {
     pub(crate) space: Space,
     /// The text that the spans in `file` refer to.
     pub(crate) source: Rc<SourceFile>,
-    pub(crate) labelled: LabelledModel<Place>,
+    pub(crate) labelled: LabelledModel<ConstraintPlace>,
 }
 
 impl ModelArgs {
@@ -60,7 +60,7 @@ impl ModelArgs {
         }
 
         let source = Rc::new(source);
-        let place = |index| Place {
+        let place = |index| ConstraintPlace {
             source: Rc::clone(&source),
             span: file.constraints.get(index).cloned(),
         };
@@ -131,14 +131,14 @@ fn mention_constraints_beside(model: &Path) {
     }
 }
 
-/// Where a constraint was written. It is shown only in errors, so the line is found only then.
-pub(crate) struct Place {
+/// Where a constraint was written. Finding its line takes time, so that waits until an error shows it.
+pub(crate) struct ConstraintPlace {
     source: Rc<SourceFile>,
-    /// `None` for the rule about negative values, which nobody wrote.
+    /// `None` for the constraint that combi adds itself, of one negative value to a row.
     span: Option<Range<usize>>,
 }
 
-impl fmt::Display for Place {
+impl fmt::Display for ConstraintPlace {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.span {
             Some(span) => f.write_str(&self.source.excerpt(span.clone())),

@@ -26,10 +26,10 @@ pub(crate) struct PlanArgs {
     /// How long to search; `thorough` uses up to 8 cores
     #[arg(long, default_value = "normal", value_parser = choice::<Effort>(Effort::NAMES))]
     effort: Effort,
-    /// Chooses among plans of about the same worth
+    /// Another seed gives another plan of about the same coverage
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// Cover what rounds 0 to R-1 missed; a CI run number makes coverage add up
+    /// Cover what the plans of rounds 0 to R-1 missed; give CI's run number, and coverage adds up
     #[arg(long, value_name = "R")]
     round: Option<u64>,
 }

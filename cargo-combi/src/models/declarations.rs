@@ -19,14 +19,14 @@ pub(super) const LOOKALIKE_MARKS: [char; 6] = ['，', '、', '､', '،', '：',
 const MOST_GROUPS: usize = 1000;
 
 #[derive(Clone)]
-pub(super) struct Value<'a> {
+pub(super) struct DeclaredValue<'a> {
     pub(super) name: &'a str,
     pub(super) aliases: Vec<&'a str>,
     pub(super) weight: Option<f64>,
     pub(super) is_negative: bool,
 }
 
-impl<'a> Value<'a> {
+impl<'a> DeclaredValue<'a> {
     pub(super) fn plain(name: &'a str) -> Self {
         Self {
             name,
@@ -37,14 +37,14 @@ impl<'a> Value<'a> {
     }
 }
 
-pub(super) struct Parameter<'a> {
+pub(super) struct DeclaredParameter<'a> {
     pub(super) name: &'a str,
-    pub(super) values: Vec<Value<'a>>,
+    pub(super) values: Vec<DeclaredValue<'a>>,
 }
 
 pub(super) struct Declarations<'a> {
     format: Format,
-    pub(super) parameters: Vec<Parameter<'a>>,
+    pub(super) parameters: Vec<DeclaredParameter<'a>>,
     pub(super) notes: Vec<String>,
     by_name: HashMap<String, usize>,
     /// How many values and aliases have been declared.
@@ -69,7 +69,7 @@ impl<'a> Declarations<'a> {
         self.by_name.get(&self.key(name)).copied()
     }
 
-    /// The same for a name that was written `at` some place, and must be known.
+    /// Like [`find`](Self::find), but an unknown name is an error that points `at` it.
     pub(super) fn look_up(&self, name: &str, at: Spanned<'_>) -> Result<usize, ReadError> {
         self.find(name).ok_or_else(|| {
             let hint = suggestion(name, self.parameters.iter().map(|parameter| parameter.name));
@@ -92,8 +92,12 @@ impl<'a> Declarations<'a> {
         }
     }
 
-    /// Counts a value, which is written `at` some place, against the limits.
-    pub(super) fn count(&mut self, value: &Value<'_>, at: Spanned<'_>) -> Result<(), ReadError> {
+    /// Counts a value against the limits. An error points `at` it.
+    pub(super) fn count(
+        &mut self,
+        value: &DeclaredValue<'_>,
+        at: Spanned<'_>,
+    ) -> Result<(), ReadError> {
         if value
             .aliases
             .iter()
@@ -111,8 +115,8 @@ impl<'a> Declarations<'a> {
     pub(super) fn add(
         &mut self,
         name: Spanned<'a>,
-        mut values: Vec<Value<'a>>,
-    ) -> Result<&Parameter<'a>, ReadError> {
+        mut values: Vec<DeclaredValue<'a>>,
+    ) -> Result<&DeclaredParameter<'a>, ReadError> {
         let shown = quoted(name.as_str());
         if name.is_empty() {
             return Err(name.error("expected a parameter's name"));
@@ -142,7 +146,7 @@ impl<'a> Declarations<'a> {
             ));
         }
         let name = name.as_str();
-        self.parameters.push(Parameter { name, values });
+        self.parameters.push(DeclaredParameter { name, values });
         Ok(&self.parameters[self.parameters.len() - 1])
     }
 
@@ -151,7 +155,7 @@ impl<'a> Declarations<'a> {
         if self.parameters.is_empty() {
             return Err(whole.take(0).error("the model declares no parameters"));
         }
-        let factor = |parameter: &Parameter<'_>| {
+        let factor = |parameter: &DeclaredParameter<'_>| {
             let labels = parameter
                 .values
                 .iter()
@@ -187,7 +191,7 @@ impl<'a> Declarations<'a> {
         let mut factors = members.iter().map(find).collect::<Result<Vec<_>, _>>()?;
         factors.sort_unstable();
         factors.dedup();
-        // With no strength of its own, a group asks for nothing that the model does not.
+        // A group with no strength has the model's, so the model already covers all of it.
         let Some(written) = strength else {
             return Ok(file);
         };
@@ -207,7 +211,7 @@ impl<'a> Declarations<'a> {
         Ok(file)
     }
 
-    fn label(&self, value: &Value<'_>, name: &str) -> String {
+    fn label(&self, value: &DeclaredValue<'_>, name: &str) -> String {
         let is_marked = value.is_negative && self.format == Format::Pict;
         format!("{}{name}", if is_marked { "~" } else { "" })
     }
@@ -242,7 +246,7 @@ impl<'a> Declarations<'a> {
     }
 }
 
-/// Refuses a model that has grown past the limit `at` some place.
+/// Refuses a model with too many values. The error points `at` what took it past the limit.
 pub(super) fn check_size(values: usize, at: Spanned<'_>) -> Result<(), ReadError> {
     if values > Limits::VALUES {
         let limit = Limits::VALUES;

@@ -41,7 +41,7 @@ pub struct ModelFile {
     pub test_set: Table,
     /// What the user should know about how the file was read.
     pub notes: Vec<String>,
-    /// Further labels that take turns with a value's own.
+    /// A value's other names, as in PICT's `mac | macos`. The output uses each in turn.
     pub(super) aliases: Vec<(Cell, String)>,
     /// The values that are invalid inputs, in rising order.
     pub negatives: Vec<Cell>,
@@ -75,8 +75,9 @@ impl ModelFile {
         by_factor.map(condition).collect()
     }
 
-    /// Allows a row one negative value at most, and lets such a row earn only the tuples that hold
-    /// it. An invalid input is expected to stop a test before the other values matter.
+    /// Allows a row one negative value at most, and counts such a row only for the combinations
+    /// that include it. A negative value is an invalid input, which is expected to stop a test
+    /// before the other values matter.
     pub(super) fn isolate_negatives(mut self) -> Self {
         let conditions = self.negative_conditions();
         if conditions.len() > 1 {

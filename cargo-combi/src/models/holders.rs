@@ -1,4 +1,5 @@
-//! Which rows hold each value, for asking quickly whether any holds a tuple.
+//! An index of which rows hold each value. The rows that hold a combination of values are the
+//! intersection of its values' sets.
 
 use combi_core::Cell;
 use fixedbitset::FixedBitSet;
@@ -57,7 +58,8 @@ impl RowsByValue {
             .any(|rows| rows != 0)
     }
 
-    /// Whether the rows `among` hold every choice of `size` of `cells`, but for the factor `skipped`.
+    /// Whether each choice of `size` of `cells` is held by one of the rows `among`. The cell of the
+    /// factor `skipped` is never chosen.
     pub(crate) fn hold_all_extensions(
         &self,
         among: &FixedBitSet,

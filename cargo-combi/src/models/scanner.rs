@@ -9,7 +9,8 @@ use super::spanned::{Spanned, is_line_break};
 /// How many values all the comparisons of one file may look at.
 const MAX_WORK: usize = 100_000_000;
 
-/// How deep a constraint may nest. One parenthesis can stand for two levels of the tree.
+/// How deep a constraint may nest. `(a AND b OR c)` takes two levels of a [`Constraint`] for one
+/// parenthesis, so this is half of that type's limit.
 const MAX_DEPTH: usize = Constraint::MAX_DEPTH / 2;
 
 pub(super) const SUMS: [(&str, Operator); 2] = [("+", Operator::Add), ("-", Operator::Sub)];
@@ -38,7 +39,7 @@ impl<'a> Scanner<'a> {
         scanner
     }
 
-    /// Goes on to another text of the same file.
+    /// Starts on the file's next constraint. The work counted so far stays.
     pub(super) fn restart(&mut self, text: Spanned<'a>) {
         *self = Self {
             work: self.work,

@@ -29,8 +29,8 @@ impl<'a> Spanned<'a> {
         }
     }
 
-    /// What this stands for once its escapes are undone. Every part of that has all of this as its
-    /// span.
+    /// The decoded `text` of this, such as `a < b` for XML's `a &lt; b`. Positions in it no longer
+    /// match the file, so an error in any part of it points at the whole of this.
     pub(super) fn standing_for(self, text: &'a str) -> Self {
         Self {
             text,

@@ -61,7 +61,7 @@ impl SourceFile {
             let columns: Vec<String> = table.ignored_columns.iter().map(|c| quoted(c)).collect();
             let columns = wording::list(&columns, 8);
             output::note(format!(
-                "{name}: these columns are not factors, and play no part: {columns}"
+                "{name}: ignoring these columns, which are not factors: {columns}"
             ));
         }
         if table.dropped_values > 0 {

@@ -17,13 +17,14 @@ fn figures<'a>(table: &'a str, algorithm: &str) -> Vec<&'a str> {
 
 #[test]
 fn every_algorithm_gets_a_line_and_a_box_at_every_budget() {
-    let folder = Folder::with(&[("a<b&c.txt", "os: linux, mac\ncpu: x86, arm\ntls: on, off\n")]);
-    let finished = folder.run("compare a<b&c.txt --budgets 1,complete --runs 3");
+    // Of the signs that SVG must escape, Windows allows only `&` in the name of a file.
+    let folder = Folder::with(&[("a&b.txt", "os: linux, mac\ncpu: x86, arm\ntls: on, off\n")]);
+    let finished = folder.run("compare a&b.txt --budgets 1,complete --runs 3");
     let finished = finished.exits(0).says("combi-compare.svg");
     assert!(finished.stdout.starts_with("12 pairs, 3 runs"));
 
     let plot = folder.read("combi-compare.svg");
-    assert!(plot.contains("<title>a&lt;b&amp;c.txt: 12 pairs, 3 runs</title>"));
+    assert!(plot.contains("<title>a&amp;b.txt: 12 pairs, 3 runs</title>"));
     assert_eq!(
         plot.matches("<g stroke=").count(),
         2 * Algorithm::NAMES.len()

@@ -376,3 +376,25 @@ fn a_closed_pipe_is_no_error() {
             .success()
     );
 }
+
+/// Windows gives the main thread 1 MB. Here `ulimit` gives it less still, as Windows's frames are larger.
+#[test]
+#[cfg(unix)]
+fn the_deepest_constraints_are_read_whatever_the_main_thread_s_stack() {
+    let nested = |inner: &str| format!("{}{inner}{}", "(".repeat(97), ")".repeat(97));
+    let acts = "[Parameter]\nA (int) : 1, 2\nB (int) : 1, 2\n[Constraint]\n";
+    let pict = "A: 1, 2\nB: 1, 2\n";
+    for model in [
+        format!("{acts}{}", nested("A = 1")),
+        format!("{pict}{};", nested("[A] = 1")),
+        format!("{pict}{} = 1;", nested("[A]")),
+    ] {
+        let folder = Folder::with(&[("model.txt", &model)]);
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", r#"ulimit -s 256 && exec "$0" generate "$1""#]);
+        shell.arg(env!("CARGO_BIN_EXE_cargo-combi"));
+        crate::run::Finished::of(shell.arg(folder.path("model.txt")))
+            .exits(0)
+            .says("2 of 2 pairs");
+    }
+}

@@ -1,4 +1,4 @@
-//! The ways in which people and spreadsheets respell a name without meaning another.
+//! Recognising a name that a person or a spreadsheet has spelt differently, such as `LZ4` for `lz4`.
 
 /// `text` without the spaces and quotation marks around it, and in lower case.
 pub(crate) fn folded(text: &str) -> String {
@@ -43,7 +43,10 @@ pub(crate) fn possible_numbers(text: &str) -> Vec<String> {
             && groups[1..].iter().all(|group| group.len() == 3);
         let point = if fraction.is_empty() { "" } else { "." };
         let number = format!("{}{point}{fraction}", groups.concat());
-        plain_number(&number).filter(|_| groups.len() == 1 || is_grouped)
+        if groups.len() > 1 && !is_grouped {
+            return None;
+        }
+        plain_number(&number)
     };
     [('.', ','), (',', '.')]
         .into_iter()

@@ -57,7 +57,7 @@ pub(crate) struct Args {
     /// The number of random rows for `greedy_bca` and `random` [default: from --delta]
     #[arg(long, value_name = "ROWS", value_parser = pool_of_size)]
     pool: Option<Pool>,
-    /// The chance that may remain of the pool lacking a tuple [default: 2^-30]
+    /// Make the pool so large that it lacks a combination with at most this chance [default: 2^-30]
     #[arg(long, value_name = "CHANCE", value_parser = pool_of_delta, conflicts_with = "pool")]
     delta: Option<Pool>,
     /// Where to write the box plots, as SVG
@@ -74,10 +74,13 @@ pub(crate) fn run(args: Args) -> Result<Verdict> {
     }
     let loaded = args.model.load()?;
     if loaded.space.scopes().len() > 1 {
-        output::note("the plans also serve the model's groups, whose tuples are not counted here");
+        output::note(
+            "the plans also cover the model's groups, but the table counts only the model's own combinations",
+        );
     }
     let mut options = Options::default();
-    (options.effort, options.seed) = (args.effort, args.seed);
+    options.effort = args.effort;
+    options.seed = args.seed;
     options.pool = args.pool.or(args.delta).unwrap_or_default();
     let algorithms = match args.algorithms.as_slice() {
         [] => Algorithm::NAMES.iter().flat_map(|it| it.parse()).collect(),

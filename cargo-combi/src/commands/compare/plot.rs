@@ -64,7 +64,7 @@ fn panel(study: &Study, budget: usize, is_labelled: bool) -> Markup {
         .map(|it| spread(&it.runs[budget]))
         .collect();
     let is_percent = matches!(study.budgets[budget], Budget::Rows(_));
-    let axis = Axis::around(&spreads, if is_percent { 0.001 } else { 1.0 });
+    let axis = PlotAxis::around(&spreads, if is_percent { 0.001 } else { 1.0 });
     let height = spreads.len() * LANE_HEIGHT;
     html! {
         text x=(PANEL_WIDTH / 2) y="-10" text-anchor="middle" font-weight="bold" { (title(study.budgets[budget])) }
@@ -114,13 +114,13 @@ fn five_numbers(mut figures: Vec<f64>) -> Option<[f64; 5]> {
 }
 
 /// A scale from one round number to another, in whole steps.
-struct Axis {
+struct PlotAxis {
     step: f64,
     first: i64,
     last: i64,
 }
 
-impl Axis {
+impl PlotAxis {
     const MOST_STEPS: f64 = 4.0;
 
     /// The scale that holds all of `spreads`, in steps no finer than `finest`.
@@ -162,7 +162,7 @@ impl Axis {
 
 #[cfg(test)]
 mod tests {
-    use super::{Axis, five_numbers};
+    use super::{PlotAxis, five_numbers};
 
     #[test]
     fn quartiles_fall_between_ranks() {
@@ -176,7 +176,7 @@ mod tests {
     #[test]
     fn an_axis_has_round_ends_that_hold_every_figure() {
         let labels = |least: f64, most: f64| {
-            let axis = Axis::around(&[None, Some([least, least, most, most, most])], 0.001);
+            let axis = PlotAxis::around(&[None, Some([least, least, most, most, most])], 0.001);
             axis.ticks()
                 .map(|it| axis.label(it))
                 .collect::<Vec<_>>()

@@ -10,13 +10,13 @@ use crate::terminal::{output, progress};
 
 pub(super) struct Study {
     pub(super) budgets: Vec<Budget>,
-    pub(super) entries: Vec<Entry>,
-    /// The strength and the number of feasible tuples. Nothing is counted as covered.
+    pub(super) entries: Vec<AlgorithmRuns>,
+    /// The coverage of no rows, which tells the strength and how much there is to cover.
     pub(super) whole: Coverage,
     runs: u16,
 }
 
-pub(super) struct Entry {
+pub(super) struct AlgorithmRuns {
     pub(super) algorithm: Algorithm,
     /// The runs at each budget. There are none where the algorithm refused.
     pub(super) runs: Vec<Vec<Measurement>>,
@@ -48,7 +48,8 @@ impl Study {
                 bar.set_message(task.clone());
                 let run = |number: u16| {
                     let mut options = options.clone();
-                    (options.algorithm, options.budget) = (algorithm, budget);
+                    options.algorithm = algorithm;
+                    options.budget = budget;
                     options.seed = options.seed.wrapping_add(number.into());
                     bar.inc(1);
                     Measurement::of(space, &options)
@@ -62,7 +63,7 @@ impl Study {
                     })
             };
             let runs = budgets.iter().map(at_budget).collect();
-            entries.push(Entry { algorithm, runs });
+            entries.push(AlgorithmRuns { algorithm, runs });
         }
         let mut results = entries.iter().flat_map(|entry| &entry.runs);
         ensure!(

@@ -13,27 +13,28 @@ use crate::tables::{self, Additions, Dialect};
 use crate::terminal::output;
 
 #[derive(clap::Args)]
-pub(super) struct Destination {
+pub(super) struct RowsDestination {
     /// How to write the rows [default: tsv, or what the name of the output file says]
     #[arg(long)]
-    format: Option<Format>,
+    format: Option<RowsFormat>,
     /// Write the rows to this file
     #[arg(long, value_name = "FILE")]
     pub(super) output: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Format {
+enum RowsFormat {
     Tsv,
     Csv,
     Json,
     Github,
 }
 
-impl Destination {
-    fn format(&self) -> Format {
-        let of_path = || Format::from_str(self.output.as_ref()?.extension()?.to_str()?, true).ok();
-        self.format.or_else(of_path).unwrap_or(Format::Tsv)
+impl RowsDestination {
+    fn format(&self) -> RowsFormat {
+        let of_path =
+            || RowsFormat::from_str(self.output.as_ref()?.extension()?.to_str()?, true).ok();
+        self.format.or_else(of_path).unwrap_or(RowsFormat::Tsv)
     }
 
     fn replaces(&self, file: &Path) -> bool {
@@ -45,14 +46,14 @@ impl Destination {
     /// Refuses to turn the `kept` file into something that is not a table.
     pub(super) fn check(&self, kept: Option<&Path>) -> Result<()> {
         ensure!(
-            matches!(self.format(), Format::Tsv | Format::Csv)
+            matches!(self.format(), RowsFormat::Tsv | RowsFormat::Csv)
                 || !kept.is_some_and(|it| self.replaces(it)),
             "refusing to replace the file of `--keep` with JSON, which it cannot read; name another"
         );
         Ok(())
     }
 
-    /// Writes `rows`. A file gets what the user added to the `kept` table as well.
+    /// Writes `rows`. An output file also gets the title and the notes of the `kept` table.
     pub(super) fn write(
         &self,
         model: &ModelFile,
@@ -62,23 +63,22 @@ impl Destination {
         let path = self.output.as_deref();
         let (names, shown) = model.rotate_aliases(rows);
         let mut dialect = match self.format() {
-            Format::Json => return output::deliver(path, &json_rows::array(&names, &shown)),
-            Format::Github => {
+            RowsFormat::Json => return output::deliver(path, &json_rows::array(&names, &shown)),
+            RowsFormat::Github => {
                 return output::deliver(path, &json_rows::github_matrix(&names, &shown)?);
             }
-            Format::Csv => Dialect::Csv,
-            Format::Tsv => Dialect::Tsv,
+            RowsFormat::Csv => Dialect::Csv,
+            RowsFormat::Tsv => Dialect::Tsv,
         };
         let Some((path, (kept_path, old))) = path.zip(kept) else {
             return output::deliver(path, &tables::render(&names, &shown, dialect));
         };
         if self.replaces(kept_path) {
             let present = Dialect::of_table(old).unwrap_or(dialect);
-            dialect = if self.format.is_some() {
-                dialect
-            } else {
-                present
-            };
+            if self.format.is_none() {
+                dialect = present;
+            }
+            // A file that is already right is not touched, so its layout stays as the user left it.
             if dialect == present && tables::holds_exactly(old, rows) {
                 return Ok(());
             }

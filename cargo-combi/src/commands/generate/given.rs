@@ -30,7 +30,8 @@ pub(super) struct GivenArgs {
 /// The given tables, kept so that the planner's errors can point into them.
 pub(super) struct Given<'a> {
     model: &'a Loaded,
-    /// For each pin, its file among `pin_files`, or `None` for the model's own, and its span.
+    /// Where each pin is written: the index of its file in `pin_files`, and its bytes there. A row
+    /// of an ACTS test set has no index, since it is in the model's file.
     pins: Vec<(Option<usize>, Range<usize>)>,
     pin_files: Vec<SourceFile>,
     candidates: Option<(SourceFile, Table)>,
@@ -38,7 +39,7 @@ pub(super) struct Given<'a> {
 }
 
 impl GivenArgs {
-    /// The files that the output may not replace. The kept one it may.
+    /// The files that the output may not replace, which are all but that of `--keep`.
     pub(super) fn read_only_files(&self) -> impl Iterator<Item = &PathBuf> {
         self.pin.iter().chain(&self.candidates)
     }

@@ -11,10 +11,11 @@ use crate::commands::model_args::ModelArgs;
 use crate::commands::plan_args::{self, PlanArgs};
 use crate::terminal::{interrupt, output};
 use crate::verdict::Verdict;
-use destination::Destination;
+use destination::RowsDestination;
 use given::GivenArgs;
 
-/// Counting this many tuples at the next strength adds little to the time that planning took.
+/// The summary also counts triples, say, beside pairs, if there are at most this many. That adds
+/// little to the time that planning took.
 const CHEAP_TUPLES: u64 = 250_000;
 
 const EXAMPLES: &str = "\
@@ -35,7 +36,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     model: ModelArgs,
     #[command(flatten)]
-    destination: Destination,
+    destination: RowsDestination,
     #[command(flatten)]
     plan: PlanArgs,
     #[command(flatten)]

@@ -18,7 +18,8 @@ use crate::terminal::source::SourceFile;
 use crate::verdict::Verdict;
 use suite::Suite;
 
-/// Counting this many tuples at the next strength takes a fraction of a second.
+/// The summary also counts triples, say, beside pairs, if there are at most this many. That takes a
+/// fraction of a second.
 const CHEAP_TUPLES: u64 = 2_000_000;
 
 const EXAMPLES: &str = "\
@@ -38,7 +39,7 @@ pub(crate) struct Args {
     model: ModelArgs,
     /// The suite: a CSV or TSV table with a column for each factor
     rows: Option<PathBuf>,
-    /// List at most this many missing tuples of the model, and of each group
+    /// List at most this many missing combinations of the model, and of each group
     #[arg(long, value_name = "N", default_value_t = 100)]
     missing: usize,
     /// Exit with 1 if the model, or any group, is covered less than this

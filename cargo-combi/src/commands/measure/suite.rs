@@ -18,7 +18,7 @@ pub(super) struct Suite<'a> {
     model: &'a Loaded,
     /// The cells that each row states.
     stated: Vec<Vec<Cell>>,
-    /// Each row with valid values in its open cells, and no negative one that it can do without.
+    /// Each row with its `*` cells filled in so that it is valid, avoiding negative values.
     pub(super) completed: Vec<Row>,
 }
 
@@ -66,7 +66,9 @@ impl<'a> Suite<'a> {
             invalid += 1;
             if invalid <= MOST_INVALID_ROWS_SHOWN {
                 let message = "this row is invalid: it breaks a constraint, so it covers nothing";
-                let constraint = model.labelled.quote(broken.filter(|_| is_whole).as_slice());
+                // With open cells, `broken` is only what our own guess at them broke.
+                let culprit = if is_whole { broken.as_slice() } else { &[] };
+                let constraint = model.labelled.quote(culprit);
                 output::warn(source.point(span.clone(), message) + &constraint);
             }
         }
@@ -83,7 +85,8 @@ impl<'a> Suite<'a> {
             .sum()
     }
 
-    /// What the stated cells cover of a scope, and the first `at_most` tuples that they miss.
+    /// What the rows cover of a scope, which is the whole model or one of its groups, and the first
+    /// `at_most` combinations that they miss.
     pub(super) fn measure(&self, scope: usize, at_most: usize) -> (Coverage, Vec<Vec<Cell>>) {
         let space = &self.model.space;
         let mut coverage = space.coverage(scope, &self.completed);
@@ -91,7 +94,8 @@ impl<'a> Suite<'a> {
             return (coverage, space.missing(scope, &self.completed, at_most));
         }
 
-        // A row with a negative value earns only the tuples that hold one.
+        // The count above includes the values that we filled in. Take away each combination that
+        // no row states itself. A row with a negative value counts only for combinations with one.
         let negatives = &self.model.file.negatives;
         let holders = RowsByValue::new(space.model().levels(), &self.stated);
         let (all, mut positive) = (holders.all(), FixedBitSet::with_capacity(self.stated.len()));

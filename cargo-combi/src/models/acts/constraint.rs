@@ -6,7 +6,7 @@ use combi_core::{Comparison, Constraint, Operator, Term};
 use combi_formats::ReadError;
 
 use super::operand::{Meaning, Operand, Types};
-use super::parameter::Kind;
+use super::parameter::ParameterKind;
 use crate::models::declarations::Declarations;
 use crate::models::file::ModelFile;
 use crate::models::scanner::{PRODUCTS, SUMS, Scanner};
@@ -22,22 +22,23 @@ const COMPARISONS: [(&str, Comparison); 7] = [
     (">", Comparison::Gt),
 ];
 
-/// How often a constraint may compare two conditions. Each time can double its size.
+/// How often a constraint may compare two conditions, as in `(A > 1) = (B > 1)`. Each time can
+/// double its size.
 const MOST_EQUIVALENCES: usize = 8;
 
-type Parsed<'a> = Result<Operand<'a>, ReadError>;
+type ParsedOperand<'a> = Result<Operand<'a>, ReadError>;
 
 pub(super) fn add_all(
     mut file: ModelFile,
     declarations: &Declarations<'_>,
-    kinds: &[Kind],
+    kinds: &[ParameterKind],
     lines: &[Spanned<'_>],
 ) -> Result<ModelFile, ReadError> {
     let Some(&first) = lines.first() else {
         return Ok(file);
     };
     let names = file.names.clone();
-    let mut parser = Parser {
+    let mut parser = ActsParser {
         scanner: Scanner::new(first),
         types: Types {
             names: &names,
@@ -52,7 +53,7 @@ pub(super) fn add_all(
     Ok(file)
 }
 
-struct Parser<'a> {
+struct ActsParser<'a> {
     scanner: Scanner<'a>,
     types: Types<'a>,
     equivalences: usize,
@@ -62,7 +63,7 @@ fn is_word_character(character: char) -> bool {
     character.is_alphanumeric() || matches!(character, '_' | '.')
 }
 
-impl<'a> Parser<'a> {
+impl<'a> ActsParser<'a> {
     fn constraint(&mut self, line: Spanned<'a>) -> Result<Constraint, ReadError> {
         let label = line
             .split_once(':')
@@ -81,7 +82,7 @@ impl<'a> Parser<'a> {
         Operand { meaning, written }
     }
 
-    fn implication(&mut self) -> Parsed<'a> {
+    fn implication(&mut self) -> ParsedOperand<'a> {
         let start = self.scanner.rest();
         let left = self.or()?;
         if !self.scanner.eat("=>") {
@@ -96,20 +97,20 @@ impl<'a> Parser<'a> {
         Ok(self.since(start, Meaning::Condition(implication)))
     }
 
-    fn or(&mut self) -> Parsed<'a> {
+    fn or(&mut self) -> ParsedOperand<'a> {
         self.joined("||", Self::and, Constraint::any)
     }
 
-    fn and(&mut self) -> Parsed<'a> {
+    fn and(&mut self) -> ParsedOperand<'a> {
         self.joined("&&", Self::comparison, Constraint::all)
     }
 
     fn joined(
         &mut self,
         by: &str,
-        item: fn(&mut Self) -> Parsed<'a>,
+        item: fn(&mut Self) -> ParsedOperand<'a>,
         join: fn(Vec<Constraint>) -> Constraint,
-    ) -> Parsed<'a> {
+    ) -> ParsedOperand<'a> {
         let start = self.scanner.rest();
         let first = item(self)?;
         if !self.scanner.sees(by) {
@@ -123,7 +124,7 @@ impl<'a> Parser<'a> {
         Ok(self.since(start, Meaning::Condition(join(items))))
     }
 
-    fn comparison(&mut self) -> Parsed<'a> {
+    fn comparison(&mut self) -> ParsedOperand<'a> {
         let start = self.scanner.rest();
         let left = self.sum()?;
         if self.scanner.sees("=>") {
@@ -162,19 +163,19 @@ impl<'a> Parser<'a> {
             .charge(level(left).saturating_mul(level(right)))
     }
 
-    fn sum(&mut self) -> Parsed<'a> {
+    fn sum(&mut self) -> ParsedOperand<'a> {
         self.arithmetic(&SUMS, Self::product)
     }
 
-    fn product(&mut self) -> Parsed<'a> {
+    fn product(&mut self) -> ParsedOperand<'a> {
         self.arithmetic(&PRODUCTS, Self::unary)
     }
 
     fn arithmetic(
         &mut self,
         operators: &[(&str, Operator)],
-        item: fn(&mut Self) -> Parsed<'a>,
-    ) -> Parsed<'a> {
+        item: fn(&mut Self) -> ParsedOperand<'a>,
+    ) -> ParsedOperand<'a> {
         let start = self.scanner.rest();
         let mut left = item(self)?;
         // Every operator puts all that came before it one level further down, so this depth is not
@@ -193,7 +194,7 @@ impl<'a> Parser<'a> {
         Ok(left)
     }
 
-    fn unary(&mut self) -> Parsed<'a> {
+    fn unary(&mut self) -> ParsedOperand<'a> {
         let start = self.scanner.rest();
         self.scanner.descend()?;
         let meaning = if self.scanner.eat("!") {

@@ -1,10 +1,13 @@
-//! What the parts of an ACTS constraint mean, which depends on what they stand beside.
+//! What the parts of an ACTS constraint mean.
+//!
+//! That depends on their neighbours: `disk` is a value in `Store = disk`, and a misspelt parameter
+//! in `disk > 4`.
 
 use combi_core::{Comparison, Constraint, Term};
 use combi_formats::text::wording::quoted;
 use combi_formats::{Names, ReadError};
 
-use super::parameter::{Kind, boolean};
+use super::parameter::{ParameterKind, boolean};
 use crate::models::declarations::Declarations;
 use crate::models::spanned::Spanned;
 
@@ -27,7 +30,7 @@ pub(super) enum Meaning<'a> {
 pub(super) struct Types<'a> {
     pub(super) declarations: &'a Declarations<'a>,
     pub(super) names: &'a Names,
-    pub(super) kinds: &'a [Kind],
+    pub(super) kinds: &'a [ParameterKind],
 }
 
 impl Types<'_> {
@@ -42,7 +45,7 @@ impl Types<'_> {
             .parameter(&operand)?
             .map(|factor| (factor, &self.kinds[factor]))
         {
-            Some((factor, Kind::Boolean(truths))) => Ok(Constraint::one_of(
+            Some((factor, ParameterKind::Boolean(truths))) => Ok(Constraint::one_of(
                 factor,
                 (0..truths.len()).filter(|&v| truths[v]),
             )),
@@ -58,7 +61,7 @@ impl Types<'_> {
             .parameter(&operand)?
             .map(|factor| (factor, &self.kinds[factor]))
         {
-            Some((factor, Kind::Int(numbers))) => Ok(Term::Factor {
+            Some((factor, ParameterKind::Int(numbers))) => Ok(Term::Factor {
                 factor,
                 numbers: numbers.clone(),
             }),
@@ -77,7 +80,8 @@ impl Types<'_> {
         }
     }
 
-    /// Whether an equality with `operand` compares truths, and so holds both sides twice.
+    /// Whether `operand` is itself a condition, such as `(A > 1)`. An equality of two conditions is
+    /// written as "if left then right, else not right", which doubles its size.
     pub(super) fn is_compound(operand: &Operand<'_>) -> bool {
         matches!(operand.meaning, Meaning::Condition(_))
     }
@@ -90,7 +94,8 @@ impl Types<'_> {
         if Self::is_compound(&left) || Self::is_compound(&right) {
             return self.equivalent(left, right);
         }
-        // A word is a parameter misspelt unless there is a parameter for it to be a value of.
+        // Put the parameter on the left, so that a bare word on the right is read as its value.
+        // With no parameter, put the word there, so that it is reported as an unknown one.
         let (left, right) = match (&left.meaning, &right.meaning) {
             (Meaning::Parameter(_), _)
             | (Meaning::Word(_), Meaning::Text(_) | Meaning::Word(_)) => (left, right),
@@ -100,19 +105,23 @@ impl Types<'_> {
         let Some(factor) = self.parameter(&left)? else {
             return self.ordered(left, Comparison::Eq, right);
         };
-        let is_enum = |factor: usize| matches!(self.kinds[factor], Kind::Enum);
+        let is_enum = |factor: usize| matches!(self.kinds[factor], ParameterKind::Enum);
         match (&self.kinds[factor], &right.meaning) {
             (_, Meaning::Text(label)) => self.has_value(factor, label, right.written),
             (_, Meaning::Number(Term::Constant(number))) => {
                 self.has_value(factor, &number.to_string(), right.written)
             }
-            (Kind::Boolean(_), _) => self.equivalent(left, right),
-            (Kind::Int(_), _) => self.ordered(left, Comparison::Eq, right),
-            (Kind::Enum, Meaning::Word(word)) => self.has_value(factor, word, right.written),
-            (Kind::Enum, &Meaning::Parameter(other)) if is_enum(other) => self
+            (ParameterKind::Boolean(_), _) => self.equivalent(left, right),
+            (ParameterKind::Int(_), _) => self.ordered(left, Comparison::Eq, right),
+            (ParameterKind::Enum, Meaning::Word(word)) => {
+                self.has_value(factor, word, right.written)
+            }
+            (ParameterKind::Enum, &Meaning::Parameter(other)) if is_enum(other) => self
                 .same_label(factor, other)
                 .map_err(|error| right.written.error(error)),
-            (Kind::Enum, _) => Err(mismatch(&right, "a value in quotes or an enum parameter")),
+            (ParameterKind::Enum, _) => {
+                Err(mismatch(&right, "a value in quotes or an enum parameter"))
+            }
         }
     }
 

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use combi_formats::text::wording::quoted;
 use combi_formats::{ReadError, suggestion};
 
-use crate::models::declarations::{Declarations, Value};
+use crate::models::declarations::{Declarations, DeclaredValue};
 use crate::models::spanned::Spanned;
 
 /// A parameter's type, as declared.
@@ -43,7 +43,7 @@ impl Type {
 }
 
 /// A parameter's type, with what each of its values means to constraints.
-pub(super) enum Kind {
+pub(super) enum ParameterKind {
     Enum,
     Int(Vec<i128>),
     Boolean(Vec<bool>),
@@ -55,7 +55,7 @@ pub(super) fn declare<'a>(
     valid: impl Iterator<Item = Spanned<'a>>,
     invalid: impl Iterator<Item = Spanned<'a>>,
     declarations: &mut Declarations<'a>,
-) -> Result<Kind, ReadError> {
+) -> Result<ParameterKind, ReadError> {
     let valid = valid.map(|written| (written, false));
     let invalid = invalid
         .filter(|it| !it.is_empty())
@@ -63,9 +63,9 @@ pub(super) fn declare<'a>(
     let (mut values, mut seen) = (Vec::new(), HashMap::new());
     for (written, is_negative) in valid.chain(invalid) {
         value_type.check(written)?;
-        let value = Value {
+        let value = DeclaredValue {
             is_negative,
-            ..Value::plain(written.as_str())
+            ..DeclaredValue::plain(written.as_str())
         };
         if *seen.entry(value.name).or_insert(is_negative) != is_negative {
             return Err(written.error("this value is listed as both valid and invalid"));
@@ -77,9 +77,9 @@ pub(super) fn declare<'a>(
     let declared = declarations.add(name, values)?.values.iter();
     let labels = declared.map(|value| value.name);
     Ok(match value_type {
-        Type::Enum => Kind::Enum,
-        Type::Int => Kind::Int(labels.filter_map(|label| label.parse().ok()).collect()),
-        Type::Boolean => Kind::Boolean(labels.filter_map(boolean).collect()),
+        Type::Enum => ParameterKind::Enum,
+        Type::Int => ParameterKind::Int(labels.filter_map(|label| label.parse().ok()).collect()),
+        Type::Boolean => ParameterKind::Boolean(labels.filter_map(boolean).collect()),
     })
 }
 

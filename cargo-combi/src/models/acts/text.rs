@@ -5,7 +5,7 @@ use combi_formats::text::wording::quoted;
 use combi_formats::{Names, ReadError, suggestion};
 
 use super::constraint;
-use super::parameter::{self, Kind, Type};
+use super::parameter::{self, ParameterKind, Type};
 use crate::models::declarations::Declarations;
 use crate::models::file::{Format, ModelFile};
 use crate::models::spanned::Spanned;
@@ -43,7 +43,10 @@ pub(in crate::models) fn read(text: Spanned<'_>) -> Result<ModelFile, ReadError>
 }
 
 /// `Name (enum) : a, [base], c ; invalid`.
-fn declare<'a>(line: Spanned<'a>, declarations: &mut Declarations<'a>) -> Result<Kind, ReadError> {
+fn declare<'a>(
+    line: Spanned<'a>,
+    declarations: &mut Declarations<'a>,
+) -> Result<ParameterKind, ReadError> {
     let expected = || line.error("expected a parameter, such as `Name (enum) : value, value`");
     let (head, list) = line.split_once(':').ok_or_else(expected)?;
     let (name, _) = head.split_once('(').ok_or_else(expected)?;
@@ -128,7 +131,8 @@ fn test_set(lines: &[Spanned<'_>], names: &Names) -> Result<Table, ReadError> {
     let Some(first) = lines.first() else {
         return Ok(Table::default());
     };
-    // The table's reader sees these lines alone, but where they stand in the file.
+    // Give the table's reader only these lines, but at their offsets in the file, with line breaks
+    // as padding. The spans in its errors then fit the file.
     let file = first.file();
     let mut alone = String::with_capacity(file.len());
     for line in lines {

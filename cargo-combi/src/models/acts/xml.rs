@@ -9,7 +9,7 @@ use combi_formats::{Names, ReadError};
 use roxmltree::{Document, Node};
 
 use super::constraint;
-use super::parameter::{self, Kind, Type};
+use super::parameter::{self, ParameterKind, Type};
 use crate::models::declarations::Declarations;
 use crate::models::file::{Format, ModelFile};
 use crate::models::spanned::Spanned;
@@ -92,7 +92,7 @@ fn malformed(text: Spanned<'_>, error: &roxmltree::Error) -> ReadError {
 fn declare<'a>(
     element: Element<'a>,
     declarations: &mut Declarations<'a>,
-) -> Result<Kind, ReadError> {
+) -> Result<ParameterKind, ReadError> {
     let written_type = element.attribute("type")?;
     let value_type = match written_type.as_str() {
         "0" => Type::Int,

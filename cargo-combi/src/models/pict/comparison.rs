@@ -7,7 +7,7 @@ use combi_formats::text::wording::quoted;
 use combi_formats::{ReadError, suggestion};
 
 use super::{pattern, versions};
-use crate::models::declarations::{Parameter, upper_case};
+use crate::models::declarations::{DeclaredParameter, upper_case};
 use crate::models::spanned::Spanned;
 
 #[derive(PartialEq, PartialOrd)]
@@ -30,9 +30,11 @@ impl Datum {
         else {
             return text.parse().ok().map(Self::Number);
         };
-        let size = u128::from_str_radix(digits, 16)
-            .ok()
-            .filter(|_| !digits.starts_with('+'))? as f64;
+        // Rust's parser would take a second sign, as in `0x+1`.
+        if digits.starts_with('+') {
+            return None;
+        }
+        let size = u128::from_str_radix(digits, 16).ok()? as f64;
         Some(Self::Number(if text.starts_with('-') {
             -size
         } else {
@@ -79,16 +81,16 @@ impl Relation {
 }
 
 /// A parameter as constraints see it: by the first name of each value.
-pub(super) struct Domain<'a> {
+pub(super) struct ParameterData<'a> {
     pub(super) factor: usize,
     is_versions: bool,
-    parameter: &'a Parameter<'a>,
+    parameter: &'a DeclaredParameter<'a>,
     pub(super) data: Vec<Datum>,
 }
 
-impl<'a> Domain<'a> {
+impl<'a> ParameterData<'a> {
     /// A parameter is numeric only if all its values are.
-    pub(super) fn new(factor: usize, parameter: &'a Parameter<'a>) -> Self {
+    pub(super) fn new(factor: usize, parameter: &'a DeclaredParameter<'a>) -> Self {
         let names = || parameter.values.iter().map(|value| value.name);
         let numbers: Option<Vec<Datum>> = names().map(Datum::number).collect();
         Self {
@@ -142,8 +144,8 @@ impl<'a> Domain<'a> {
         names.zip(&self.data).collect()
     }
 
-    /// A note, if the values look like versions and one relates to one of `others` otherwise than a
-    /// version would.
+    /// A note, if the values look like versions and a comparison with one of `others` gives the
+    /// wrong answer for versions. As numbers, `3.10` is less than `3.9`.
     pub(super) fn misorders_versions(
         &self,
         relation: Relation,
@@ -193,8 +195,8 @@ impl<'a> Domain<'a> {
         Err(at.error(format!("{} {problem}", quoted(self.parameter.name))))
     }
 
-    /// Refuses a literal that names no value. One that names an alias gets a note, since PICT
-    /// gives it a meaning, if a surprising one.
+    /// Refuses a literal that names no value. One that names an alias gets only a note: PICT
+    /// accepts it, and takes it to match nothing.
     pub(super) fn check_named(
         &self,
         literal: &Datum,

@@ -14,8 +14,8 @@ use combi_core::{Comparison, Constraint};
 use combi_formats::ReadError;
 
 use super::arithmetic;
-use super::comparison::{Datum, Domain, Relation};
-use super::expression::{Expression, Form, Reader};
+use super::comparison::{Datum, ParameterData, Relation};
+use super::expression::{Expression, ExpressionReader, Form};
 use crate::models::declarations::Declarations;
 use crate::models::file::ModelFile;
 use crate::models::scanner::Scanner;
@@ -54,11 +54,11 @@ pub(super) fn add_all(
     text: Spanned<'_>,
 ) -> Parsed<ModelFile> {
     let parameters = declarations.parameters.iter().enumerate();
-    let domains: Vec<Domain<'_>> = parameters
-        .map(|(f, parameter)| Domain::new(f, parameter))
+    let domains: Vec<ParameterData<'_>> = parameters
+        .map(|(f, parameter)| ParameterData::new(f, parameter))
         .collect();
-    let mut parser = Parser {
-        reader: Reader {
+    let mut parser = PictParser {
+        reader: ExpressionReader {
             scanner: Scanner::new(text),
             declarations,
             domains: &domains,
@@ -90,12 +90,12 @@ fn misplaced(start: Spanned<'_>) -> Option<ReadError> {
     }
 }
 
-struct Parser<'a> {
-    reader: Reader<'a>,
+struct PictParser<'a> {
+    reader: ExpressionReader<'a>,
     notes: BTreeSet<String>,
 }
 
-impl<'a> Parser<'a> {
+impl<'a> PictParser<'a> {
     fn constraint(&mut self) -> Parsed {
         let constraint = if self.reader.scanner.eat("IF") {
             self.conditional()?
@@ -179,7 +179,9 @@ impl<'a> Parser<'a> {
         self.reader
             .scanner
             .charge(domains.iter().map(|domain| 10 + domain.data.len()).sum())?;
-        Ok(Constraint::any(domains.iter().map(Domain::is_negative)))
+        Ok(Constraint::any(
+            domains.iter().map(ParameterData::is_negative),
+        ))
     }
 
     fn term(&mut self) -> Parsed {

@@ -9,7 +9,7 @@
 use combi_core::Operator;
 use combi_formats::ReadError;
 
-use super::comparison::{Datum, Domain};
+use super::comparison::{Datum, ParameterData};
 use crate::models::declarations::Declarations;
 use crate::models::scanner::{PRODUCTS, SUMS, Scanner};
 use crate::models::spanned::{Spanned, is_line_break};
@@ -20,22 +20,22 @@ pub(super) struct Expression<'a> {
 }
 
 pub(super) enum Form<'a> {
-    Parameter(&'a Domain<'a>),
+    Parameter(&'a ParameterData<'a>),
     Literal(Datum),
     Binary(Box<Expression<'a>>, Operator, Box<Expression<'a>>),
 }
 
-type Parsed<'a> = Result<Expression<'a>, ReadError>;
+type ParsedExpression<'a> = Result<Expression<'a>, ReadError>;
 
 /// A scanner that knows the model's parameters.
-pub(super) struct Reader<'a> {
+pub(super) struct ExpressionReader<'a> {
     pub(super) scanner: Scanner<'a>,
     pub(super) declarations: &'a Declarations<'a>,
-    pub(super) domains: &'a [Domain<'a>],
+    pub(super) domains: &'a [ParameterData<'a>],
 }
 
-impl<'a> Reader<'a> {
-    pub(super) fn sum(&mut self) -> Parsed<'a> {
+impl<'a> ExpressionReader<'a> {
+    pub(super) fn sum(&mut self) -> ParsedExpression<'a> {
         self.chain(&SUMS, |reader| reader.chain(&PRODUCTS, Self::operand))
     }
 
@@ -43,8 +43,8 @@ impl<'a> Reader<'a> {
     fn chain(
         &mut self,
         operators: &[(&str, Operator)],
-        operand: fn(&mut Self) -> Parsed<'a>,
-    ) -> Parsed<'a> {
+        operand: fn(&mut Self) -> ParsedExpression<'a>,
+    ) -> ParsedExpression<'a> {
         let start = self.scanner.rest();
         let mut left = operand(self)?;
         // Each operator puts all that came before it one level further down. The depth is given
@@ -57,7 +57,7 @@ impl<'a> Reader<'a> {
         Ok(left)
     }
 
-    fn operand(&mut self) -> Parsed<'a> {
+    fn operand(&mut self) -> ParsedExpression<'a> {
         let start = self.scanner.rest();
         self.scanner.descend()?;
         let form = if self.scanner.sees("[") {
@@ -106,7 +106,11 @@ impl<'a> Reader<'a> {
         Some(number)
     }
 
-    pub(super) fn domain(&self, name: &str, at: Spanned<'_>) -> Result<&'a Domain<'a>, ReadError> {
+    pub(super) fn domain(
+        &self,
+        name: &str,
+        at: Spanned<'_>,
+    ) -> Result<&'a ParameterData<'a>, ReadError> {
         Ok(&self.domains[self.declarations.look_up(name, at)?])
     }
 

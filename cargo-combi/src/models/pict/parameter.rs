@@ -3,7 +3,7 @@
 use combi_formats::ReadError;
 use combi_formats::text::wording::quoted;
 
-use crate::models::declarations::{Declarations, LOOKALIKE_MARKS, Value};
+use crate::models::declarations::{Declarations, DeclaredValue, LOOKALIKE_MARKS};
 use crate::models::spanned::Spanned;
 
 pub(super) fn declare<'a>(
@@ -52,7 +52,7 @@ fn refuse_undocumented(name: Spanned<'_>) -> Result<(), ReadError> {
 fn reused<'a>(
     item: Spanned<'a>,
     declarations: &mut Declarations<'a>,
-) -> Result<Option<Vec<Value<'a>>>, ReadError> {
+) -> Result<Option<Vec<DeclaredValue<'a>>>, ReadError> {
     let Some(name) = item.enclosed('<', '>') else {
         return Ok(None);
     };
@@ -70,7 +70,7 @@ fn reused<'a>(
     }
 }
 
-fn value(item: Spanned<'_>) -> Value<'_> {
+fn value(item: Spanned<'_>) -> DeclaredValue<'_> {
     let (names, weight) = match split_weight(item.as_str()) {
         Some((names, weight)) => (names, Some(weight)),
         None => (item.as_str(), None),
@@ -78,7 +78,7 @@ fn value(item: Spanned<'_>) -> Value<'_> {
     let mut names = names.split('|').map(str::trim);
     let first = names.next().unwrap_or_default();
     let negative = first.strip_prefix('~');
-    Value {
+    DeclaredValue {
         name: negative.map_or(first, str::trim_start),
         aliases: names.collect(),
         weight,
@@ -97,7 +97,7 @@ fn split_weight(item: &str) -> Option<(&str, f64)> {
 }
 
 /// What PICT reads in a way that the writer may not have meant.
-fn surprise(values: &[Value<'_>]) -> Option<String> {
+fn surprise(values: &[DeclaredValue<'_>]) -> Option<String> {
     if let [only] = values
         && only.name.contains([';', '\t'])
     {

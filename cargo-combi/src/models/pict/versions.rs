@@ -8,6 +8,7 @@ pub(super) fn are_versions(labels: &[&str]) -> bool {
     if !labels.iter().all(is_decimal) {
         return labels.iter().any(|label| parts(label).is_some());
     }
+    // Nobody writes the number 3.1 as `3.10`.
     let has_idle_zero = |label: &&str| {
         label
             .split_once('.')

@@ -29,6 +29,26 @@ fn variables_are_factors_in_the_order_of_their_numbers() {
 }
 
 #[test]
+fn a_type_is_no_part_of_a_name_and_a_remark_is_no_name() {
+    for (comments, expected) in [
+        ("c 1 NET bool\nc 2 variables and 1 clause", ["NET", "x2"]),
+        ("c 1 HZ nonbool 250\nc 2 A choice_bool", ["HZ", "A"]),
+        ("c 2 variables\nc 1 clause", ["x1", "x2"]),
+        ("c 2 Variables, 1 Clause\nc 1 A tristate", ["A", "x2"]),
+        ("c 2 boolean variables\nc 1 January 2020", ["x1", "x2"]),
+        ("c 1 solution is known\nc 1 A", ["A", "x2"]),
+        (
+            "c 1 \"net stack\"\nc 2 Variables",
+            ["net stack", "Variables"],
+        ),
+        ("c 1 net stack\nc 2 Level 2", ["net stack", "Level 2"]),
+    ] {
+        let file = read(&format!("{comments}\np cnf 2 1\n1 2 0"));
+        assert_eq!(file.names.factors(), expected, "{comments}");
+    }
+}
+
+#[test]
 fn a_repeated_name_and_an_unfinished_clause_get_notes() {
     let file = read("c 1 A\nc 2$ A\np cnf 2 1\n1 2");
     assert_eq!(file.names.factors(), ["A", "A#2"]);

@@ -1,11 +1,16 @@
 //! DIMACS CNF, in which feature models of real systems are published.
 //!
+//! Each variable is on or off. A clause ends with 0, and says that at least one of its variables is
+//! on, or off where it has a minus. This one says that `Tls` needs `Net`:
+//!
 //! ```text
 //! c 1 Net
 //! c 2 Tls
 //! p cnf 2 1
 //! -2 1 0
 //! ```
+
+mod comments;
 
 use std::collections::HashSet;
 
@@ -36,7 +41,7 @@ pub(super) fn read(text: Spanned<'_>) -> Result<ModelFile, ReadError> {
     check_size(variables.saturating_mul(2), header)?;
     let promised = clauses.number("the number of clauses")?;
 
-    let mut file = declare(text, variables);
+    let mut file = declare(text, variables, promised);
     // SATLIB's files end with a line `%`, after which nothing counts.
     let lines = lines.take_while(|line| line.as_str() != "%");
     let mut words = lines.flat_map(Spanned::words).peekable();
@@ -83,17 +88,8 @@ fn literal(word: Spanned<'_>, variables: usize) -> Result<Constraint, ReadError>
 }
 
 /// A factor for each variable, named by its comment or else `x1`, `x2` and so on.
-fn declare(text: Spanned<'_>, variables: usize) -> ModelFile {
-    let mut given: Vec<Option<&str>> = vec![None; variables];
-    for (number, name) in text.lines().filter_map(|line| naming(line.as_str())) {
-        // A remark such as `c 3 clauses follow` gives way to a name of one word.
-        if let Some(known) = number.checked_sub(1).and_then(|index| given.get_mut(index))
-            && known.is_none_or(|known| known.contains(' ') && !name.contains(' '))
-        {
-            *known = Some(name);
-        }
-    }
-
+fn declare(text: Spanned<'_>, variables: usize, clauses: usize) -> ModelFile {
+    let given = comments::names(text, variables, clauses);
     let (mut factors, mut notes, mut taken) = (Vec::new(), Vec::new(), HashSet::new());
     for (number, given) in (1..).zip(given) {
         let mut name = given.map_or_else(|| format!("x{number}"), str::to_owned);
@@ -110,11 +106,4 @@ fn declare(text: Spanned<'_>, variables: usize) -> ModelFile {
     let mut file = ModelFile::new(Format::Dimacs, Names::new(factors));
     file.notes = notes;
     file
-}
-
-/// The number and name in `c 12 Name`. Kconfig translators write `12$` for a variable of their own.
-fn naming(line: &str) -> Option<(usize, &str)> {
-    let comment = line.strip_prefix(['c', 'C'])?.trim_start();
-    let (number, name) = comment.split_once(char::is_whitespace)?;
-    Some((number.trim_end_matches('$').parse().ok()?, name.trim()))
 }
