@@ -11,7 +11,8 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use combi_benchmarks::scratch::Package;
-use combi_benchmarks::{command, cost};
+use combi_benchmarks::{command, cost, recount};
+use combi_core::Row;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
@@ -64,11 +65,21 @@ fn main() -> Result<()> {
                 "hack --each-feature",
                 subject.hack_sets(&args.hack, &["--each-feature"])?,
             ),
+            // combi also varies the features of optional dependencies, so this is the like for like.
+            (
+                "hack --each-feature --optional-deps",
+                subject.hack_sets(&args.hack, &["--each-feature", "--optional-deps"])?,
+            ),
             (
                 "hack --depth 2",
                 subject.hack_sets(&args.hack, &["--feature-powerset", "--depth", "2"])?,
             ),
         ];
+        let [plain, with_each] = [&tools[0].1, &tools[1].1].map(|sets| pairs(sets));
+        ensure!(
+            plain == with_each,
+            "`--each-feature` covers {with_each} of {plain} pairs"
+        );
         let faults = faults(&subject, gates)?;
         let lines = subject.seed(&faults)?;
         let mut found_by: BTreeMap<&Set, BTreeSet<usize>> = BTreeMap::new();
@@ -101,6 +112,17 @@ fn main() -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// The on/off pairs in combi's sets, each of which lists every feature that is on.
+fn pairs(sets: &[Set]) -> u64 {
+    let lists = sets
+        .iter()
+        .map(|set| set.iter().skip(2).flat_map(|it| it.split(',')));
+    let lists: Vec<BTreeSet<&str>> = lists.map(Iterator::collect).collect();
+    let features: BTreeSet<&str> = lists.iter().flatten().copied().collect();
+    let row = |list: &BTreeSet<&str>| features.iter().map(|it| list.contains(it).into()).collect();
+    recount::tuples(2, &lists.iter().map(row).collect::<Vec<Row>>())
 }
 
 /// The sets whose features one fault names come first. The order changes no result, but a tool

@@ -50,7 +50,7 @@ fn function_path(word: &str) -> Result<String, &'static str> {
     Ok(word.to_owned())
 }
 
-/// What stands before `--` and what stands after it.
+/// The words for cargo, which stand before `--`, and those for the test binaries, after it.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct CargoArguments {
     pub(crate) cargo: Vec<String>,
@@ -98,7 +98,7 @@ impl CargoArguments {
         values
     }
 
-    /// Takes back an option of our own that was typed among cargo's.
+    /// Removes and parses an option of combi's own that was typed among cargo's.
     pub(crate) fn take_own<T>(
         &mut self,
         option: &str,
@@ -154,13 +154,13 @@ mod tests {
     use super::*;
 
     #[derive(Parser)]
-    struct Line {
+    struct CommandLine {
         #[command(flatten)]
         forwarded: Forwarded,
     }
 
     fn parse(line: &str) -> CargoArguments {
-        Line::parse_from(line.split(' ')).forwarded.into()
+        CommandLine::parse_from(line.split(' ')).forwarded.into()
     }
 
     #[test]

@@ -46,7 +46,8 @@ impl Environment {
     }
 }
 
-/// Answers [`Environment::ask`], if that is why this process was started, and says whether it was.
+/// Prints this process's directory and variables, if cargo started it as the runner for
+/// [`Environment::ask`]. Says whether it did.
 pub(crate) fn print_if_asked() -> bool {
     let mut arguments = env::args_os().skip(1);
     if arguments.next().is_none_or(|first| first != FLAG) {

@@ -6,6 +6,7 @@ mod build;
 mod config;
 mod environment;
 mod options;
+mod platform;
 
 use std::env;
 use std::path::Path;
@@ -20,6 +21,7 @@ pub(crate) use build::Build;
 pub(crate) use config::CargoConfig;
 pub(crate) use environment::print_if_asked as print_launch_if_asked;
 pub(crate) use options::{Argument, Runner};
+pub(crate) use platform::TargetPlatform;
 
 /// The cargo that started this program, so that `cargo +nightly combi` stays on nightly.
 pub(crate) fn command() -> Command {

@@ -1,10 +1,9 @@
 //! What the options of cargo, nextest and libtest mean, as far as combi needs to know.
 
-use combi_formats::records::control::LIBTEST_OPTIONS;
-
 use std::ffi::OsString;
 
-use lexopt::{Arg, Parser, ValueExt};
+use combi_formats::records::control::LIBTEST_OPTIONS;
+use lexopt::{Arg, Parser};
 
 /// Cargo's flags that choose targets.
 const TARGET_FLAGS: &str = "--lib --bins --tests --examples --benches --all-targets";
@@ -43,53 +42,70 @@ pub(crate) enum Argument {
 impl Argument {
     /// Splits the words that stand before `--`.
     pub(crate) fn of_runner(words: &[String]) -> Vec<Self> {
+        let located = Self::located(words).into_iter();
+        located.map(|(_, argument)| argument).collect()
+    }
+
+    /// Splits the words that stand before `--`, and gives each argument with the index of its last
+    /// word. That lets a caller edit a line and leave the rest of it as it was typed.
+    pub(crate) fn located(words: &[String]) -> Vec<(usize, Self)> {
         Self::split(words, &[TARGET_OPTIONS, BUILD_OPTIONS, OTHER_OPTIONS])
     }
 
     /// Splits the words that stand after `--`.
     pub(crate) fn of_libtest(words: &[String]) -> Vec<Self> {
-        Self::split(words, &[LIBTEST_OPTIONS])
+        let located = Self::split(words, &[LIBTEST_OPTIONS]).into_iter();
+        located.map(|(_, argument)| argument).collect()
     }
 
-    fn split(words: &[String], with_values: &[&str]) -> Vec<Self> {
+    fn split(words: &[String], with_values: &[&str]) -> Vec<(usize, Self)> {
         let mut parser = Parser::from_args(words);
         let mut arguments = Vec::new();
-        while let Ok(Some(argument)) = parser.next() {
-            let name = match argument {
-                Arg::Short(letter) => format!("-{letter}"),
-                Arg::Long(name) => format!("--{name}"),
-                Arg::Value(word) => {
-                    arguments.extend(word.string().map(Self::Positional));
-                    continue;
+        let mut next_word = 0;
+        while let Some(argument) = Self::next(&mut parser, with_values) {
+            match parser.try_raw_args() {
+                Some(rest) => {
+                    next_word = words.len() - rest.as_slice().len();
+                    arguments.push((next_word - 1, argument));
                 }
-            };
-            let text = |value: OsString| value.to_string_lossy().into_owned();
-            let argument = if with_values.iter().any(|list| lists(list, &name)) {
-                parser
-                    .value()
-                    .ok()
-                    .map(|it| Self::Option(name.clone(), text(it)))
-            } else if name.starts_with("--") {
-                // An option that we do not know stays one word, if it was typed as one.
-                parser
-                    .optional_value()
-                    .map(|it| Self::Flag(format!("{name}={}", text(it))))
-            } else {
-                None
-            };
-            arguments.push(argument.unwrap_or(Self::Flag(name)));
+                // More short flags follow in the same word, as in `-vq`.
+                None => arguments.push((next_word, argument)),
+            }
         }
         arguments
     }
 
+    fn next(parser: &mut Parser, with_values: &[&str]) -> Option<Self> {
+        let text = |value: OsString| value.to_string_lossy().into_owned();
+        let name = match parser.next().ok()?? {
+            Arg::Short(letter) => format!("-{letter}"),
+            Arg::Long(name) => format!("--{name}"),
+            Arg::Value(word) => return Some(Self::Positional(text(word))),
+        };
+        if with_values.iter().any(|list| lists(list, &name)) {
+            if let Ok(value) = parser.value() {
+                return Some(Self::Option(name, text(value)));
+            }
+        } else if name.starts_with("--")
+            && let Some(value) = parser.optional_value()
+        {
+            // An option that we do not know stays one word, if it was typed as one.
+            return Some(Self::Flag(format!("{name}={}", text(value))));
+        }
+        Some(Self::Flag(name))
+    }
+
+    /// The name of a flag or an option, such as `--target`. A positional word has an empty one.
+    pub(crate) fn name(&self) -> &str {
+        match self {
+            Self::Flag(word) | Self::Option(word, _) => word.split('=').next().unwrap_or(word),
+            Self::Positional(_) => "",
+        }
+    }
+
     /// Whether it is one of these space-separated flags or options.
     pub(crate) fn is(&self, names: &str) -> bool {
-        match self {
-            Self::Flag(name) | Self::Option(name, _) => {
-                lists(names, name.split('=').next().unwrap_or_default())
-            }
-            Self::Positional(_) => false,
-        }
+        lists(names, self.name())
     }
 
     /// Its value, if it is one of these space-separated options.

@@ -88,7 +88,7 @@ fn the_command_heeds_cargo_s_env_table() {
     ] {
         project.write(
             ".cargo/config.toml",
-            &format!("[env]\nCOMBI_DIR = {entry}\n"),
+            &format!("build.jobs = 'default'\n[env]\nCOMBI_DIR = {entry}\n"),
         );
         run("cargo combi test --min-coverage 100", inherits).exits(0);
         run("FAULT=fail cargo test", inherits).exits(101);

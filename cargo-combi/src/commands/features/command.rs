@@ -1,104 +1,92 @@
 //! The cargo command that runs with each set.
 
 use std::ffi::OsString;
-use std::ops::Range;
 
-use anyhow::{Context, Result, bail, ensure};
-use combi_formats::text::wording::quoted;
+use anyhow::{Context, Result, bail};
 
-use crate::cargo;
+use super::cargo_hack;
+use crate::cargo::{Argument, CargoArguments, CargoConfig};
 
 /// The subcommands that need no dev-dependency, unless a flag picks targets that do.
 const PLAIN_BUILDS: [&str; 7] = ["build", "check", "clippy", "doc", "run", "rustc", "rustdoc"];
 const DEV_BUILDS: [&str; 3] = ["test", "bench", "fix"];
-const DEV_TARGETS: [&str; 4] = ["--test", "--bench", "--example", "--all-targets"];
+const DEV_TARGETS: &str = "--test --tests --bench --benches --example --examples --all-targets";
 
-/// The flags of cargo and of `cargo run` whose value may be the next word.
-const FLAGS_WITH_VALUES: [&str; 13] = [
-    "--bin",
-    "--color",
-    "--config",
-    "--example",
-    "--jobs",
-    "--lockfile-path",
-    "--message-format",
-    "--profile",
-    "--target",
-    "--target-dir",
-    "-C",
-    "-Z",
-    "-j",
+/// The aliases that cargo has without being configured.
+const SHORT_NAMES: [(&str, &str); 5] = [
+    ("b", "build"),
+    ("c", "check"),
+    ("d", "doc"),
+    ("r", "run"),
+    ("t", "test"),
 ];
-
-/// The flags that bear on which features cargo turns on, or on whether it can tell.
-const RESOLVER_FLAGS: [&str; 7] = [
-    "--config",
-    "--frozen",
-    "--locked",
-    "--lockfile-path",
-    "--offline",
-    "--target",
-    "-Z",
-];
-
-/// How deep one alias may stand for another.
-const MOST_ALIASES: usize = 10;
 
 pub(super) struct CargoCommand {
     words: Vec<OsString>,
     subcommand: String,
-    /// The flags that cargo reads, without those that it hands on to a program, a test or a lint.
-    flags: Vec<Flag>,
-    /// Where the flags that choose the package and its features go.
+    /// The index of the subcommand among the words.
+    position: usize,
+    /// The aliases that led to the subcommand, from the one that was typed.
+    aliases: Vec<String>,
+    /// The options that cargo reads, each with the index of its last word. Those that cargo hands
+    /// on to a program, a test or a lint are not among them.
+    options: Vec<(usize, Argument)>,
+    /// Where the options that choose the package and its features go.
     insertion: usize,
 }
 
-struct Flag {
-    name: String,
-    value: Option<String>,
-    words: Range<usize>,
-}
-
 impl CargoCommand {
-    /// Refuses a command that would build something other than the set it is given.
-    pub(super) fn new(words: &[OsString]) -> Result<Self> {
-        let mut words = words.to_vec();
-        for _ in 0..MOST_ALIASES {
-            let (command, at) = Self::parse(words)?;
-            let Some(expansion) = alias(&command.subcommand)? else {
-                command.flags.iter().try_for_each(check)?;
-                return Ok(command);
-            };
-            words = command.words;
-            words.splice(at..=at, expansion);
+    /// The command of `words`, with `more` of cargo's options. Refuses a command that would build
+    /// something other than the set that it is given.
+    pub(super) fn new(words: &[OsString], more: &CargoArguments) -> Result<Self> {
+        let mut command = Self::parse(words.to_vec())?;
+        let mut aliases = Vec::new();
+        while let Some(expansion) = command.alias(more) {
+            if aliases.contains(&command.subcommand) {
+                bail!("the alias `{}` stands for itself", command.subcommand);
+            }
+            aliases.push(command.subcommand);
+            let (mut words, at) = (command.words, command.position);
+            words.splice(at..=at, expansion.into_iter().map(OsString::from));
+            command = Self::parse(words)?;
         }
-        bail!("the command's alias stands for itself")
-    }
-
-    /// The command, and the index of its subcommand.
-    fn parse(words: Vec<OsString>) -> Result<(Self, usize)> {
-        let texts: Vec<_> = words.iter().map(|word| word.to_string_lossy()).collect();
-        let (mut flags, mut operands) = (Vec::new(), Vec::<usize>::new());
-        let mut end = 0;
-        while let Some(word) = texts.get(end).filter(|word| *word != "--") {
-            if word.starts_with('-') {
-                let next = texts.get(end + 1).filter(|next| !next.starts_with('-'));
-                let flag = Flag::parse(word, next.map(AsRef::as_ref), end);
-                end = flag.words.end;
-                flags.push(flag);
-            } else if operands.first().is_some_and(|&first| texts[first] == "run") {
-                // From its first operand on, `cargo run` hands everything to the program.
-                break;
-            } else {
-                operands.push(end);
-                end += 1;
+        let mut command = Self::parse(command.with(more.cargo.iter().map(OsString::from)))?;
+        for option in command.options() {
+            refuse_if_it_changes_the_set(option)?;
+            if command.is_built_in() {
+                cargo_hack::refuse_in_command(option)?;
             }
         }
 
-        let at = *operands
+        // Every set is given this flag, and cargo refuses it twice.
+        let mut options = command.options.iter();
+        if let Some(&(at, _)) = options.find(|(_, it)| it.is("--no-default-features")) {
+            command.words.remove(at);
+            command = Self::parse(command.words)?;
+        }
+        Ok(Self { aliases, ..command })
+    }
+
+    fn parse(words: Vec<OsString>) -> Result<Self> {
+        let texts = words.iter().map(|word| word.to_string_lossy().into_owned());
+        let texts: Vec<String> = texts.take_while(|word| word != "--").collect();
+        let mut options = Vec::new();
+        let mut operands: Vec<(usize, String)> = Vec::new();
+        for (index, argument) in Argument::located(&texts) {
+            match argument {
+                // From its first operand on, `cargo run` hands everything to the program.
+                Argument::Positional(_) if operands.first().is_some_and(|it| it.1 == "run") => {
+                    break;
+                }
+                Argument::Positional(word) => operands.push((index, word)),
+                option => options.push((index, option)),
+            }
+        }
+
+        let (position, subcommand) = operands
             .first()
+            .cloned()
             .context("name a cargo subcommand, as in `cargo combi features -- test`")?;
-        let subcommand = texts[at].to_string();
         match subcommand.as_str() {
             "cargo" => {
                 bail!("leave `cargo` out of the command, as in `cargo combi features -- test`")
@@ -109,93 +97,84 @@ impl CargoCommand {
             }
             _ => {}
         }
-        // Another tool's own subcommands come before its flags, as in `nextest run` or `miri test`.
-        let inner_run = operands.iter().find(|&&operand| texts[operand] == "run");
-        let insertion = match inner_run {
-            _ if is_built_in(&subcommand) => at + 1,
-            Some(run) => run + 1,
-            None => end,
+        let insertion = if is_built_in(&subcommand) {
+            position + 1
+        } else {
+            // Another tool's own subcommands come before its options, as in `miri test`. After a
+            // `run`, later words may be meant for the program.
+            let run = operands.iter().find(|(_, word)| word == "run");
+            run.map_or(texts.len(), |(index, _)| index + 1)
         };
-        Ok((
-            Self {
-                words,
-                subcommand,
-                flags,
-                insertion,
-            },
-            at,
-        ))
+        Ok(Self {
+            words,
+            subcommand,
+            position,
+            aliases: Vec::new(),
+            options,
+            insertion,
+        })
     }
 
-    /// Cargo's arguments, with the `selection` of a package and its features where cargo reads it.
-    pub(super) fn with(&self, selection: Vec<OsString>) -> Vec<OsString> {
-        let mut words = self.words.clone();
-        // The selection has this flag too, and cargo refuses it twice.
-        let repeated = self
-            .flags
-            .iter()
-            .rev()
-            .filter(|flag| flag.name == "--no-default-features");
-        let mut insertion = self.insertion;
-        for flag in repeated {
-            words.remove(flag.words.start);
-            insertion -= usize::from(flag.words.start < insertion);
+    /// The words that the subcommand stands for, if it is an alias. We expand it ourselves, since
+    /// it may hold a `--`, or flags that choose other features.
+    fn alias(&self, more: &CargoArguments) -> Option<Vec<String>> {
+        if self.is_built_in() {
+            return None;
         }
-        words.splice(insertion..insertion, selection);
+        let mut arguments = more.clone();
+        let own = self.options().filter(|option| option.is("--config"));
+        arguments.cargo.extend(Argument::join(own.cloned()));
+        CargoConfig::load(&arguments)
+            .alias(&self.subcommand)
+            .or_else(|| {
+                let (_, name) = SHORT_NAMES.iter().find(|it| it.0 == self.subcommand)?;
+                Some(vec![name.to_string()])
+            })
+    }
+
+    /// Cargo's arguments, with `more` options put where cargo reads them.
+    pub(super) fn with(&self, more: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
+        let mut words = self.words.clone();
+        words.splice(self.insertion..self.insertion, more);
         words
+    }
+
+    pub(super) fn subcommand(&self) -> &str {
+        &self.subcommand
+    }
+
+    /// The subcommand as it was typed, and then what each alias stands for.
+    pub(super) fn names(&self) -> Vec<String> {
+        [&self.aliases[..], std::slice::from_ref(&self.subcommand)].concat()
+    }
+
+    pub(super) fn options(&self) -> impl Iterator<Item = &Argument> {
+        self.options.iter().map(|(_, option)| option)
+    }
+
+    /// Whether the subcommand is cargo's own, and not another tool's.
+    pub(super) fn is_built_in(&self) -> bool {
+        is_built_in(&self.subcommand)
     }
 
     /// Whether dev-dependencies may be built. For another tool's subcommand, they may.
     pub(super) fn builds_dev_dependencies(&self) -> bool {
-        let is_for_tests = |flag: &Flag| {
-            DEV_TARGETS.iter().any(|name| flag.name.starts_with(name))
-                || (flag.name == "--profile"
-                    && matches!(flag.value.as_deref(), Some("test" | "bench")))
+        let is_for_tests = |option: &Argument| {
+            option.is(DEV_TARGETS) || matches!(option.value_of("--profile"), Some("test" | "bench"))
         };
-        !PLAIN_BUILDS.contains(&self.subcommand.as_str()) || self.flags.iter().any(is_for_tests)
+        !PLAIN_BUILDS.contains(&self.subcommand()) || self.options().any(is_for_tests)
     }
 
-    /// The words that `cargo tree` needs in order to resolve features as this command will.
-    pub(super) fn resolver_flags(&self) -> Vec<OsString> {
-        // Another tool may mean something else by `--config` or `-Z`.
-        let is_cargos = |flag: &&Flag| {
-            is_built_in(&self.subcommand) || !["--config", "-Z"].contains(&flag.name.as_str())
+    /// The options that another call of cargo needs, to resolve features as this command will.
+    pub(super) fn resolver_options(&self) -> CargoArguments {
+        let bears_on_features = |option: &&Argument| {
+            option.is("--frozen --locked --lockfile-path --offline --target")
+                // Another tool may mean something else by these.
+                || (option.is("--config -Z") && (self.is_built_in() || self.subcommand == "nextest"))
         };
-        let flags = self
-            .flags
-            .iter()
-            .filter(|flag| RESOLVER_FLAGS.contains(&flag.name.as_str()));
-        flags
-            .filter(is_cargos)
-            .flat_map(|flag| self.words[flag.words.clone()].to_vec())
-            .collect()
-    }
-}
-
-impl Flag {
-    fn parse(word: &str, next: Option<&str>, at: usize) -> Self {
-        let (name, value) = match word.strip_prefix("--") {
-            Some(_) => word
-                .split_once('=')
-                .map_or((word.to_owned(), ""), |(name, value)| {
-                    (name.to_owned(), value)
-                }),
-            None => {
-                // Short flags may share a word, as in `-qp name`. These ones take no value.
-                let mut letters = word[1..].trim_start_matches(['q', 'r', 'v']).chars();
-                let name = letters
-                    .next()
-                    .map_or(word.to_owned(), |letter| format!("-{letter}"));
-                (name, letters.as_str())
-            }
-        };
-        let next = next.filter(|_| value.is_empty() && FLAGS_WITH_VALUES.contains(&name.as_str()));
-        Self {
-            name,
-            value: next
-                .or(Some(value).filter(|it| !it.is_empty()))
-                .map(str::to_owned),
-            words: at..at + 1 + usize::from(next.is_some()),
+        CargoArguments {
+            cargo: Argument::join(self.options().filter(bears_on_features).cloned()),
+            tests: Vec::new(),
         }
     }
 }
@@ -204,46 +183,45 @@ fn is_built_in(subcommand: &str) -> bool {
     PLAIN_BUILDS.contains(&subcommand) || DEV_BUILDS.contains(&subcommand)
 }
 
-fn check(flag: &Flag) -> Result<()> {
-    let name = flag.name.as_str();
-    match name {
-        "--all-features" => {
-            bail!("`--all-features` would undo every set; try `--pin-all-features`")
-        }
-        "--features" | "-F" | "--package" | "-p" | "--workspace" | "--all" | "--exclude"
-        | "--manifest-path" | "-m" => {
-            bail!("put `{name}` before the `--`, so that the plan takes it into account")
-        }
-        "--help" | "-h" | "--version" | "-V" | "--unit-graph" => {
-            bail!("with `{name}`, cargo would build no set")
-        }
-        _ => Ok(()),
+fn refuse_if_it_changes_the_set(option: &Argument) -> Result<()> {
+    let name = option.name();
+    if option.is("--all-features") {
+        bail!("`--all-features` would undo every set; try `--pin-all-features`");
     }
+    if option.is("-F --features -p --package --workspace --all --exclude -m --manifest-path") {
+        bail!("put `{name}` before the `--`, so that the plan takes it into account");
+    }
+    if option.is("-h --help -V --version --unit-graph") {
+        bail!("with `{name}`, cargo would build no set");
+    }
+    Ok(())
 }
 
-/// The words that `subcommand` stands for, if it is an alias. They may hold a `--`, or flags that
-/// choose other features.
-fn alias(subcommand: &str) -> Result<Option<Vec<OsString>>> {
-    if is_built_in(subcommand) {
-        return Ok(None);
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn with_a_set(line: &str) -> String {
+        let words: Vec<OsString> = line.split(' ').map(OsString::from).collect();
+        let command = CargoCommand::new(&words, &CargoArguments::default()).unwrap();
+        let words = command.with(["SET".into()]);
+        words.join(" ".as_ref()).into_string().unwrap()
     }
-    let listing = cargo::command()
-        .args(["--list", "--color=never"])
-        .output()
-        .context("cannot start cargo")?;
-    let listing = String::from_utf8_lossy(&listing.stdout);
-    let expansion = listing.lines().find_map(|line| {
-        let (name, description) = line.trim_start().split_once(' ')?;
-        description
-            .trim_start()
-            .strip_prefix("alias: ")
-            .filter(|_| name == subcommand)
-    });
-    // The listing joins the words with spaces, and so loses the bounds of one that holds any.
-    ensure!(
-        !expansion.is_some_and(|words| words.contains(['"', '\''])),
-        "cannot tell the words of the alias {}; write its command out",
-        quoted(subcommand)
-    );
-    Ok(expansion.map(|words| words.split_whitespace().map(OsString::from).collect()))
+
+    #[test]
+    fn the_set_goes_where_cargo_reads_it_and_other_words_stay_as_typed() {
+        for (typed, run) in [
+            ("-vv --color never check", "-vv --color never check SET"),
+            ("check -j -1 --no-default-features", "check SET -j -1"),
+            ("run --bin run in.txt -p", "run SET --bin run in.txt -p"),
+            ("nextest run -Pci -E run", "nextest run SET -Pci -E run"),
+            ("miri test -xyz -- -p", "miri test -xyz SET -- -p"),
+            (
+                "--config alias.x=['test','--','a\tb'] x -F",
+                "--config alias.x=['test','--','a\tb'] test SET -- a\tb -F",
+            ),
+        ] {
+            assert_eq!(with_a_set(typed), run);
+        }
+    }
 }

@@ -1,4 +1,7 @@
 //! The smallest and the largest valid sets.
+//!
+//! A feature cannot be switched by itself. With `fast = ["simd"]`, turning `fast` on turns `simd` on,
+//! and turning `simd` off turns `fast` off. The rules may then still refuse the result.
 
 use anyhow::Result;
 use combi_core::{Cell, Error, Row, Space};
@@ -28,13 +31,15 @@ impl<'a> Extremes<'a> {
         }
     }
 
-    /// A valid row with the factors `on`, from which no other could be left out. There is none if
-    /// the rules forbid them.
+    /// A valid row in which the factors `on` are on, and no other factor could be turned off.
+    /// There is none if the rules forbid those factors together.
     pub(super) fn smallest(&self, on: &[usize]) -> Result<Option<Row>> {
         let needed = self.closure(on);
         if self.keeps_rules(&needed) {
             return Ok(Some(needed));
         }
+        // A rule such as `--at-least-one-of` asks for more. Let the solver find a valid row, and
+        // then take out whatever it added without need.
         let fixed: Vec<Cell> = on.iter().map(|&factor| Cell::new(factor, ON)).collect();
         let row = self.space.nearest_valid(&fixed, &needed)?;
         Ok(row.map(|row| self.push(row, OFF, |factor| needed[factor] == OFF)))
@@ -55,10 +60,12 @@ impl<'a> Extremes<'a> {
         Ok(row)
     }
 
-    /// The factors that the valid `row` has alone: with only what they imply and the rules demand.
+    /// The factors that are alone in the valid `row`: all else that is on is there only because
+    /// that factor implies it, or because the rules demand it.
     pub(super) fn alone_in(&self, row: &Row) -> Vec<usize> {
         let spare = self.changeable(row, OFF);
-        // A factor that is alone implies every spare one, so it goes off with any of them.
+        // If a factor is alone, every factor that could be turned off is one that it implies. So
+        // turning off any of those must turn it off too.
         let mut candidates: Vec<usize> = (0..row.len()).filter(|&it| row[it] == ON).collect();
         for factor in spare {
             if candidates.is_empty() {
@@ -76,8 +83,9 @@ impl<'a> Extremes<'a> {
         self.changeable(row, value).next().is_none()
     }
 
-    /// Gives `factor` this value, with all that must follow it, unless that breaks a rule or
-    /// `accept` refuses the new row and its changed factors.
+    /// Gives `factor` this value, and also the factors that must then have it. The row is left as
+    /// it was if that breaks a rule, or if `accept` refuses. `accept` is shown the new row and the
+    /// factors that changed. Says whether the change was made.
     pub(super) fn try_change(
         &self,
         row: &mut Row,
@@ -115,14 +123,16 @@ impl<'a> Extremes<'a> {
 
     /// `row`, with `value` for as many of the factors that `may_change` as the rules allow.
     fn push(&self, mut row: Row, value: usize, may_change: impl Fn(usize) -> bool) -> Row {
-        while (0..row.len())
-            .filter(|&factor| may_change(factor))
-            .any(|factor| self.try_change(&mut row, Cell::new(factor, value), |_, _| true))
-        {
+        // One change may make another possible, so start again after each.
+        loop {
+            let mut factors = (0..row.len()).filter(|&factor| may_change(factor));
+            if !factors.any(|it| self.try_change(&mut row, Cell::new(it, value), |_, _| true)) {
+                return row;
+            }
         }
-        row
     }
 
+    /// The row with only the factors `on`, those that are always on, and what they all imply.
     fn closure(&self, on: &[usize]) -> Row {
         let mut row = self.model.closed_row([]);
         for &factor in on {
@@ -131,7 +141,7 @@ impl<'a> Extremes<'a> {
         row
     }
 
-    /// Whether a row that is closed under the implications is valid.
+    /// Whether `row` is valid, given that it already has all that its features imply.
     fn keeps_rules(&self, row: &Row) -> bool {
         self.model.other_rules.iter().all(|rule| rule.holds(row))
     }

@@ -9,25 +9,26 @@ use combi_formats::Names;
 use combi_formats::text::wording::quoted;
 
 use super::graph::Features;
-use super::rules::{List, Rules};
+use super::rules::{FeatureList, FeatureRules};
 
 pub(super) const OFF: usize = 0;
 pub(super) const ON: usize = 1;
 
 pub(super) struct Factors {
     /// The features that each factor switches.
-    pub(super) members: Vec<List>,
+    pub(super) members: Vec<FeatureList>,
     /// The features that every set lists.
     pub(super) always: Features,
     factor_of: BTreeMap<String, usize>,
 }
 
 impl Factors {
-    pub(super) fn new(package: &Package, rules: &Rules) -> Result<Self> {
+    pub(super) fn new(package: &Package, rules: &FeatureRules) -> Result<Self> {
         let always: Features = rules.features.concat().into_iter().collect();
         let mut varying = varying(package, rules);
         varying.retain(|feature| !always.contains(feature));
-        // Where `default` only lists features that are listed anyway, it changes no build.
+        // With `default = ["std"]`, where `std` varies too, listing `default` gives no build that
+        // listing `std` does not. Varying it would only add sets.
         let is_listed = |entry: &String| varying.contains(entry) || always.contains(entry);
         let is_idle = package
             .features
@@ -37,7 +38,7 @@ impl Factors {
             varying.remove("default");
         }
 
-        let (mut members, mut factor_of) = (Vec::<List>::new(), BTreeMap::new());
+        let (mut members, mut factor_of) = (Vec::<FeatureList>::new(), BTreeMap::new());
         let mut factor_of_group = BTreeMap::new();
         for feature in varying {
             let factor = match group_of(&feature, &rules.group_features)? {
@@ -98,7 +99,7 @@ impl Factors {
 }
 
 /// The features that the rules let vary. A dependency's varies only if a rule names it.
-pub(super) fn varying(package: &Package, rules: &Rules) -> Features {
+pub(super) fn varying(package: &Package, rules: &FeatureRules) -> Features {
     let mut varying: BTreeSet<&String> = match rules.include_features.as_slice() {
         [] => {
             let of_dependencies = rules.names_to_vary().filter(|name| name.contains('/'));
@@ -121,7 +122,7 @@ pub(super) fn varying(package: &Package, rules: &Rules) -> Features {
     varying.into_iter().cloned().collect()
 }
 
-fn group_of(feature: &str, groups: &[List]) -> Result<Option<usize>> {
+fn group_of(feature: &str, groups: &[FeatureList]) -> Result<Option<usize>> {
     let mut holders =
         (0..groups.len()).filter(|&group| groups[group].iter().any(|name| name == feature));
     let first = holders.next();

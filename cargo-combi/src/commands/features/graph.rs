@@ -40,7 +40,8 @@ impl Graph {
         self.reach(from, |_| false)
     }
 
-    /// The [`closure`](Self::closure), not looking past the features that `stop`.
+    /// Like [`closure`](Self::closure), but does not follow what a feature turns on if `stop` is
+    /// true of it.
     pub(crate) fn reach<'a>(
         &self,
         from: impl IntoIterator<Item = &'a String>,
@@ -75,7 +76,8 @@ pub(crate) fn dependency<'a>(package: &'a Package, key: &str) -> Option<&'a Depe
         .find(|it| dependency_key(it) == key)
 }
 
-/// The features that cargo makes for optional dependencies, and any written just as they would be.
+/// The features that cargo makes for optional dependencies. Its metadata shows each as
+/// `name = ["dep:name"]`, so a feature that was written just like that is among them too.
 pub(crate) fn implicit_features(package: &Package) -> impl Iterator<Item = &String> {
     package.features.iter().filter_map(|(name, entries)| {
         let entry = format!("dep:{name}");
@@ -89,4 +91,9 @@ pub(crate) fn implicit_features(package: &Package) -> impl Iterator<Item = &Stri
         };
         (entries.len() == 1 && entries[0] == entry && uses() == 1).then_some(name)
     })
+}
+
+/// A set as `--features` takes it.
+pub(crate) fn comma_separated(features: &Features) -> String {
+    Vec::from_iter(features.iter().map(String::as_str)).join(",")
 }

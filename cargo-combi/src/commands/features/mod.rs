@@ -1,6 +1,18 @@
 //! `cargo combi features`: plans sets of cargo features, and runs a command on each.
+//!
+//! For each package:
+//!
+//! 1. [`rules`] gathers what the flags and the manifest say about its features.
+//! 2. [`model`] makes each feature a factor with the values `off` and `on`. What one feature turns
+//!    on, and each rule, becomes a constraint.
+//! 3. [`sets`] plans rows of that model. Each row is one set of features.
+//! 4. [`confirm`] asks cargo what each set would really build.
+//! 5. [`run`](mod@run) runs the command on each set, and [`summary`] says what they covered.
 
+mod cargo_hack;
 mod command;
+mod confirm;
+mod dev_dependencies;
 mod extremes;
 mod factors;
 mod graph;
@@ -12,28 +24,31 @@ mod rules;
 mod run;
 mod sets;
 mod summary;
+mod targets;
 mod thinning;
 
 use std::ffi::OsString;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use clap::ValueEnum;
 use combi_core::Row;
 use combi_formats::Names;
 
-use crate::cargo;
+use crate::cargo::{self, CargoArguments};
 use crate::commands::model_args::strength_parser;
 use crate::commands::plan_args::PlanArgs;
 use crate::tables::json_rows;
 use crate::terminal::output;
 use crate::verdict::Verdict;
+use cargo_hack::CargoHackFlags;
 use command::CargoCommand;
+use graph::comma_separated;
 use packages::PackageArgs;
 use partition::Partition;
-use resolver::{Resolver, comma_separated};
-use rules::Rules;
+use resolver::Resolver;
+use rules::{FeatureRules, RunContext};
 use run::RunArgs;
-use sets::{FeatureSets, Settings};
+use sets::{FeatureSets, PlanSettings};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -49,12 +64,15 @@ The rules can also stand under [package.metadata.combi], with the same names.";
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
+    /// A command that lacks its `--`, as cargo-hack takes it. It is only read to say so.
+    #[arg(hide = true)]
+    misplaced: Vec<String>,
     /// The cargo command to run with each set, such as `test --lib`
     #[arg(last = true)]
     command: Vec<OsString>,
     /// How to print the sets when there is no command
     #[arg(long, default_value = "text", conflicts_with = "command")]
-    format: Format,
+    format: SetsFormat,
     /// Cover the on/off combinations of every T features
     #[arg(long, value_name = "T", default_value_t = 2, value_parser = strength_parser())]
     strength: usize,
@@ -68,52 +86,104 @@ pub(crate) struct Args {
     #[command(flatten)]
     packages: PackageArgs,
     #[command(flatten)]
-    rules: Box<Rules>,
+    rules: Box<FeatureRules>,
+    #[command(flatten)]
+    cargo: SharedOptions,
+    #[command(flatten)]
+    cargo_hack: CargoHackFlags,
+}
+
+/// Cargo's options that bear on the plan, and so are useful without a command too.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Passed on to cargo")]
+struct SharedOptions {
+    /// Plan and build for this target; repeatable
+    #[arg(long, value_name = "TRIPLE")]
+    target: Vec<String>,
+    /// Override a setting of cargo's; repeatable
+    #[arg(long, value_name = "KEY=VALUE|PATH")]
+    config: Vec<String>,
+    /// Leave Cargo.lock unchanged
+    #[arg(long)]
+    locked: bool,
+    /// Do not use the network
+    #[arg(long)]
+    offline: bool,
+    /// Both --locked and --offline
+    #[arg(long)]
+    frozen: bool,
+}
+
+impl SharedOptions {
+    fn arguments(&self) -> CargoArguments {
+        let mut arguments = CargoArguments::default();
+        let words = &mut arguments.cargo;
+        words.extend(self.target.iter().map(|it| format!("--target={it}")));
+        words.extend(self.config.iter().map(|it| format!("--config={it}")));
+        words.extend(self.locked.then(|| "--locked".to_owned()));
+        words.extend(self.offline.then(|| "--offline".to_owned()));
+        words.extend(self.frozen.then(|| "--frozen".to_owned()));
+        arguments
+    }
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Format {
+enum SetsFormat {
     Text,
     Github,
 }
 
 pub(crate) fn run(args: Args) -> Result<Verdict> {
+    args.cargo_hack.answer()?;
+    if !args.misplaced.is_empty() {
+        let command = args.misplaced.join(" ");
+        bail!("put the command last, after `--`: `cargo combi features … -- {command}`");
+    }
     let metadata = cargo::metadata(args.packages.manifest_path.as_deref())?;
-    let command = (!args.command.is_empty())
-        .then(|| CargoCommand::new(&args.command))
-        .transpose()?;
-    let packages = args.packages.select(&metadata, &args.rules)?;
-    rules::check_names(&args.rules, &packages)?;
+    let mut options = args.cargo.arguments();
+    let mut command = None;
+    if !args.command.is_empty() {
+        let command = command.insert(CargoCommand::new(&args.command, &options)?);
+        options = command.resolver_options();
+    }
+    let subcommands = command.iter().flat_map(CargoCommand::names).collect();
+    let context = RunContext::new(subcommands, &options);
+
+    let packages = args.packages.select(&metadata, &args.rules, &context)?;
+    if !args.packages.ignore_unknown_features {
+        rules::check_names(&args.rules, &packages)?;
+    }
     if !args.rules.ignore_other_tools {
-        rules::mention_workspace_keys(&metadata);
+        rules::mention_workspace_keys(&metadata, &context)?;
     }
 
-    let settings = Settings {
+    let settings = PlanSettings {
         options: args.plan.options(),
         strength: args.strength,
         has_command: command.is_some(),
     };
     let mut planned = Vec::new();
     for package in packages {
-        let resolver = Resolver::new(package, &metadata, command.as_ref());
-        let sets = rules::of(package, &args.rules)
-            .and_then(|rules| FeatureSets::plan(package, resolver, rules, &settings));
-        planned
-            .push(sets.with_context(|| format!("cannot plan the features of {}", package.name))?);
+        let resolver = Resolver::new(package, &metadata, command.as_ref(), &options);
+        let sets = rules::of(package, &args.rules, &context)
+            .and_then(|rules| FeatureSets::plan(package, resolver, rules, &settings))
+            .with_context(|| format!("cannot plan the features of {}", package.name))?;
+        planned.push(sets);
     }
     if let Some(partition) = args.partition {
         keep_part(&mut planned, partition);
     }
+    let has_first_resolver = dev_dependencies::has_first_resolver(&metadata);
     for sets in &mut planned {
-        sets.confirm(settings.has_command);
+        confirm::confirm(sets, command.as_ref(), has_first_resolver);
     }
 
     if let Some(command) = &command {
         return run::run_all(command, &planned, &args.run);
     }
     output::print(&match args.format {
-        Format::Text => as_text(&planned),
-        Format::Github => as_matrix(&planned)?,
+        SetsFormat::Text => as_text(&planned),
+        SetsFormat::Github => as_matrix(&planned)?,
     })?;
     for sets in &planned {
         output::summary(summary::lines(sets, false).join("\n"));

@@ -1,4 +1,8 @@
 //! A package's features and rules as a model for the planner.
+//!
+//! Each feature that varies is a factor with the values off and on. `fast = ["simd"]` becomes the
+//! constraint that `simd` is on wherever `fast` is, so every valid row is a set that cargo would
+//! build exactly as listed.
 
 use std::collections::BTreeMap;
 
@@ -9,7 +13,7 @@ use combi_formats::{LabelledModel, Names};
 
 use super::factors::{Factors, OFF, ON};
 use super::graph::{Features, Graph};
-use super::rules::{List, Rules};
+use super::rules::{FeatureList, FeatureRules};
 
 pub(super) struct FeatureModel {
     pub(super) factors: Factors,
@@ -17,7 +21,7 @@ pub(super) struct FeatureModel {
     pub(super) graph: Graph,
     /// For each factor, those that it turns on without going through a third.
     pub(super) implied: Vec<Vec<usize>>,
-    /// The constraints that are no implication between two factors.
+    /// All constraints but those in `implied`.
     pub(super) other_rules: Vec<Constraint>,
     pub(super) labelled: LabelledModel<String>,
 }
@@ -26,7 +30,7 @@ impl FeatureModel {
     pub(super) fn new(
         package: &Package,
         graph: Graph,
-        rules: &Rules,
+        rules: &FeatureRules,
         strength: usize,
     ) -> Result<Self> {
         let factors = Factors::new(package, rules)?;
@@ -78,7 +82,8 @@ impl FeatureModel {
         row
     }
 
-    /// Whether listing `features` builds nothing but what the list of `row` builds.
+    /// Whether `row` stands for the build of `features`. It does not if they turn on a feature
+    /// that the row's own list would leave off, as an excluded one does.
     pub(super) fn is_built_by(&self, features: &Features, row: &Row) -> bool {
         let built = self.graph.closure(&self.factors.listed(row));
         self.graph
@@ -87,10 +92,14 @@ impl FeatureModel {
             .all(|it| built.contains(it) || it == "default")
     }
 
-    /// Requires that each set is closed under what cargo turns on. Gives, for every feature, the
-    /// conditions under which it is on: one with no factor is on whenever one that implies it is.
+    /// Adds a constraint for each factor that turns on another.
+    ///
+    /// Gives, for every feature, the conditions of which any one turns it on. Rules need them,
+    /// because they may name a feature that has no factor. An excluded `simd`, say, is still on
+    /// whenever `fast` is.
     fn add_implications(&mut self) -> BTreeMap<String, Vec<Constraint>> {
         let mut enablers: BTreeMap<String, Vec<Constraint>> = BTreeMap::new();
+        // The last source, `None`, stands for the features that are on in every set.
         for source in (0..self.implied.len()).map(Some).chain([None]) {
             let (members, is_on) = match source {
                 Some(factor) => (
@@ -125,11 +134,11 @@ impl FeatureModel {
         enablers
     }
 
-    fn add_rules(&mut self, rules: &Rules, enablers: &BTreeMap<String, Vec<Constraint>>) {
+    fn add_rules(&mut self, rules: &FeatureRules, enablers: &BTreeMap<String, Vec<Constraint>>) {
         let is_on = |feature: &String| {
             Constraint::any(enablers.get(feature).into_iter().flatten().cloned())
         };
-        let each_on = |list: &List| -> Vec<Constraint> {
+        let each_on = |list: &FeatureList| -> Vec<Constraint> {
             Features::from_iter(list.clone())
                 .iter()
                 .map(is_on)
@@ -158,10 +167,12 @@ impl FeatureModel {
         }
     }
 
-    fn add_imported_rules(&mut self, rules: &Rules) {
+    fn add_imported_rules(&mut self, rules: &FeatureRules) {
         let imported = &rules.imported;
         let factors = || 0..self.implied.len();
-        let agrees_where = |set: &List, values: &[usize]| {
+        // The condition that a row equals the row of `set`, wherever that has one of `values`.
+        // With only `OFF`, it says that the row has nothing from outside `set`.
+        let agrees_where = |set: &FeatureList, values: &[usize]| {
             let row = self.closed_row(set);
             let fixed = factors().filter(|&factor| values.contains(&row[factor]));
             Constraint::all(fixed.map(|factor| Constraint::is(factor, row[factor])))

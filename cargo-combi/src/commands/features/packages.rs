@@ -11,7 +11,7 @@ use combi_formats::suggestion;
 use combi_formats::text::wording::quoted;
 use glob::Pattern;
 
-use super::rules::{self, Rules};
+use super::rules::{self, FeatureRules, RunContext};
 use crate::terminal::output;
 
 #[derive(clap::Args)]
@@ -26,8 +26,14 @@ pub(super) struct PackageArgs {
     /// Leave out this package; repeatable
     #[arg(long, value_name = "SPEC")]
     exclude: Vec<String>,
+    /// Leave out the packages that have `publish = false`
+    #[arg(long, alias = "no-private")]
+    ignore_private: bool,
+    /// Let a flag name a feature that none of the packages has
+    #[arg(long)]
+    pub(super) ignore_unknown_features: bool,
     /// The Cargo.toml to start from
-    #[arg(long, value_name = "PATH")]
+    #[arg(long, short, value_name = "PATH")]
     pub(super) manifest_path: Option<PathBuf>,
 }
 
@@ -35,7 +41,8 @@ impl PackageArgs {
     pub(super) fn select<'a>(
         &self,
         metadata: &'a Metadata,
-        flags: &Rules,
+        flags: &FeatureRules,
+        context: &RunContext<'_>,
     ) -> Result<Vec<&'a Package>> {
         let members = metadata.workspace_packages();
         let absent = |spec: &str| {
@@ -71,25 +78,27 @@ impl PackageArgs {
         chosen.retain(|package| !excluded.iter().any(|it| it.id == package.id));
         chosen.sort_by_key(|package| &package.name);
         chosen.dedup_by_key(|package| package.id.clone());
-        // A package that was chosen alone, or by its name, is wanted whatever other tools skip.
-        if chosen.len() > 1 {
-            chosen.retain(|it| self.package.contains(&it.name) || !is_skipped(it, metadata, flags));
+        if self.ignore_private {
+            chosen.retain(|package| package.publish.as_ref().is_none_or(|to| !to.is_empty()));
         }
-        ensure!(!chosen.is_empty(), "no package is selected");
-        Ok(chosen)
-    }
-}
 
-fn is_skipped(package: &Package, metadata: &Metadata, flags: &Rules) -> bool {
-    let key =
-        rules::skipped_by(package, metadata).filter(|_| rules::follows_other_tools(package, flags));
-    let mention = |key: &&str| {
-        output::note(format!(
-            "{}: left out by the manifest's `{key}`",
-            package.name
-        ))
-    };
-    key.inspect(mention).is_some()
+        let mut wanted = Vec::new();
+        for &package in &chosen {
+            // A package that was chosen alone, or by its name, is wanted whatever other tools skip.
+            if chosen.len() > 1
+                && !self.package.contains(&package.name)
+                && rules::follows_other_tools(package, flags)
+                && let Some(key) = rules::skipped_by(package, metadata, context)?
+            {
+                let name = &package.name;
+                output::note(format!("{name}: left out by the manifest's `{key}`"));
+            } else {
+                wanted.push(package);
+            }
+        }
+        ensure!(!wanted.is_empty(), "no package is selected");
+        Ok(wanted)
+    }
 }
 
 /// The `members` that a pattern or a package ID specification names.
@@ -141,7 +150,7 @@ pub(super) fn selector(package: &Package, metadata: &Metadata) -> Vec<OsString> 
     if manifest != Path::new("Cargo.toml") {
         words.extend(["--manifest-path".into(), manifest.into()]);
     }
-    // The root's manifest stands for the workspace's default members.
+    // Given the root's manifest, cargo builds the workspace's default members, so name this one.
     let is_root = package.manifest_path.parent() == Some(&metadata.workspace_root);
     if is_root && metadata.workspace_default_members[..] != [package.id.clone()] {
         words.extend(["--package".into(), package.id.to_string().into()]);

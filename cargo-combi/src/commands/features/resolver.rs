@@ -6,31 +6,42 @@
 use std::ffi::OsString;
 
 use anyhow::{Context, Result, bail};
-use cargo_metadata::{Metadata, Package, Target};
+use cargo_metadata::{Metadata, Package};
 
 use super::command::CargoCommand;
-use super::graph::{Features, dependency_key};
+use super::graph::{Features, comma_separated, dependency_key};
 use super::packages;
-use crate::cargo;
+use crate::cargo::{self, CargoArguments};
 
 pub(super) struct Resolver<'a> {
-    package: &'a Package,
+    pub(super) package: &'a Package,
     /// The arguments that choose the package.
     selector: Vec<OsString>,
-    command: Option<&'a CargoCommand>,
+    /// Those that bear on its features, such as `--target`.
+    options: &'a CargoArguments,
+    has_dev_dependencies: bool,
+}
+
+/// A package in the output of `cargo tree`.
+pub(super) struct TreeNode<'a> {
+    pub(super) name: &'a str,
+    pub(super) version: &'a str,
+    /// Those of its features that are on.
+    pub(super) features: Features,
 }
 
 impl<'a> Resolver<'a> {
     pub(super) fn new(
         package: &'a Package,
         metadata: &Metadata,
-        command: Option<&'a CargoCommand>,
+        command: Option<&CargoCommand>,
+        options: &'a CargoArguments,
     ) -> Self {
-        let selector = packages::selector(package, metadata);
         Self {
             package,
-            selector,
-            command,
+            selector: packages::selector(package, metadata),
+            options,
+            has_dev_dependencies: command.is_some_and(CargoCommand::builds_dev_dependencies),
         }
     }
 
@@ -44,88 +55,54 @@ impl<'a> Resolver<'a> {
         words
     }
 
-    /// Whether the command has a target to build with these features on. Cargo skips one whose
-    /// `required-features` are off, and succeeds even if that leaves none.
-    pub(super) fn has_target(&self, on: &Features) -> bool {
-        let Some(command) = self.command else {
-            return true;
-        };
-        let is_built = |target: &&Target| {
-            let is_dev = target.is_test() || target.is_example() || target.is_bench();
-            !target.is_custom_build() && (!is_dev || command.builds_dev_dependencies())
-        };
-        let mut targets = self.package.targets.iter().filter(is_built);
-        targets.any(|target| target.required_features.iter().all(|it| on.contains(it)))
-    }
-
-    /// The features of the package and its dependencies that are on when `features` are listed.
+    /// The features of the package and its direct dependencies that are on when `features` are
+    /// listed.
     pub(super) fn turned_on(&self, features: &Features) -> Result<Features> {
-        let has_dev = self
-            .command
-            .is_some_and(CargoCommand::builds_dev_dependencies);
-        let output = cargo::command()
-            .args([
-                "tree",
-                "--depth=1",
-                "--prefix=none",
-                "--color=never",
-                "--format={f}|{p}",
-            ])
-            .arg(if has_dev {
-                "--edges=normal,build,dev"
-            } else {
-                "--edges=normal,build"
-            })
-            .args(self.selection(features))
-            .args(
-                self.command
-                    .iter()
-                    .flat_map(|command| command.resolver_flags()),
-            )
-            .output()
-            .context("cannot start cargo")?;
-        if !output.status.success() {
-            let message = String::from_utf8_lossy(&output.stderr);
-            let message = message
-                .split_once("error: ")
-                .map_or(&*message, |(_, cause)| cause);
-            bail!(
-                "cargo cannot resolve [{}]: {}",
-                comma_separated(features),
-                message.trim()
-            );
-        }
-
-        let tree = String::from_utf8_lossy(&output.stdout);
-        let mut on = Features::new();
-        for (index, (features, package)) in
-            tree.lines().filter_map(|it| it.split_once('|')).enumerate()
-        {
-            let features = features.split(',').filter(|feature| !feature.is_empty());
-            if index == 0 {
-                on.extend(features.map(str::to_owned));
-                continue;
-            }
-            let name = package.split(' ').next().unwrap_or(package);
-            for dependency in self
-                .package
-                .dependencies
-                .iter()
-                .filter(|it| it.name == name)
-            {
-                let key = dependency_key(dependency);
-                on.extend(features.clone().map(|feature| format!("{key}/{feature}")));
+        let edges = if self.has_dev_dependencies {
+            "--edges=normal,build,dev"
+        } else {
+            "--edges=normal,build"
+        };
+        let tree = self.tree(features, &["--depth=1", edges])?;
+        let mut nodes = tree.lines().filter_map(Self::node);
+        let mut on = nodes.next().map(|root| root.features).unwrap_or_default();
+        for node in nodes {
+            // One package can be a dependency under several names.
+            let dependencies = self.package.dependencies.iter();
+            for key in (dependencies.filter(|it| it.name == node.name)).map(dependency_key) {
+                on.extend(node.features.iter().map(|it| format!("{key}/{it}")));
             }
         }
         Ok(on)
     }
-}
 
-/// A set as `--features` takes it.
-pub(super) fn comma_separated(features: &Features) -> String {
-    features
-        .iter()
-        .map(String::as_str)
-        .collect::<Vec<_>>()
-        .join(",")
+    /// What `cargo tree` prints for a set, with these further options.
+    pub(super) fn tree(&self, features: &Features, options: &[&str]) -> Result<String> {
+        let output = cargo::command()
+            .args(["tree", "--prefix=none", "--color=never", "--format={f}|{p}"])
+            .args(options)
+            .args(self.selection(features))
+            .args(&self.options.cargo)
+            .output()
+            .context("cannot start cargo")?;
+        if !output.status.success() {
+            let message = String::from_utf8_lossy(&output.stderr);
+            let cause = message.split_once("error: ").map_or(&*message, |it| it.1);
+            let list = comma_separated(features);
+            bail!("cargo cannot resolve [{list}]: {}", cause.trim());
+        }
+        Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+    }
+
+    /// Reads a line of a [`tree`](Self::tree), such as `alloc,std|serde v1.0.9`.
+    pub(super) fn node(line: &str) -> Option<TreeNode<'_>> {
+        let (features, package) = line.split_once('|')?;
+        let mut words = package.split(' ');
+        let features = features.split(',').filter(|feature| !feature.is_empty());
+        Some(TreeNode {
+            name: words.next()?,
+            version: words.next()?.trim_start_matches('v'),
+            features: features.map(str::to_owned).collect(),
+        })
+    }
 }

@@ -1,5 +1,6 @@
 //! Running a cargo command on each set, and finding out why one fails.
 
+use std::ffi::OsString;
 use std::process::Stdio;
 
 use anyhow::Result;
@@ -11,10 +12,9 @@ use combi_formats::text::wording;
 use super::command::CargoCommand;
 use super::extremes::Extremes;
 use super::factors::ON;
-use super::graph::Features;
-use super::resolver::comma_separated;
-use super::sets::{FeatureSets, Set};
-use super::summary;
+use super::graph::{Features, comma_separated};
+use super::sets::{FeatureSet, FeatureSets};
+use super::{dev_dependencies, summary};
 use crate::cargo;
 use crate::shrink::{self, Findings, Trial};
 use crate::terminal::output;
@@ -62,7 +62,9 @@ pub(super) fn run_all(
     let mut lines = Vec::new();
     for mut run in runs {
         lines.extend(run.account());
-        if let Some(space) = run.planned.space.as_ref().filter(|_| !args.no_isolate) {
+        if !args.no_isolate
+            && let Some(space) = &run.planned.space
+        {
             lines.extend(run.isolate(space)?);
         }
         lines.extend(run.smallest_failure());
@@ -76,9 +78,11 @@ struct PackageRun<'a> {
     command: &'a CargoCommand,
     planned: &'a FeatureSets<'a>,
     /// How the planned sets fared, as far as they ran.
-    trials: Vec<(&'a Set, Trial)>,
-    /// Every set that was seen to fail, planned or not.
-    failed: Vec<Features>,
+    trials: Vec<(&'a FeatureSet, Trial)>,
+    /// Every set that was seen to fail, planned or not, with the command that failed.
+    failed: Vec<(Features, String)>,
+    /// Whether a set passed the command, but did not build without dev-dependencies.
+    needs_dev_dependencies: bool,
 }
 
 impl<'a> PackageRun<'a> {
@@ -88,6 +92,7 @@ impl<'a> PackageRun<'a> {
             planned,
             trials: Vec::new(),
             failed: Vec::new(),
+            needs_dev_dependencies: false,
         }
     }
 
@@ -98,20 +103,24 @@ impl<'a> PackageRun<'a> {
             .trials
             .iter()
             .filter(|(_, trial)| *trial == Trial::Passes);
-        let passed: Vec<&Set> = passed.map(|(set, _)| *set).collect();
+        let passed: Vec<&FeatureSet> = passed.map(|(set, _)| *set).collect();
         if passed.len() == total {
             let mut lines = summary::lines(planned, true);
-            lines.extend((total > 0).then(|| "  every set passed".to_owned()));
+            if passed.iter().any(|set| set.uncounted.is_some()) {
+                lines.push("  no set failed".to_owned());
+            } else if total > 0 {
+                lines.push("  every set passed".to_owned());
+            }
             return lines;
         }
         let name = &planned.package.name;
         let mut first = format!(
             "{name}: {} of {} passed",
-            passed.len(),
+            passed.iter().filter(|set| set.uncounted.is_none()).count(),
             wording::count(total, "set")
         );
         if let Some(space) = &planned.space {
-            let rows = passed.iter().filter_map(|set| set.row.clone()).collect();
+            let rows = passed.iter().filter_map(|set| set.counted_row()).collect();
             let report = CoverageReport::of_rows(space, &planned.model.names, rows);
             first += &format!(
                 ", covering {}",
@@ -119,11 +128,14 @@ impl<'a> PackageRun<'a> {
             );
         }
         let mut lines = vec![first];
-        lines.extend(
-            self.failed
-                .iter()
-                .map(|set| format!("  failed: {}", self.shown(set))),
-        );
+        lines.extend(summary::uncounted(passed));
+        for (_, command) in &self.failed {
+            lines.push(format!("  failed: {command}"));
+        }
+        if self.needs_dev_dependencies {
+            let reason = "  a set builds only with the dev-dependencies, which the package's users do not get";
+            lines.push(reason.to_owned());
+        }
         if let left @ 1.. = total - self.trials.len() {
             lines.push(format!(
                 "  {left} not run; `--keep-going` goes on after a failure"
@@ -132,6 +144,7 @@ impl<'a> PackageRun<'a> {
         lines
     }
 
+    /// Builds other sets until it is known which features make the failed ones fail.
     fn isolate(&mut self, space: &Space) -> Result<Vec<String>> {
         let model = &self.planned.model;
         let known = self
@@ -149,12 +162,13 @@ impl<'a> PackageRun<'a> {
 
         let mut lines = Vec::new();
         for mut cause in causes {
-            // The search ends at any row that shows the cause. The least such row is easier to read.
+            // The search ends at any set that shows the cause. The smallest is easier to read, so
+            // show that one if it fails too.
             let on = cause.cells.iter().filter(|cell| cell.value == ON);
             let on: Vec<usize> = on.map(|cell| cell.factor).collect();
             if let Some(least) = Extremes::new(model, space).smallest(&on)?
                 && cause.cells.iter().all(|cell| cell.is_in(&least))
-                && (self.failed.contains(&model.factors.listed(&least))
+                && (self.failed_command(&model.factors.listed(&least)).is_some()
                     || self.probe(&least)? == Trial::Fails)
             {
                 cause.row = least;
@@ -188,7 +202,8 @@ impl<'a> PackageRun<'a> {
 
     /// The smallest set that was seen to fail, and the flag that keeps it in every plan.
     fn smallest_failure(&self) -> Option<String> {
-        let list = comma_separated(self.failed.iter().min_by_key(|set| set.len())?);
+        let (smallest, _) = self.failed.iter().min_by_key(|(set, _)| set.len())?;
+        let list = comma_separated(smallest);
         let flag = match list.as_str() {
             "" => "--pin-no-features".to_owned(),
             list => shell::join(&["--pin-features", list]),
@@ -198,6 +213,7 @@ impl<'a> PackageRun<'a> {
         ))
     }
 
+    /// Builds a set for the search, with its output hidden.
     fn probe(&mut self, row: &Row) -> Result<Trial> {
         let features = self.planned.model.factors.listed(row);
         let trial = self.build(&features, Stdio::null)?;
@@ -213,25 +229,43 @@ impl<'a> PackageRun<'a> {
         Ok(trial)
     }
 
+    /// Runs the command with a set, and then checks that no dev-dependency made it pass.
     fn build(&mut self, features: &Features, stream: fn() -> Stdio) -> Result<Trial> {
-        let words = self.command.with(self.planned.resolver.selection(features));
-        if cargo::run(
-            cargo::command()
-                .args(words)
-                .stdout(stream())
-                .stderr(stream()),
-        )?
-        .success()
-        {
-            return Ok(Trial::Passes);
+        let resolver = &self.planned.resolver;
+        let mut passes = |words: Vec<OsString>| -> Result<bool> {
+            let mut cargo = cargo::command();
+            let status = cargo::run(cargo.args(&words).stdout(stream()).stderr(stream()))?;
+            if !status.success() {
+                self.failed.push((features.clone(), pasteable(&words)));
+            }
+            Ok(status.success())
+        };
+        if !passes(self.command.with(resolver.selection(features)))? {
+            return Ok(Trial::Fails);
         }
-        self.failed.push(features.clone());
-        Ok(Trial::Fails)
+        if let Some(check) = dev_dependencies::plain_check(resolver, self.command, features)?
+            && !passes(check)?
+        {
+            self.needs_dev_dependencies = true;
+            return Ok(Trial::Fails);
+        }
+        Ok(Trial::Passes)
     }
 
-    /// The command for a set, to paste into a shell.
-    fn shown(&self, features: &Features) -> String {
-        let words = self.command.with(self.planned.resolver.selection(features));
-        format!("cargo {}", shell::join(&words))
+    fn failed_command(&self, features: &Features) -> Option<&String> {
+        let failure = self.failed.iter().find(|(set, _)| set == features);
+        failure.map(|(_, command)| command)
     }
+
+    /// The command for a set. If the set has failed, it is the command that failed.
+    fn shown(&self, features: &Features) -> String {
+        match self.failed_command(features) {
+            Some(command) => command.clone(),
+            None => pasteable(&self.command.with(self.planned.resolver.selection(features))),
+        }
+    }
+}
+
+fn pasteable(cargo_arguments: &[OsString]) -> String {
+    format!("cargo {}", shell::join(cargo_arguments))
 }

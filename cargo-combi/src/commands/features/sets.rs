@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 use cargo_metadata::Package;
 use combi_core::{Algorithm, Budget, Cell, Error, Options, Plan, Row, Space};
 use combi_formats::text::wording;
@@ -11,18 +11,41 @@ use super::extremes::Extremes;
 use super::factors::{self, ON};
 use super::graph::{Features, Graph};
 use super::model::FeatureModel;
-use super::resolver::{Resolver, comma_separated};
-use super::rules::{List, Rules};
+use super::resolver::Resolver;
+use super::rules::{FeatureList, FeatureRules};
 use super::thinning;
 use crate::commands::plan_args;
 use crate::terminal::output;
 
 /// One build.
-pub(super) struct Set {
+pub(super) struct FeatureSet {
     /// What `--features` lists.
     pub(super) features: Features,
-    /// Its row, unless it lies outside the model and so covers nothing.
+    /// Its row. A set has none, and so covers nothing, if it breaks a rule or lists a feature
+    /// that does not vary.
     pub(super) row: Option<Row>,
+    pub(super) uncounted: Option<Uncounted>,
+}
+
+/// Why a set earns no coverage even if its command passes.
+#[derive(PartialEq)]
+pub(super) enum Uncounted {
+    /// Cargo could not say which features it turns on.
+    Unresolved,
+    /// Every target of the command requires a feature that it lacks.
+    BuildsNothing,
+    /// Its dependencies get these features, which it does not ask for and may rely on.
+    HelpedBy(Features),
+}
+
+impl FeatureSet {
+    /// The row whose combinations it earns by passing.
+    pub(super) fn counted_row(&self) -> Option<Row> {
+        match self.uncounted {
+            None => self.row.clone(),
+            Some(_) => None,
+        }
+    }
 }
 
 pub(super) struct FeatureSets<'a> {
@@ -32,13 +55,13 @@ pub(super) struct FeatureSets<'a> {
     /// `None` if no feature varies. Then the model has one row, which is empty.
     pub(super) space: Option<Space>,
     pub(super) options: Options,
-    /// The planner's account of the rows, before any sets were added or left out.
+    /// What the planner gave, before other tools' sets were added or `--partition` removed any.
     pub(super) plan: Option<Plan>,
-    pub(super) sets: Vec<Set>,
+    pub(super) sets: Vec<FeatureSet>,
 }
 
 /// How to plan.
-pub(super) struct Settings {
+pub(super) struct PlanSettings {
     pub(super) options: Options,
     pub(super) strength: usize,
     /// Whether a command will run, so that cargo can be asked what it would build.
@@ -49,8 +72,8 @@ impl<'a> FeatureSets<'a> {
     pub(super) fn plan(
         package: &'a Package,
         resolver: Resolver<'a>,
-        mut rules: Rules,
-        settings: &Settings,
+        mut rules: FeatureRules,
+        settings: &PlanSettings,
     ) -> Result<Self> {
         let graph = graph(package, &resolver, &mut rules, settings.has_command)?;
         let model = FeatureModel::new(package, graph, &rules, settings.strength)?;
@@ -65,15 +88,16 @@ impl<'a> FeatureSets<'a> {
         };
         this.mention_surprises(&rules);
 
-        // A pin that names a feature which does not vary is no row of the model.
+        // A pinned set may list a feature that does not vary. The model has no row for such a set,
+        // so it is built in addition to the plan.
         let pins = rules.pin_features.iter().map(|pin| this.pinned(pin));
-        let (pins, outside): (Vec<Set>, Vec<Set>) = pins
+        let (pins, outside): (Vec<FeatureSet>, Vec<FeatureSet>) = pins
             .collect::<Result<Vec<_>>>()?
             .into_iter()
             .partition(|set| set.row.is_some());
         let rows = this.plan_rows(&rules, pins.into_iter().filter_map(|set| set.row).collect())?;
 
-        let mut sets: Vec<Set> = rows.into_iter().map(|row| this.set_of_row(row)).collect();
+        let mut sets: Vec<FeatureSet> = rows.into_iter().map(|row| this.set_of_row(row)).collect();
         sets.extend(outside);
         sets.extend(
             rules
@@ -82,16 +106,13 @@ impl<'a> FeatureSets<'a> {
                 .iter()
                 .map(|list| this.set_of(list)),
         );
-        if rules.each_feature {
-            sets.extend(this.each_feature()?);
-        }
         let mut seen = HashSet::new();
         sets.retain(|set| seen.insert(set.features.clone()));
         this.sets = sets;
         Ok(this)
     }
 
-    fn plan_rows(&mut self, rules: &Rules, mut pins: Vec<Row>) -> Result<Vec<Row>> {
+    fn plan_rows(&mut self, rules: &FeatureRules, mut pins: Vec<Row>) -> Result<Vec<Row>> {
         let Some(space) = &self.space else {
             return Ok(vec![Row::new()]);
         };
@@ -104,28 +125,39 @@ impl<'a> FeatureSets<'a> {
         }
         let mut seen = HashSet::new();
         pins.retain(|pin| seen.insert(pin.clone()));
+        if rules.each_feature {
+            // As pins, these sets count toward the pairs, and the planner adds only what they miss.
+            let mut alone = self.each_feature(&extremes)?;
+            alone.retain(|row| seen.insert(row.clone()));
+            // They do not use up the budget.
+            if let Budget::Rows(budget) = &mut self.options.budget {
+                if pins.len() > *budget {
+                    let (pin, budget) = (*budget, *budget);
+                    bail!(Error::TooManyPins { pin, budget });
+                }
+                *budget = budget.saturating_add(alone.len());
+            }
+            pins.extend(alone);
+        }
         self.options.pins = pins.iter().map(|pin| Cell::of_row(pin)).collect();
 
         let mut plan = plan_args::plan(space, &self.options)?;
-        // The published methods give their own rows, and the whole product has none to spare.
+        // A published method's rows must stay its own. With every set planned, none can shrink.
         if self.options.algorithm == Algorithm::Auto && self.options.budget != Budget::All {
             thinning::thin(&mut plan.rows, &pins, space.model().strength(), &extremes);
         }
         Ok(self.plan.insert(plan).rows.clone())
     }
 
-    /// The sets of `--each-feature`: the least, the defaults if they are valid, and each factor alone.
-    fn each_feature(&self) -> Result<Vec<Set>> {
-        let Some(space) = &self.space else {
-            return Ok(Vec::new());
-        };
-        let extremes = Extremes::new(&self.model, space);
+    /// The rows of `--each-feature`: the smallest, the defaults if they are valid, and the smallest
+    /// with each factor.
+    fn each_feature(&self, extremes: &Extremes<'_>) -> Result<Vec<Row>> {
         let mut rows = Vec::from_iter(extremes.smallest(&[])?);
         rows.extend(self.default_row());
         for factor in 0..self.model.implied.len() {
             rows.extend(extremes.smallest(&[factor])?);
         }
-        Ok(rows.into_iter().map(|row| self.set_of_row(row)).collect())
+        Ok(rows)
     }
 
     /// The row of a build with the default features, if the package has any and the rules allow it.
@@ -134,16 +166,17 @@ impl<'a> FeatureSets<'a> {
         self.set_of(std::slice::from_ref(default)).row
     }
 
-    pub(super) fn set_of_row(&self, row: Row) -> Set {
+    fn set_of_row(&self, row: Row) -> FeatureSet {
         let features = self.model.factors.listed(&row);
-        Set {
+        FeatureSet {
             features,
             row: Some(row),
+            uncounted: None,
         }
     }
 
     /// The set of `list` and what it implies.
-    fn set_of(&self, list: &[String]) -> Set {
+    pub(super) fn set_of(&self, list: &[String]) -> FeatureSet {
         let row = self.model.closed_row(list);
         let mut features = self.model.factors.listed(&row);
         let is_row = self
@@ -153,13 +186,14 @@ impl<'a> FeatureSets<'a> {
             features.extend(list.iter().cloned());
         }
         let is_valid = self.model.labelled.model().allows(&row);
-        Set {
+        FeatureSet {
             features,
             row: (is_row && is_valid).then_some(row),
+            uncounted: None,
         }
     }
 
-    fn pinned(&self, list: &List) -> Result<Set> {
+    fn pinned(&self, list: &FeatureList) -> Result<FeatureSet> {
         let set = self.set_of(list);
         let labelled = &self.model.labelled;
         let row = self.model.closed_row(list);
@@ -175,42 +209,8 @@ impl<'a> FeatureSets<'a> {
         Ok(set)
     }
 
-    /// Adds to each set what cargo turns on unasked, so that nothing is counted as off that is on.
-    pub(super) fn confirm(&mut self, has_command: bool) {
-        if !has_command && !self.model.factors.features().any(|it| it.contains('/')) {
-            return;
-        }
-        for index in 0..self.sets.len() {
-            let listed = &self.sets[index].features;
-            let name = format!("{}: [{}]", self.package.name, comma_separated(listed));
-            let on = self.resolver.turned_on(listed).and_then(|on| {
-                ensure!(
-                    self.resolver.has_target(&on),
-                    "every target requires a feature that it lacks"
-                );
-                Ok(on)
-            });
-            let mut unasked: Vec<String> = match on {
-                Ok(on) => on.difference(listed).cloned().collect(),
-                Err(error) => {
-                    output::warn(format!("{name} counts for no coverage, as {error}"));
-                    self.sets[index].row = None;
-                    continue;
-                }
-            };
-            unasked.retain(|feature| self.model.factors.of(feature).is_some());
-            if !unasked.is_empty() {
-                output::note(format!(
-                    "{name} also turns on {}",
-                    wording::list(&unasked, 8)
-                ));
-                unasked.extend(listed.iter().cloned());
-                self.sets[index] = self.set_of(&unasked);
-            }
-        }
-    }
-
-    fn mention_surprises(&self, rules: &Rules) {
+    /// Tells of rules that may not do what their writer expects.
+    fn mention_surprises(&self, rules: &FeatureRules) {
         let (package, factors) = (&self.package.name, &self.model.factors);
         let reached = self
             .model
@@ -236,17 +236,18 @@ impl<'a> FeatureSets<'a> {
     }
 }
 
-/// What turns on what. Features that are on in every build are added to `rules` as such.
+/// Which features turn on which others. A feature that cargo turns on in every build cannot vary,
+/// so it is added to those that `rules` put in every set.
 fn graph(
     package: &Package,
     resolver: &Resolver<'_>,
-    rules: &mut Rules,
+    rules: &mut FeatureRules,
     has_command: bool,
 ) -> Result<Graph> {
     let mut graph = Graph::of(package);
     let varying = factors::varying(package, rules);
-    let has_foreign = varying.iter().any(|feature| feature.contains('/'));
-    if !has_command && !has_foreign {
+    let varies_dependencies = varying.iter().any(|feature| feature.contains('/'));
+    if !has_command && !varies_dependencies {
         return Ok(graph);
     }
     let always: Features = rules.features.concat().into_iter().collect();
@@ -255,7 +256,8 @@ fn graph(
     forced.retain(|it| {
         !asked.contains(it) && (varying.contains(it) || package.features.contains_key(it))
     });
-    let (foreign, own): (List, List) = forced.iter().cloned().partition(|it| it.contains('/'));
+    let (foreign, own): (FeatureList, FeatureList) =
+        forced.iter().cloned().partition(|it| it.contains('/'));
     for (features, reason) in [(own, "a dev-dependency asks"), (foreign, "a manifest asks")] {
         if !features.is_empty() {
             let list = wording::list(&features, 8);
@@ -266,8 +268,11 @@ fn graph(
             rules.features.push(features);
         }
     }
+    if !varies_dependencies {
+        return Ok(graph);
+    }
     // Only cargo knows what turns on a dependency's features.
-    for feature in varying.difference(&forced).filter(|_| has_foreign) {
+    for feature in varying.difference(&forced) {
         let on = resolver.turned_on(&Features::from([feature.clone()]))?;
         graph.add(feature, on.intersection(&varying).cloned().collect());
     }

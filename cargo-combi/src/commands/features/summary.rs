@@ -8,45 +8,90 @@ use combi_formats::text::wording::{self, count};
 
 use super::extremes::Extremes;
 use super::factors::{OFF, ON};
-use super::sets::FeatureSets;
+use super::sets::{FeatureSet, FeatureSets, Uncounted};
 
-/// The account of all of a package's sets. `have_run` puts it in the past tense.
+/// The summary of all of a package's sets. `have_run` puts it in the past tense.
 pub(super) fn lines(sets: &FeatureSets<'_>, have_run: bool) -> Vec<String> {
-    let rows: Vec<Row> = sets.sets.iter().filter_map(|set| set.row.clone()).collect();
+    let rows: Vec<Row> = sets
+        .sets
+        .iter()
+        .filter_map(FeatureSet::counted_row)
+        .collect();
     let mut lines = match (&sets.space, &sets.plan) {
         _ if sets.sets.is_empty() => {
             return vec![format!("{}: no set in this part", sets.package.name)];
         }
         (Some(space), Some(plan)) => {
-            let report = match plan.rows == rows {
-                true => CoverageReport::of_plan(space, &sets.model.names, plan, &sets.options),
-                false => CoverageReport::of_rows(space, &sets.model.names, rows.clone()),
+            let report = if plan.rows == rows {
+                CoverageReport::of_plan(space, &sets.model.names, plan, &sets.options)
+            } else {
+                CoverageReport::of_rows(space, &sets.model.names, rows.clone())
             };
             let mut lines = report.calling_rows("set").lines();
-            lines.extend(untried(sets, space, &rows, have_run));
+            lines.extend(untried(sets, space, have_run));
             lines
         }
-        _ => vec![format!(
-            "{}, since no feature varies",
-            count(rows.len(), "set")
-        )],
+        _ => {
+            let of_model = sets.sets.iter().filter(|set| set.row.is_some()).count();
+            vec![format!(
+                "{}, since no feature varies",
+                count(of_model, "set")
+            )]
+        }
     };
     lines[0] = format!("{}: {}", sets.package.name, lines[0]);
-    if rows.len() < sets.sets.len() {
-        let outside = count(sets.sets.len() - rows.len(), "set");
-        lines.insert(1, format!("  and {outside} not counted"));
-    }
+    lines.splice(1..1, uncounted(&sets.sets));
     lines.extend(never_on(sets));
     lines
 }
 
-/// The kinds of set that find the commonest faults, where `rows` lack them.
-fn untried(sets: &FeatureSets<'_>, space: &Space, rows: &[Row], have_run: bool) -> Vec<String> {
+/// A line for each reason why some sets earn no coverage.
+pub(super) fn uncounted<'a>(sets: impl IntoIterator<Item = &'a FeatureSet>) -> Vec<String> {
+    let (mut outside, mut unresolved, mut empty, mut helped) = (0, 0, 0, 0);
+    let mut helping = BTreeSet::new();
+    for set in sets {
+        match &set.uncounted {
+            None => outside += usize::from(set.row.is_none()),
+            Some(Uncounted::Unresolved) => unresolved += 1,
+            Some(Uncounted::BuildsNothing) => empty += 1,
+            Some(Uncounted::HelpedBy(features)) => {
+                helped += 1;
+                helping.extend(features.iter().cloned());
+            }
+        }
+    }
+    let by_resolver = format!(
+        "cargo's resolver 1 also turns on {}, which only a dev-dependency or another platform \
+         asks for, and that could hide a broken set\n    \
+         to check without them, set `resolver = \"2\"` in the workspace's Cargo.toml",
+        wording::list(&Vec::from_iter(helping), 4)
+    );
+    let reasons = [
+        (
+            outside,
+            "outside the rules, or with a feature that does not vary",
+        ),
+        (unresolved, "cargo cannot resolve the features"),
+        (
+            empty,
+            "nothing is built, as the command has no target whose `required-features` are on",
+        ),
+        (helped, &by_resolver),
+    ];
+    let reasons = reasons.into_iter().filter(|&(sets, _)| sets > 0);
+    let line = |(sets, reason)| format!("  {} not counted: {reason}", count(sets, "set"));
+    reasons.map(line).collect()
+}
+
+/// Lines for the kinds of set that the plan lacks, among those that find the commonest faults: a
+/// feature alone, no features, the defaults, and all features.
+fn untried(sets: &FeatureSets<'_>, space: &Space, have_run: bool) -> Vec<String> {
+    let rows: Vec<Row> = sets.sets.iter().filter_map(|set| set.row.clone()).collect();
     let extremes = Extremes::new(&sets.model, space);
     let alone: BTreeSet<usize> = rows.iter().flat_map(|row| extremes.alone_in(row)).collect();
     let impossible = space.impossible_values();
     let factors = sets.model.names.factors().iter().enumerate();
-    // The rules leave no choice about a factor that has an impossible value.
+    // A feature that the rules force on or off cannot be tried alone, so it is not named.
     let factors =
         factors.filter(|(factor, _)| !impossible.iter().any(|cell| cell.factor == *factor));
     let (some, never): (Vec<_>, Vec<_>) = factors.partition(|(factor, _)| alone.contains(factor));

@@ -10,9 +10,10 @@ use super::factors::{OFF, ON};
 use crate::models::holders::RowsByValue;
 
 /// Turns off what it can in each row that is not `pinned`. The rows stay valid and distinct, and
-/// lose no tuple of this `strength`.
+/// together still cover every combination of `strength` features that they covered.
 pub(super) fn thin(rows: &mut [Row], pinned: &[Row], strength: usize, extremes: &Extremes<'_>) {
-    // A row that loses a feature gains tuples, which may free a feature in another row.
+    // A row that loses a feature now covers combinations with that feature off. Another row may
+    // then no longer be needed for those, so repeat until nothing changes.
     while thin_once(rows, pinned, strength, extremes) {}
 }
 
@@ -22,7 +23,7 @@ fn thin_once(rows: &mut [Row], pinned: &[Row], strength: usize, extremes: &Extre
     let cells: Vec<Vec<Cell>> = rows.iter().map(|row| Cell::of_row(row)).collect();
     let factors = cells.first().map_or(0, Vec::len);
     let mut holders = RowsByValue::new(&vec![2; factors], &cells);
-    // The last rows have the least to lose.
+    // The planner puts last the rows that add the least, so they can lose the most features.
     for index in (0..rows.len()).rev() {
         if pinned.contains(&rows[index]) {
             continue;
@@ -31,7 +32,7 @@ fn thin_once(rows: &mut [Row], pinned: &[Row], strength: usize, extremes: &Extre
         let mut others = holders.all();
         others.set(index, false);
         for factor in 0..factors {
-            // Whether other rows hold every tuple that this one held with `factor` on.
+            // Whether other rows cover every combination that this one covers with `factor` on.
             let is_spare = |factor: usize| {
                 let mut holding = others.clone();
                 holding.intersect_with(holders.of(Cell::new(factor, ON)));

@@ -1,6 +1,7 @@
 //! Running a command on each set.
 
 use super::{ABCD, add_package, package};
+use crate::run::Finished;
 
 #[test]
 fn a_failure_is_narrowed_to_its_features() {
@@ -134,6 +135,81 @@ fn a_set_with_which_cargo_skips_every_target_covers_nothing() {
     folder
         .run("features -- check")
         .exits(0)
-        .says("every target requires")
+        .says("1 set not counted: nothing is built")
         .says("1 of 2 values");
+}
+
+#[test]
+fn a_set_covers_nothing_if_the_targets_that_the_command_picks_are_skipped() {
+    let folder = package(
+        "[features]\ncli = []\n[[bin]]\nname = 'demo'\nrequired-features = ['cli']
+        [[example]]\nname = 'show'\nrequired-features = ['cli']",
+    );
+    folder.write("src/main.rs", "fn main() {}");
+    folder.write("examples/show.rs", "fn main() {}");
+    for targets in ["--bins", "--examples"] {
+        let run = folder.run(&format!("features -- check {targets}")).exits(0);
+        let run = run.says("1 of 2 values").says("1 set not counted");
+        assert!(!run.stderr.contains("every set passed"), "{run:?}");
+    }
+    for targets in ["--bins --lib", "--tests"] {
+        let run = folder.run(&format!("features -- check {targets}"));
+        run.exits(0).says("2 of 2 values").says("every set passed");
+    }
+}
+
+#[test]
+fn a_dev_dependency_does_not_hide_a_feature_that_is_broken() {
+    let folder = package(
+        "[features]\na = ['helper/full']\nb = []\n[dependencies]\nhelper.path = 'helper'
+        [dev-dependencies]\nhelper = { path = 'helper', features = ['extra'] }",
+    );
+    add_package(
+        &folder,
+        "helper",
+        "[features]\nextra = []\nfull = ['extra']",
+    );
+    folder.write(
+        "helper/src/lib.rs",
+        "#[cfg(feature = \"extra\")] pub fn f() {}",
+    );
+    folder.write("src/lib.rs", "#[cfg(feature = \"b\")] pub use helper::f;");
+    folder
+        .run("features --keep-going -- check --all-targets")
+        .exits(1)
+        .says("3 of 4 sets passed")
+        .says("failed: cargo check --no-default-features --features b --lib\n")
+        .says("builds only with the dev-dependencies")
+        .says("smallest failing combination: a=off b=on");
+
+    // With resolver 1 no build lacks `helper/extra`, so only the sets that ask for it count.
+    folder.write(
+        "Cargo.toml",
+        &folder.read("Cargo.toml").replace("2024", "2018"),
+    );
+    let run = folder.run("features -- check").exits(0);
+    let run = run.says("2 of 4 pairs").says("2 sets not counted");
+    let run = run.says("also turns on helper/extra, which");
+    assert!(!run.stderr.contains("every set passed"), "{run:?}");
+    let run = folder.run("features -F a -- check").exits(0);
+    run.says("every set passed");
+}
+
+#[test]
+fn cargo_s_settings_and_options_are_accepted_in_every_form() {
+    let folder = package("[features]\na = []");
+    folder.write(
+        ".cargo/config.toml",
+        "build.jobs = 'default'\nterm.color = 'always'
+        alias.lint = ['c', '--config', 'build.rustflags = [\"--cfg\", \"linted\"]']",
+    );
+    folder.write("src/lib.rs", "#[cfg(not(linted))] compile_error!(\"no\");");
+    let mut command = folder.command("features --offline -m Cargo.toml -- lint");
+    command
+        .env_remove("RUSTFLAGS")
+        .env("CARGO_NET_OFFLINE", "1");
+    Finished::of(&mut command)
+        .exits(0)
+        .says("--offline")
+        .says("every set passed");
 }

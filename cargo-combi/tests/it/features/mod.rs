@@ -248,6 +248,17 @@ fn each_feature_adds_the_least_valid_set_of_each() {
 }
 
 #[test]
+fn the_sets_of_each_feature_count_toward_the_pairs() {
+    let features: Vec<String> = (0..20).map(|n| format!("f{n} = []")).collect();
+    let folder = package(&format!("[features]\n{}", features.join("\n")));
+    // No features, each of the 20 alone, and all of them together.
+    let sizes = sets(&folder, "--each-feature").into_iter();
+    let mut sizes: Vec<usize> = sizes.map(|set| set.matches('f').count()).collect();
+    sizes.sort_unstable();
+    assert_eq!(sizes, [&[0][..], &[1; 20], &[20]].concat());
+}
+
+#[test]
 fn no_set_has_a_feature_that_it_could_do_without() {
     let features: Vec<String> = (0..9).map(|n| format!("f{n} = []")).collect();
     let folder = package(&format!("[features]\n{}", features.join("\n")));

@@ -1,4 +1,4 @@
-//! The tables of cargo-all-features and cargo-feature-combinations.
+//! The tables of cargo-all-features and cargo-feature-combinations, and the flags of cargo-hack.
 
 use super::{ABCD, package, sets, workspace};
 
@@ -90,4 +90,65 @@ fn a_skipped_package_is_planned_only_by_its_name() {
         .says("net-a: left out")
         .says("cli: left out");
     assert_eq!(sets(&folder, "-p cli -p net-*"), ["cli\t", "net-b\t"]);
+}
+
+#[test]
+fn overrides_for_a_target_and_a_subcommand_are_followed() {
+    let folder = package(&format!(
+        r#"{ABCD}
+        [package.metadata.cargo-fc]
+        denylist = ['a']
+        exclude_feature_sets = [['b', 'c'], ['b', 'd']]
+        subcommands.check.exclude_features = {{ add = ['d'] }}
+        [package.metadata.cargo-fc.target]
+        'cfg(not(target_os = "macos"))'.exclude_features = {{ add = ['b'] }}
+        'cfg(target_os = "macos")'.exclude_feature_sets = {{ remove = [['c', 'b']] }}
+        'cfg(all(cross, target_os = "wasi"))' = {{ inherit = false, only_features = ['a'] }}
+        'cfg(all())'.subcommands.check.exclude_features = {{ add = ['b', 'c'], remove = ['a'] }}"#
+    ));
+    for (target, expected) in [
+        ("x86_64-unknown-linux-gnu", " c c,d d"),
+        ("aarch64-apple-darwin", " b b,c c c,d d"),
+        ("wasm32-wasip1 --skip d", " a"),
+    ] {
+        let flags = format!("--budget all --target {target}");
+        assert_eq!(sets(&folder, &flags).join(" "), expected, "{target}");
+    }
+    let run = folder.run("features -- c").exits(0);
+    let run = run.says("2 of 2 values").says("by the rules: b, c, d");
+    assert!(!run.stderr.contains("but not"), "{run:?}");
+}
+
+#[test]
+fn a_package_can_be_left_out_for_one_target() {
+    let folder = workspace(
+        "[workspace.metadata.fc.target.'cfg(windows)']\nexclude_packages.add = ['net-a']",
+        "publish = false",
+    );
+    let packages = |flags: &str| sets(&folder, &format!("--workspace {flags}")).concat();
+    assert_eq!(packages("--target x86_64-pc-windows-gnu"), "cli\tnet-b\t");
+    assert_eq!(
+        packages("--config build.target='wasm32-wasip1' --ignore-private"),
+        "net-a\tnet-b\t"
+    );
+}
+
+#[test]
+fn cargo_hack_s_flags_work_or_say_what_to_use() {
+    let folder = package(ABCD);
+    let harmless = "--no-dev-deps --optional-deps --ignore-unknown-features -F gone";
+    assert_eq!(sets(&folder, harmless), sets(&folder, "--seed 0"));
+    for (flags, advice) in [
+        ("--feature-powerset --depth 2", "`--budget all`"),
+        ("--depth=2 -- check", "`--strength N`"),
+        ("--rust-version -- check", "cargo +VERSION"),
+        ("check --each-feature", "… -- check`"),
+        ("-- check --no-dev-deps", "put it before the `--`"),
+        ("-- check --each-feature", "put it before the `--`"),
+    ] {
+        folder
+            .run(&format!("features {flags}"))
+            .exits(2)
+            .says(advice);
+    }
 }

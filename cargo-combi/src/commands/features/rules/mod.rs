@@ -1,6 +1,7 @@
 //! The rules for a package's sets: from flags, from its manifest, and from other tools' tables.
 
 mod other_tools;
+mod overrides;
 mod written;
 
 use std::collections::BTreeSet;
@@ -13,19 +14,24 @@ use serde::Deserialize;
 
 use super::graph::dependency_key;
 pub(super) use other_tools::{mention_workspace_keys, skipped_by};
-pub(super) use written::{List, Rules};
+pub(super) use overrides::RunContext;
+pub(super) use written::{FeatureList, FeatureRules};
 
 /// The rules in a package's manifest, together with what the `flags` say of its features.
-pub(super) fn of(package: &Package, flags: &Rules) -> Result<Rules> {
+pub(super) fn of(
+    package: &Package,
+    flags: &FeatureRules,
+    context: &RunContext<'_>,
+) -> Result<FeatureRules> {
     let place = || format!("in [package.metadata.combi] of {}", package.manifest_path);
-    let table = package.metadata.get("combi").map(Rules::deserialize);
+    let table = package.metadata.get("combi").map(FeatureRules::deserialize);
     let written = table.transpose().with_context(place)?.unwrap_or_default();
     check_names(&written, &[package]).with_context(place)?;
 
     let mut rules = written.within(package);
     rules.extend(flags.within(package));
     if !rules.ignore_other_tools {
-        let mut imported = other_tools::import(package);
+        let mut imported = other_tools::import(package, context)?;
         imported.give_way_to(&rules);
         rules.extend(imported);
     }
@@ -33,7 +39,7 @@ pub(super) fn of(package: &Package, flags: &Rules) -> Result<Rules> {
 }
 
 /// Refuses a rule that names a feature which none of `packages` has.
-pub(super) fn check_names(rules: &Rules, packages: &[&Package]) -> Result<()> {
+pub(super) fn check_names(rules: &FeatureRules, packages: &[&Package]) -> Result<()> {
     let is_known = |name: &&String| {
         packages
             .iter()
@@ -62,6 +68,6 @@ pub(super) fn check_names(rules: &Rules, packages: &[&Package]) -> Result<()> {
 }
 
 /// Whether other tools' tables count for `package`.
-pub(super) fn follows_other_tools(package: &Package, flags: &Rules) -> bool {
+pub(super) fn follows_other_tools(package: &Package, flags: &FeatureRules) -> bool {
     !flags.ignore_other_tools && package.metadata["combi"]["ignore-other-tools"] != true
 }

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use anyhow::{Context, Result};
 use cargo_metadata::{Metadata, Package};
 use combi_formats::text::wording::{self, quoted};
-use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::written::{List, Rules, resolve};
+use super::overrides::RunContext;
+use super::written::{FeatureList, FeatureRules, resolve};
 use crate::commands::features::graph::{Graph, implicit_features};
 use crate::terminal::output;
 
@@ -23,10 +24,10 @@ const COMBINATIONS: [&str; 4] = [
 ];
 
 /// The rules of both tools for `package`, after a note on each key that is not followed.
-pub(super) fn import(package: &Package) -> Rules {
-    let mut rules = Rules::default();
-    for (name, table) in tables(&package.metadata) {
-        let mut reader = Reader::new(table);
+pub(super) fn import(package: &Package, context: &RunContext<'_>) -> Result<FeatureRules> {
+    let mut rules = FeatureRules::default();
+    for (name, table) in tables(&package.metadata, context)? {
+        let mut reader = KeyReader::new(&table);
         if name == ALL_FEATURES {
             all_features(&mut reader, package, &mut rules);
         } else {
@@ -48,24 +49,25 @@ pub(super) fn import(package: &Package) -> Rules {
     if !unknown.is_empty() {
         let unknown = wording::list(&Vec::from_iter(unknown), 8);
         output::note(format!(
-            "{}: those rules name what is no feature: {unknown}",
+            "{}: ignoring {unknown} in those tables, since the package has no such feature",
             package.name
         ));
     }
     let mut rules = rules.within(package);
     drop_redundancy_rules(&mut rules, package);
-    rules
+    Ok(rules)
 }
 
-fn all_features(table: &mut Reader<'_>, package: &Package, rules: &mut Rules) {
+fn all_features(table: &mut KeyReader<'_>, package: &Package, rules: &mut FeatureRules) {
     table.get::<bool>("skip_package");
-    let (allowed, extra): (List, List) = (table.list("allowlist"), table.list("extra_features"));
+    let (allowed, extra): (FeatureList, FeatureList) =
+        (table.list("allowlist"), table.list("extra_features"));
     rules.features.push(table.list("always_include_features"));
     rules.exclude_features.push(table.list("denylist"));
     skip_sets(table.list("skip_feature_sets"), rules);
 
     let is_private = |name: &&String| name.starts_with("__") || *name == "default";
-    let mut unlisted: List = package
+    let mut unlisted: FeatureList = package
         .features
         .keys()
         .filter(is_private)
@@ -82,12 +84,12 @@ fn all_features(table: &mut Reader<'_>, package: &Package, rules: &mut Rules) {
         .extend((!allowed.is_empty()).then_some(allowed));
 }
 
-fn combinations(table: &mut Reader<'_>, package: &Package, rules: &mut Rules) {
+fn combinations(table: &mut KeyReader<'_>, package: &Package, rules: &mut FeatureRules) {
     table.get::<Value>("exclude_packages");
     let has_no_empty_set = table.get("no_empty_feature_set") == Some(true);
-    let mut allowed: Vec<List> = table.list("allow_feature_sets");
+    let mut allowed: Vec<FeatureList> = table.list("allow_feature_sets");
     if !allowed.is_empty() {
-        // The tool runs just these, and heeds no other key.
+        // The tool then runs exactly these sets, and ignores its other keys.
         allowed.retain(|set| !(has_no_empty_set && set.is_empty()));
         rules.include_features.push(allowed.concat());
         rules.imported.added_sets.extend(allowed);
@@ -105,19 +107,13 @@ fn combinations(table: &mut Reader<'_>, package: &Package, rules: &mut Rules) {
             .unlisted
             .extend(implicit_features(package).cloned());
     }
-    // The second key of each pair is the older name of the first.
-    for key in ["exclude_features", "denylist"] {
-        rules.exclude_features.push(table.list(key));
-    }
-    for key in ["exclude_feature_sets", "skip_feature_sets"] {
-        skip_sets(table.list(key), rules);
-    }
-    for key in ["include_feature_sets", "exact_combinations"] {
-        rules.imported.added_sets.extend(table.list(key));
-    }
+    rules.exclude_features.push(table.list("exclude_features"));
+    skip_sets(table.list("exclude_feature_sets"), rules);
+    let added = table.list("include_feature_sets");
+    rules.imported.added_sets.extend(added);
 
-    let mut only: List = table.list("only_features");
-    let isolated: Vec<List> = table.list("isolated_feature_sets");
+    let mut only: FeatureList = table.list("only_features");
+    let isolated: Vec<FeatureList> = table.list("isolated_feature_sets");
     if !isolated.is_empty() {
         let members = isolated.concat().into_iter();
         only = members
@@ -131,7 +127,7 @@ fn combinations(table: &mut Reader<'_>, package: &Package, rules: &mut Rules) {
 }
 
 /// Both tools skip a set that lists all the features of one of `sets`.
-fn skip_sets(sets: Vec<List>, rules: &mut Rules) {
+fn skip_sets(sets: Vec<FeatureList>, rules: &mut FeatureRules) {
     for set in sets {
         match set.len() {
             0 => rules.imported.no_empty_set = true,
@@ -141,9 +137,12 @@ fn skip_sets(sets: Vec<List>, rules: &mut Rules) {
     }
 }
 
-/// Those tools look only at listed features, so skipping `[a, b]` where `a` implies `b` merely
-/// saves them a build. Here it would keep `a` from ever being tested.
-fn drop_redundancy_rules(rules: &mut Rules, package: &Package) {
+/// Drops each rule that skips a set such as `[a, b]`, where `a` turns on `b`.
+///
+/// Those tools look only at the features that a set lists. They still build `[a]`, which is the
+/// same build, so the rule only saves them time. Our sets list all that is on, so for us the rule
+/// would keep `a` from ever being tested.
+fn drop_redundancy_rules(rules: &mut FeatureRules, package: &Package) {
     let graph = Graph::of(package);
     rules.never_together.retain(|set| {
         !set.iter().any(|member| {
@@ -154,70 +153,66 @@ fn drop_redundancy_rules(rules: &mut Rules, package: &Package) {
 }
 
 /// The key by which another tool leaves `package` out of the workspace's run, if one does.
-pub(crate) fn skipped_by(package: &Package, metadata: &Metadata) -> Option<&'static str> {
+pub(crate) fn skipped_by(
+    package: &Package,
+    metadata: &Metadata,
+    context: &RunContext<'_>,
+) -> Result<Option<&'static str>> {
     if package.metadata[ALL_FEATURES]["skip_package"] == true {
-        return Some("skip_package");
+        return Ok(Some("skip_package"));
     }
+    // Older versions of cargo-feature-combinations read this key from the root package's table.
     let is_root = |it: &&Package| it.manifest_path.parent() == Some(&metadata.workspace_root);
-    let root = metadata
-        .packages
-        .iter()
-        .find(is_root)
-        .map(|root| &root.metadata);
-    let mut tables = root
-        .into_iter()
-        .chain([&metadata.workspace_metadata])
-        .flat_map(tables);
-    let excludes = |table| {
-        Reader::new(table)
-            .list::<String>("exclude_packages")
-            .contains(&package.name)
-    };
-    tables
-        .any(|(name, table)| name != ALL_FEATURES && excludes(table))
-        .then_some("exclude_packages")
+    let root = metadata.packages.iter().find(is_root);
+    let places = root.map(|root| &root.metadata).into_iter();
+    for place in places.chain([&metadata.workspace_metadata]) {
+        for (name, table) in tables(place, context)? {
+            let excluded: FeatureList = KeyReader::new(&table).list("exclude_packages");
+            if name != ALL_FEATURES && excluded.contains(&package.name) {
+                return Ok(Some("exclude_packages"));
+            }
+        }
+    }
+    Ok(None)
 }
 
 /// Notes the keys of the tools' workspace tables that are not followed.
-pub(crate) fn mention_workspace_keys(metadata: &Metadata) {
-    for (name, table) in tables(&metadata.workspace_metadata) {
+pub(crate) fn mention_workspace_keys(metadata: &Metadata, context: &RunContext<'_>) -> Result<()> {
+    for (name, table) in tables(&metadata.workspace_metadata, context)? {
         let place = format!("[workspace.metadata.{name}]");
-        let mut reader = Reader::new(table);
+        let mut reader = KeyReader::new(&table);
         reader.list::<String>("exclude_packages");
         if name == ALL_FEATURES {
             output::note(format!(
-                "not following {place}; that tool too reads only each package's table"
+                "not following {place}, since that tool reads only each package's own table"
             ));
         } else if let Some(keys) = reader.unread() {
             output::note(format!("in {place}, not following {keys}"));
         }
     }
+    Ok(())
 }
 
-fn tables(metadata: &Value) -> impl Iterator<Item = (&'static str, &Value)> {
-    let names = [ALL_FEATURES].into_iter().chain(COMBINATIONS);
-    names.filter_map(|name| Some((name, metadata.get(name)?)))
+/// Each tool's table in a manifest's `metadata`, with its name, as it applies to this run.
+fn tables(metadata: &Value, context: &RunContext<'_>) -> Result<Vec<(&'static str, Value)>> {
+    let mut tables = Vec::new();
+    tables.extend((metadata.get(ALL_FEATURES)).map(|table| (ALL_FEATURES, table.clone())));
+    for name in COMBINATIONS {
+        if let Some(table) = metadata.get(name) {
+            let place = || format!("in the manifest's `metadata.{name}`");
+            tables.push((name, context.resolve(table).with_context(place)?));
+        }
+    }
+    Ok(tables)
 }
 
 /// A table that remembers which keys were understood.
-struct Reader<'a> {
+struct KeyReader<'a> {
     table: &'a Value,
     read: BTreeSet<&'static str>,
 }
 
-/// A list, which cargo-feature-combinations also takes as changes to an inherited one.
-#[derive(Deserialize)]
-#[serde(untagged, deny_unknown_fields)]
-enum Patch<T> {
-    Plain(Vec<T>),
-    Changes {
-        r#override: Option<Vec<T>>,
-        add: Option<Vec<T>>,
-        remove: Option<Vec<T>>,
-    },
-}
-
-impl<'a> Reader<'a> {
+impl<'a> KeyReader<'a> {
     fn new(table: &'a Value) -> Self {
         let read = BTreeSet::new();
         Self { table, read }
@@ -229,21 +224,8 @@ impl<'a> Reader<'a> {
         Some(value)
     }
 
-    fn list<T: DeserializeOwned + PartialEq>(&mut self, key: &'static str) -> Vec<T> {
-        match self.get(key) {
-            None => Vec::new(),
-            Some(Patch::Plain(items)) => items,
-            Some(Patch::Changes {
-                r#override,
-                add,
-                remove,
-            }) => {
-                let mut items = r#override.unwrap_or_default();
-                items.retain(|item| !remove.iter().flatten().any(|it| it == item));
-                items.extend(add.unwrap_or_default());
-                items
-            }
-        }
+    fn list<T: DeserializeOwned>(&mut self, key: &'static str) -> Vec<T> {
+        self.get(key).unwrap_or_default()
     }
 
     /// The keys that were not understood, as words for a note.

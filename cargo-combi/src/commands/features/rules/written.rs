@@ -8,44 +8,44 @@ use serde::{Deserialize, Deserializer};
 use crate::commands::features::graph::dependency;
 
 /// Names of features. A flag separates them with commas or spaces.
-pub(crate) type List = Vec<String>;
+pub(crate) type FeatureList = Vec<String>;
 
 #[derive(Default, clap::Args, Deserialize)]
 #[command(next_help_heading = "Rules (each is repeatable)")]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-pub(crate) struct Rules {
+pub(crate) struct FeatureRules {
     /// Turn these on in every set
     #[arg(long, short = 'F', value_name = "LIST", value_parser = list)]
     #[serde(deserialize_with = "lists")]
-    pub(crate) features: Vec<List>,
+    pub(crate) features: Vec<FeatureList>,
     /// Never list these, though another feature may still imply them
     #[arg(long, visible_alias = "skip", value_name = "LIST", value_parser = list)]
     #[serde(deserialize_with = "lists", alias = "skip")]
-    pub(crate) exclude_features: Vec<List>,
+    pub(crate) exclude_features: Vec<FeatureList>,
     /// Vary only these
     #[arg(long, value_name = "LIST", value_parser = list)]
     #[serde(deserialize_with = "lists")]
-    pub(crate) include_features: Vec<List>,
+    pub(crate) include_features: Vec<FeatureList>,
     /// Vary these too, such as a dependency's `serde/rc`
     #[arg(long, value_name = "LIST", value_parser = list)]
     #[serde(deserialize_with = "lists")]
-    pub(crate) extra_features: Vec<List>,
+    pub(crate) extra_features: Vec<FeatureList>,
     /// Switch these on and off together
     #[arg(long, value_name = "LIST", value_parser = list)]
     #[serde(deserialize_with = "lists")]
-    pub(crate) group_features: Vec<List>,
+    pub(crate) group_features: Vec<FeatureList>,
     /// Let no set have two of these, listed or implied
     #[arg(long, value_name = "LIST", value_parser = list)]
     #[serde(deserialize_with = "lists")]
-    pub(crate) mutually_exclusive_features: Vec<List>,
+    pub(crate) mutually_exclusive_features: Vec<FeatureList>,
     /// Let no set have all of these, listed or implied
     #[arg(long, value_name = "LIST", value_parser = list)]
     #[serde(deserialize_with = "lists")]
-    pub(crate) never_together: Vec<List>,
+    pub(crate) never_together: Vec<FeatureList>,
     /// Let every set have one of these, listed or implied
     #[arg(long, value_name = "LIST", value_parser = list)]
     #[serde(deserialize_with = "lists")]
-    pub(crate) at_least_one_of: Vec<List>,
+    pub(crate) at_least_one_of: Vec<FeatureList>,
     /// Let a feature be on only beside others: `a=b,c` for both, `a=b|c` for either
     #[arg(long, value_name = "FEATURE=LIST", value_parser = requirement)]
     #[serde(deserialize_with = "requirements")]
@@ -53,14 +53,14 @@ pub(crate) struct Rules {
     /// Always plan exactly this set, with what it implies
     #[arg(long, value_name = "LIST", value_parser = |text: &str| Ok::<_, String>(split(text)))]
     #[serde(deserialize_with = "lists")]
-    pub(crate) pin_features: Vec<List>,
+    pub(crate) pin_features: Vec<FeatureList>,
     /// Always plan the set with no features, or with as few as the rules allow
     #[arg(long)]
     pub(crate) pin_no_features: bool,
     /// Always plan the set with all features, or with as many as the rules allow
     #[arg(long)]
     pub(crate) pin_all_features: bool,
-    /// Add a set for each feature alone, one with none and one with the defaults
+    /// Also plan a set for each feature alone, one with none and one with the defaults
     #[arg(long)]
     pub(crate) each_feature: bool,
     /// Do not follow the manifest's tables for cargo-all-features and cargo-feature-combinations
@@ -75,13 +75,13 @@ pub(crate) struct Rules {
 #[derive(Clone, Default)]
 pub(crate) struct Imported {
     /// Features that the tool never lists of its own accord.
-    pub(crate) unlisted: List,
+    pub(crate) unlisted: FeatureList,
     /// Sets to run whatever the rules and the budget.
-    pub(crate) added_sets: Vec<List>,
+    pub(crate) added_sets: Vec<FeatureList>,
     /// Whether `added_sets` are the only valid ones.
     pub(crate) is_exhaustive: bool,
     /// If there are any, each set lies within one of these.
-    pub(crate) isolated_sets: Vec<List>,
+    pub(crate) isolated_sets: Vec<FeatureList>,
     pub(crate) no_empty_set: bool,
 }
 
@@ -90,7 +90,7 @@ pub(crate) struct Imported {
 pub(crate) struct Requirement {
     pub(crate) feature: String,
     /// It needs one feature of each of these lists.
-    pub(crate) needs: Vec<List>,
+    pub(crate) needs: Vec<FeatureList>,
 }
 
 impl Requirement {
@@ -103,7 +103,7 @@ impl Requirement {
     }
 }
 
-impl Rules {
+impl FeatureRules {
     /// Every name in the rules that a user can write.
     pub(crate) fn names(&self) -> impl Iterator<Item = &String> {
         let others = [&self.features, &self.exclude_features, &self.pin_features];
@@ -111,7 +111,7 @@ impl Rules {
             .chain(others.into_iter().flatten().flatten())
     }
 
-    /// The names in the rules that make sense only of a feature that varies.
+    /// The names in those rules that have an effect only if the feature varies.
     pub(crate) fn names_to_vary(&self) -> impl Iterator<Item = &String> {
         let lists = [
             &self.include_features,
@@ -126,17 +126,19 @@ impl Rules {
         lists.into_iter().flatten().flatten().chain(required)
     }
 
-    /// What these rules say of `package`. In a workspace, they may name other packages' features.
+    /// These rules without the features that `package` lacks. In a workspace, a flag may name
+    /// features of other packages. A rule about a whole set is dropped if any of it is lacking.
     pub(super) fn within(&self, package: &Package) -> Self {
-        let known =
-            |list: &List| -> List { list.iter().filter_map(|it| resolve(it, package)).collect() };
-        let trimmed = |lists: &[List]| lists.iter().map(known).collect();
-        let whole = |lists: &[List]| {
+        let known = |list: &FeatureList| -> FeatureList {
+            list.iter().filter_map(|it| resolve(it, package)).collect()
+        };
+        let trimmed = |lists: &[FeatureList]| lists.iter().map(known).collect();
+        let whole = |lists: &[FeatureList]| {
             let whole = lists.iter().filter(|list| known(list).len() == list.len());
             whole.map(known).collect()
         };
         let requirement = |it: &Requirement| {
-            let mut needs: Vec<List> = trimmed(&it.needs);
+            let mut needs: Vec<FeatureList> = trimmed(&it.needs);
             needs.retain(|need| !need.is_empty());
             resolve(&it.feature, package).map(|feature| Requirement { feature, needs })
         };
@@ -180,7 +182,8 @@ impl Rules {
         self.imported = other.imported;
     }
 
-    /// Lets a feature vary that these imported rules leave out, if the user's `own` ask for it.
+    /// Lets the user's `own` rules win over these, which come from another tool's table: a feature
+    /// that they ask to vary does so, even if the table leaves it out.
     pub(super) fn give_way_to(&mut self, own: &Self) {
         let asked = || {
             own.include_features
@@ -209,16 +212,18 @@ pub(super) fn resolve(name: &str, package: &Package) -> Option<String> {
     let Some((owner, feature)) = name.split_once('/') else {
         return own(name);
     };
-    let ours = own(feature).filter(|_| *package.name == owner);
-    ours.or_else(|| dependency(package, owner.trim_end_matches('?')).map(|_| name.to_owned()))
+    if *package.name == owner && package.features.contains_key(feature) {
+        return own(feature);
+    }
+    dependency(package, owner.trim_end_matches('?')).map(|_| name.to_owned())
 }
 
-fn split(text: &str) -> List {
+fn split(text: &str) -> FeatureList {
     let names = text.split([',', ' ']).filter(|name| !name.is_empty());
     names.map(str::to_owned).collect()
 }
 
-fn list(text: &str) -> Result<List, &'static str> {
+fn list(text: &str) -> Result<FeatureList, &'static str> {
     Some(split(text))
         .filter(|list| !list.is_empty())
         .ok_or("expected the names of features")
@@ -233,7 +238,7 @@ fn requirement(text: &str) -> Result<Requirement, &'static str> {
 }
 
 fn requirements<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Requirement>, D::Error> {
-    let table = BTreeMap::<String, List>::deserialize(deserializer)?;
+    let table = BTreeMap::<String, FeatureList>::deserialize(deserializer)?;
     Ok(table
         .iter()
         .map(|(feature, needs)| Requirement::new(feature, needs))
@@ -241,15 +246,15 @@ fn requirements<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Requir
 }
 
 /// One list, or several.
-fn lists<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<List>, D::Error> {
+fn lists<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<FeatureList>, D::Error> {
     #[derive(Deserialize)]
     #[serde(
         untagged,
         expecting = r#"expected ["a", "b"] or [["a", "b"], ["c", "d"]]"#
     )]
     enum Lists {
-        Several(Vec<List>),
-        One(List),
+        Several(Vec<FeatureList>),
+        One(FeatureList),
     }
     Ok(match Lists::deserialize(deserializer)? {
         Lists::Several(lists) => lists,

@@ -1,0 +1,124 @@
+//! The flags of cargo-hack that `features` lacks, and what to use in their place.
+
+use anyhow::{Result, bail};
+use clap::{Arg, ArgAction, ArgMatches, Command};
+
+use crate::cargo::Argument;
+use crate::terminal::output;
+
+/// Flags that ask for what combi does anyway, each with the reason. They are accepted with a note.
+const NEEDLESS: [(&str, &str); 4] = [
+    (
+        "no-dev-deps",
+        "a set counts only if it builds without the help of dev-dependencies",
+    ),
+    (
+        "optional-deps",
+        "the features of all optional dependencies vary, unless `--exclude-features` names them",
+    ),
+    (
+        "exclude-all-features",
+        "no set is added just for having all features; to forbid one, use `--never-together`",
+    ),
+    (
+        "no-manifest-path",
+        "`--manifest-path` is passed only for a package in another directory",
+    ),
+];
+
+const TOOLCHAIN: &str = "choose a toolchain with `cargo +VERSION combi features`";
+const CLEAN: &str = "combi never cleans; use `--partition` with `cargo clean` between the parts";
+
+/// Flags that are refused, each with what to do instead.
+const REPLACED: [(&str, &str); 12] = [
+    (
+        "feature-powerset",
+        "leave it out to cover every pair of features, or use `--budget all` for every set",
+    ),
+    (
+        "depth",
+        "use `--each-feature` for each feature alone, and `--strength N` for every combination of N",
+    ),
+    (
+        "exclude-no-default-features",
+        "use `--at-least-one-of` with the features of which a build needs one",
+    ),
+    (
+        "include-deps-features",
+        "name the features to vary, as in `--extra-features serde/rc`",
+    ),
+    (
+        "remove-dev-deps",
+        "leave it out, as a set counts only if it builds without the help of dev-dependencies",
+    ),
+    (
+        "print-command-list",
+        "leave out the command to print the sets",
+    ),
+    (
+        "log-group",
+        "leave it out, as combi does not group its output",
+    ),
+    ("rust-version", TOOLCHAIN),
+    ("version-range", TOOLCHAIN),
+    ("version-step", TOOLCHAIN),
+    ("clean-per-run", CLEAN),
+    ("clean-per-version", CLEAN),
+];
+
+/// The flags that both tools have, and cargo does not.
+const SHARED: &str = "--each-feature --exclude-features --skip --include-features --group-features \
+    --mutually-exclusive-features --at-least-one-of --ignore-private --no-private --partition \
+    --ignore-unknown-features";
+
+/// Those of the flags above that were given. They are hidden from the help.
+pub(super) struct CargoHackFlags(Vec<&'static str>);
+
+impl CargoHackFlags {
+    pub(super) fn answer(&self) -> Result<()> {
+        let is_given = |(flag, _): &&(&str, &str)| self.0.contains(flag);
+        if let Some((flag, advice)) = REPLACED.iter().find(is_given) {
+            bail!("`--{flag}` is cargo-hack's; {advice}");
+        }
+        for (flag, reason) in NEEDLESS.iter().filter(is_given) {
+            output::note(format!("`--{flag}` is not needed: {reason}"));
+        }
+        Ok(())
+    }
+}
+
+/// cargo-hack takes its flags after the subcommand. There cargo would refuse them, for every set.
+pub(super) fn refuse_in_command(option: &Argument) -> Result<()> {
+    let name = option.name();
+    if option.is(SHARED) || flags().any(|flag| name.strip_prefix("--") == Some(flag)) {
+        bail!("`{name}` is not cargo's; put it before the `--`");
+    }
+    Ok(())
+}
+
+fn flags() -> impl Iterator<Item = &'static str> {
+    NEEDLESS.iter().chain(&REPLACED).map(|(flag, _)| *flag)
+}
+
+impl clap::Args for CargoHackFlags {
+    fn augment_args(command: Command) -> Command {
+        let hidden = |flag| Arg::new(flag).long(flag).hide(true).num_args(0..=1);
+        command.args(flags().map(|flag| hidden(flag).action(ArgAction::Append)))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl clap::FromArgMatches for CargoHackFlags {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let given = flags().filter(|flag| matches.contains_id(flag));
+        Ok(Self(given.collect()))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        *self = Self::from_arg_matches(matches)?;
+        Ok(())
+    }
+}
