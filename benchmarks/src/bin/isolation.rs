@@ -1,6 +1,7 @@
-//! `cargo combi isolate` against 200 planted faults, in real tests.
+//! `cargo combi isolate` against planted faults in real tests, with and without an earlier run.
 
 use std::fs;
+use std::process::Command;
 
 use anyhow::{Result, ensure};
 use combi_benchmarks::command::combi;
@@ -10,6 +11,11 @@ use rand::{RngExt, SeedableRng};
 
 const MODELS: usize = 20;
 const FAULTS: usize = 200;
+
+/// The factors of each function that has a large run, and the rows and faults of those runs.
+const NIGHTLY_FACTORS: [usize; 4] = [8, 12, 20, 30];
+const NIGHTLY_ROWS: usize = 1000;
+const NIGHTLY_FAULTS: usize = 60;
 
 /// Each row logs itself, so re-runs are counted without the command's help.
 const BODY: &str = r#"
@@ -29,6 +35,12 @@ struct Isolated {
 }
 
 fn main() -> Result<()> {
+    from_the_plan()?;
+    from_a_large_run()
+}
+
+/// Each function has a complete pairwise plan, and no run has been recorded.
+fn from_the_plan() -> Result<()> {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
     let mut levels = |model: usize| -> Vec<usize> {
         let factors = 4 + model * (30 - 4) / (MODELS - 1);
@@ -36,7 +48,7 @@ fn main() -> Result<()> {
     };
     let models: Vec<Vec<usize>> = (0..MODELS).map(&mut levels).collect();
     let package = Package::with_combi()?;
-    package.build(&(models.iter().enumerate().map(function).collect::<String>() + BODY))?;
+    package.build(&source(&models, ""))?;
     let listing = String::from_utf8(
         package
             .cargo()
@@ -53,36 +65,51 @@ fn main() -> Result<()> {
             .filter(|test| test.starts_with(&format!("m{model}::")))
             .count();
         let fault = fault(&mut random, &models[model], size);
-        if let Some((stdout, calls)) = isolate(&package, model, &fault)? {
-            let named: Vec<&str> = stdout
-                .lines()
-                .filter(|line| line.starts_with('f'))
-                .collect();
-            results.push(Isolated {
-                size,
-                exact: named == [&fault],
-                reruns: calls - rows,
-            });
+        if let Some(mut isolated) = isolate(&package, model, &fault)? {
+            isolated.reruns -= rows;
+            results.push(isolated);
         }
     }
-    for size in 1..=3 {
-        summarise(
-            &format!("{size}-factor faults"),
-            results.iter().filter(|r| r.size == size),
-        );
-    }
-    summarise(&format!("all {FAULTS} faults"), results.iter());
+    summarise_by_size(&format!("{FAULTS} faults, from the plan"), &results);
     Ok(())
 }
 
-fn function((model, levels): (usize, &Vec<usize>)) -> String {
-    let parameter = |(factor, level)| format!("#[range(0..{level})] f{factor}: u8, ");
-    let parameters: String = levels.iter().enumerate().map(parameter).collect();
-    let values: String = (0..levels.len())
-        .map(|factor| format!("f{factor}, "))
-        .collect();
-    let attribute = "#[budgeted_combinations::budgeted_combinations]";
-    format!("{attribute} fn m{model}({parameters}) {{ body(&[{values}]) }}\n")
+/// `cargo combi test` has just run 1,000 rows. Every row that `isolate` runs counts.
+fn from_a_large_run() -> Result<()> {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+    let levels = |factors| (0..factors).map(|_| random.random_range(2..=5)).collect();
+    let models: [Vec<usize>; 4] = NIGHTLY_FACTORS.map(levels);
+    let package = Package::with_combi()?;
+    package.build(&source(&models, &format!("budget = {NIGHTLY_ROWS}")))?;
+
+    let (mut results, mut named_by_report) = (Vec::new(), 0);
+    for number in 0..NIGHTLY_FAULTS {
+        let (model, size) = (number % models.len(), 1 + number % 3);
+        let fault = fault(&mut random, &models[model], size);
+        let run = command(&package, &fault)?
+            .args(["test", "--lib", &format!("m{model}::")])
+            .output()?;
+        let suspects = format!("suspects: ({fault})\n");
+        named_by_report += usize::from(String::from_utf8(run.stdout)?.contains(&suspects));
+        results.extend(isolate(&package, model, &fault)?);
+    }
+    summarise_by_size(
+        &format!("{NIGHTLY_FAULTS} faults, from a run of {NIGHTLY_ROWS} rows"),
+        &results,
+    );
+    println!("the run's own report named {named_by_report} of them exactly");
+    Ok(())
+}
+
+fn source(models: &[Vec<usize>], options: &str) -> String {
+    let function = |(model, levels): (usize, &Vec<usize>)| {
+        let parameter = |(factor, level)| format!("#[range(0..{level})] f{factor}: u8, ");
+        let parameters: String = levels.iter().enumerate().map(parameter).collect();
+        let values: String = (0..levels.len()).map(|it| format!("f{it}, ")).collect();
+        let attribute = format!("#[budgeted_combinations::budgeted_combinations({options})]");
+        format!("{attribute} fn m{model}({parameters}) {{ body(&[{values}]) }}\n")
+    };
+    models.iter().enumerate().map(function).collect::<String>() + BODY
 }
 
 /// `size` random cells, as `isolate` should print them.
@@ -95,20 +122,24 @@ fn fault(random: &mut Xoshiro256PlusPlus, levels: &[usize], size: usize) -> Stri
     factors.iter().map(cell).collect::<Vec<_>>().join(" ")
 }
 
-/// What the command printed and how many rows it ran, unless no planned row hit the fault.
-fn isolate(package: &Package, model: usize, fault: &str) -> Result<Option<(String, usize)>> {
-    let calls = package.root().join("calls");
-    fs::write(&calls, "")?;
+/// `cargo combi` in the package, with this fault planted.
+fn command(package: &Package, fault: &str) -> Result<Command> {
     let mut command = combi()?;
-    command
-        .current_dir(package.root())
-        .env("CARGO_TARGET_DIR", &package.scratch.target);
+    command.current_dir(package.root());
+    command.env("CARGO_TARGET_DIR", &package.scratch.target);
     command
         .env("CARGO", env!("CARGO"))
         .env("RUST_BACKTRACE", "0");
-    let output = command
+    command.env("FAULT", fault);
+    Ok(command)
+}
+
+/// What the command made of the fault, with all the rows that it ran, unless no row hit the fault.
+fn isolate(package: &Package, model: usize, fault: &str) -> Result<Option<Isolated>> {
+    let calls = package.root().join("calls");
+    fs::write(&calls, "")?;
+    let output = command(package, fault)?
         .args(["isolate", &format!("m{model}")])
-        .env("FAULT", fault)
         .output()?;
     if output.status.success() {
         return Ok(None);
@@ -118,10 +149,21 @@ fn isolate(package: &Package, model: usize, fault: &str) -> Result<Option<(Strin
         "{}",
         String::from_utf8_lossy(&output.stderr)
     );
-    Ok(Some((
-        String::from_utf8(output.stdout)?,
-        fs::read(calls)?.len(),
-    )))
+    let stdout = String::from_utf8(output.stdout)?;
+    let named = stdout.lines().filter(|line| line.starts_with('f'));
+    Ok(Some(Isolated {
+        size: fault.split(' ').count(),
+        exact: named.eq([fault]),
+        reruns: fs::read(calls)?.len(),
+    }))
+}
+
+fn summarise_by_size(title: &str, results: &[Isolated]) {
+    summarise(title, results.iter());
+    for size in 1..=3 {
+        let of_size = results.iter().filter(|result| result.size == size);
+        summarise(&format!("  {size}-factor faults"), of_size);
+    }
 }
 
 fn summarise<'a>(title: &str, results: impl Iterator<Item = &'a Isolated> + Clone) {

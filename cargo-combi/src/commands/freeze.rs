@@ -81,7 +81,9 @@ pub(crate) fn run(args: Args) -> Result<Verdict> {
 fn print_one(test: &str, build: &Build) -> Result<Verdict> {
     let function = Function::find(test, build)?;
     let rows = match function.keep_file() {
-        Some(file) => KeptTable::open(&[&function], &file)?.present_rows().to_vec(),
+        Some(file) => KeptTable::open(&[&function], &file)?
+            .present_rows()
+            .to_vec(),
         None => function.plan.rows.clone(),
     };
     output::print(&tables::render(&function.plan.names, &rows, Dialect::Csv))?;
@@ -99,7 +101,11 @@ fn freeze_one(test: &str, file: Option<&Path>, build: &Build, check: bool) -> Re
     users.extend(callers[1..].iter().filter(|caller| caller.keeps(&file)));
     let table = open(&users, &file)?;
     if check {
-        let words = [function.name(), "--output".into(), shortened(&file).display().to_string()];
+        let words = [
+            function.name(),
+            "--output".into(),
+            shortened(&file).display().to_string(),
+        ];
         return Ok(check_all(&[table], &remedy(build, &words)));
     }
     write_all(&[table])?;
@@ -125,11 +131,17 @@ fn freeze_all(build: &Build, check: bool) -> Result<Verdict> {
     // A matrix that is built and never run has no rows to keep.
     for function in functions.iter().filter(|it| !it.plan.rows.is_empty()) {
         if let Some(file) = function.keep_file() {
-            users.entry(output::target(&file)).or_default().push(function);
+            users
+                .entry(output::target(&file))
+                .or_default()
+                .push(function);
         }
     }
     // Every file is opened, even after an error, so that one rebuild serves all that are stale.
-    let tables: Vec<_> = users.iter().map(|(file, users)| open(users, file)).collect();
+    let tables: Vec<_> = users
+        .iter()
+        .map(|(file, users)| open(users, file))
+        .collect();
     let tables: Vec<KeptTable<'_>> = tables.into_iter().collect::<Result<_>>()?;
     if tables.is_empty() && run.end == RunEnd::Passed {
         output::warn("no function of these targets has a `keep` file; try `--workspace`");
@@ -167,7 +179,10 @@ fn write_all(tables: &[KeptTable<'_>]) -> Result<()> {
             output::warn(format!("{}: {fault}", shortened(table.path()).display()));
         }
         if table.replace(rows)? {
-            output::status("Froze", format!("{}: {}", describe(table), table.changes(rows)));
+            output::status(
+                "Froze",
+                format!("{}: {}", describe(table), table.changes(rows)),
+            );
         } else {
             output::status("Unchanged", describe(table));
         }
@@ -188,7 +203,10 @@ fn check_all(tables: &[KeptTable<'_>], remedy: &str) -> Verdict {
         let (file, name) = (shortened(table.path()).display(), table.function().name());
         let mut lines = vec![format!("{file} does not hold the present rows of {name}")];
         lines.extend(table.faults());
-        lines.push(format!("against the file, the plan has {}", table.changes(rows)));
+        lines.push(format!(
+            "against the file, the plan has {}",
+            table.changes(rows)
+        ));
         output::error(lines.join("\n  "));
         verdict = Verdict::Failed;
     }

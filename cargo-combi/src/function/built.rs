@@ -90,7 +90,8 @@ impl Function {
 
     /// Whether `file` is the one that its rows are chosen from.
     pub(crate) fn has_candidates_in(&self, file: &Path) -> bool {
-        self.candidates_file().is_some_and(|it| is_same_file(&it, file))
+        self.candidates_file()
+            .is_some_and(|it| is_same_file(&it, file))
     }
 
     fn candidates_file(&self) -> Option<PathBuf> {

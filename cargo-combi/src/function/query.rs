@@ -1,16 +1,26 @@
 //! A name as the user typed it, or pasted it from a report or a test runner.
 
+use combi_core::Row;
 use combi_formats::nearest;
-use combi_formats::records::{outermost, unraw, without_crate};
+use combi_formats::records::{Origin, outermost, unraw, without_crate};
 use combi_formats::text::wording;
 
 use super::built::Function;
+use super::row_name::row_called;
 use crate::cargo::Binary;
 
 pub(super) struct Query {
     /// What stands before the path: a report's `[package]`, or nextest's id of a binary.
     place: Option<String>,
     path: String,
+    /// The rows outside any plan that the path could name.
+    unplanned: Vec<UnplannedRow>,
+}
+
+struct UnplannedRow {
+    function: (String, Origin),
+    name: String,
+    row: Row,
 }
 
 /// The ways in which a name can fit a function, the strictest first.
@@ -27,10 +37,11 @@ enum Fit {
     Matrix,
 }
 
-/// A function, and the place in its plan of any row that was named.
-pub(super) type Match = (Function, Option<usize>);
+/// A function, and any row of it that was named.
+pub(super) type Match = (Function, Option<Row>);
 
 impl Query {
+    /// Takes a bare path, a report's `[package] path`, or nextest's `binary-id path`.
     pub(super) fn parse(wanted: &str) -> Self {
         let wanted = wanted.trim().trim_end_matches(" - should panic");
         let split = match wanted.strip_prefix('[') {
@@ -43,7 +54,36 @@ impl Query {
         Self {
             place: place.map(str::to_owned),
             path: unraw(outermost(path).trim()),
+            unplanned: Vec::new(),
         }
+    }
+
+    /// Whether it fits any of `functions`. If it fits none as they are planned now, it may name a row
+    /// of another run's plan, which then fits from here on.
+    pub(super) fn finds_any(&mut self, functions: &[Function]) -> bool {
+        if self.strictest(functions).is_none() {
+            let rows = functions.iter().filter_map(|it| self.unplanned_row(it));
+            self.unplanned = rows.collect();
+        }
+        self.strictest(functions).is_some()
+    }
+
+    fn unplanned_row(&self, function: &Function) -> Option<UnplannedRow> {
+        let (parent, name) = self.path.rsplit_once("::").unwrap_or(("", &self.path));
+        let is_named = ends_with(&unraw(&function.path), parent);
+        if !is_named && !parent.is_empty() {
+            return None;
+        }
+        let mut row = row_called(&function.plan, name);
+        if row.is_none() && is_named {
+            let mut past = function.rows_in_any_run().into_iter();
+            row = past.find(|past| past.name == name).map(|past| past.row);
+        }
+        Some(UnplannedRow {
+            row: row?,
+            function: (function.path.clone(), function.plan.origin.clone()),
+            name: name.to_owned(),
+        })
     }
 
     pub(super) fn fits(&self, function: &Function) -> bool {
@@ -56,7 +96,7 @@ impl Query {
         test == self.path || ends_with(&unraw(&format!("{}::{test}", binary.crate_name)), path)
     }
 
-    fn fit(&self, function: &Function) -> Option<(Fit, Option<usize>)> {
+    fn fit(&self, function: &Function) -> Option<(Fit, Option<Row>)> {
         let is_at = |place: &String| {
             [&function.plan.origin.to_string(), &function.binary.id].contains(&place)
         };
@@ -85,15 +125,25 @@ impl Query {
         }
     }
 
-    /// The planned row whose name ends the query, if what stands before that `is_parent`.
-    fn row_of(&self, function: &Function, is_parent: impl Fn(&str) -> bool) -> Option<usize> {
+    /// The row whose name ends the query, if what stands before that name `is_parent`.
+    fn row_of(&self, function: &Function, is_parent: impl Fn(&str) -> bool) -> Option<Row> {
         let is_named = |row: &String| match self.path.strip_suffix(row) {
             Some("") => is_parent(""),
             start => start
                 .and_then(|it| it.strip_suffix("::"))
                 .is_some_and(&is_parent),
         };
-        function.plan.row_names.iter().position(is_named)
+        let plan = &function.plan;
+        let is_its =
+            |it: &&UnplannedRow| it.function.0 == function.path && it.function.1 == plan.origin;
+        let unplanned = self
+            .unplanned
+            .iter()
+            .filter(is_its)
+            .map(|it| (&it.name, &it.row));
+        let mut rows = plan.row_names.iter().zip(&plan.rows).chain(unplanned);
+        rows.find(|(name, _)| is_named(name))
+            .map(|(_, row)| row.clone())
     }
 
     fn strictest(&self, functions: &[Function]) -> Option<Fit> {
@@ -143,8 +193,8 @@ impl Query {
             return format!("`{place}` is not among these targets; try `--workspace` or `-p NAME`");
         } else if let Some(path) = paths.iter().find(|path| ends_with(path, parent)) {
             return format!(
-                "`{path}` has no row called {}; give the features and COMBI_ variables of the run \
-                 that printed it, or its values as `factor=value`",
+                "`{path}` has no row called {}; give the features of the run that printed it, or \
+                 its values as `factor=value`",
                 wording::quoted(last)
             );
         }

@@ -15,7 +15,7 @@ use crate::cargo::Build;
 /// What a name stands for.
 pub(crate) struct Found {
     pub(crate) function: Function,
-    /// The planned row, if the name was a row's.
+    /// The row, if the name was a row's.
     pub(crate) row: Option<Row>,
 }
 
@@ -29,14 +29,15 @@ impl Function {
 impl Found {
     /// Builds the tests, and finds the function, matrix or row that `wanted` names.
     pub(crate) fn one(wanted: &str, build: &Build) -> Result<Self> {
-        let query = Query::parse(wanted);
-        Self::only(&query, candidates(&query, &Binary::build_all(build)?)?)
+        let mut query = Query::parse(wanted);
+        let functions = candidates(&mut query, &Binary::build_all(build)?)?;
+        Self::only(&query, functions)
     }
 
     /// The same, but a name may stand for all the matrices of one test, or all callers of one.
     pub(crate) fn all(wanted: &str, build: &Build) -> Result<Vec<Self>> {
-        let query = Query::parse(wanted);
-        let functions = candidates(&query, &Binary::build_all(build)?)?;
+        let mut query = Query::parse(wanted);
+        let functions = candidates(&mut query, &Binary::build_all(build)?)?;
         if !query.names_all_of(&functions) {
             return Ok(vec![Self::only(&query, functions)?]);
         }
@@ -47,19 +48,16 @@ impl Found {
     /// Finds the function that `wanted` names. If that is a matrix, this gives all its callers in
     /// these binaries, the named one first.
     pub(crate) fn with_callers(wanted: &str, binaries: &[Arc<Binary>]) -> Result<Vec<Function>> {
-        let query = Query::parse(wanted);
+        let mut query = Query::parse(wanted);
         let mut functions = Function::all_in(binaries)?;
-        if !functions.iter().any(|it| query.fits(it)) {
+        if !query.finds_any(&functions) {
             functions.extend(MatrixRun::of_all(binaries)?.matrices);
         }
         // That run leaves out an ignored test, and cannot tell whose a spawned thread is.
-        if !functions.iter().any(|it| query.fits(it)) {
+        if !query.finds_any(&functions) {
             functions.extend(matrices_of_named_tests(&query, binaries)?);
         }
-        ensure!(
-            functions.iter().any(|it| query.fits(it)),
-            query.not_found(&functions)
-        );
+        ensure!(query.finds_any(&functions), query.not_found(&functions));
 
         let mut named = query.take_best(&mut functions);
         let (first, _) = &named[0];
@@ -80,13 +78,18 @@ impl Found {
         Self::new(best.remove(0))
     }
 
-    fn new((function, row): Match) -> Result<Self> {
+    fn new((mut function, row): Match) -> Result<Self> {
         ensure!(
             !function.plan.rows.is_empty(),
             "`{}` has no rows: a COMBI_ variable asks too much of it, or it is a matrix that never runs",
             function.name()
         );
-        let row = row.map(|row| function.plan.rows[row].clone());
+        // A row of another run may combine types and consts that only that run's build compiled.
+        if let Some(row) = row.as_ref().filter(|row| !function.runnable().holds(row))
+            && let Some(past) = function.rows_in_any_run().iter().find(|it| it.row == *row)
+        {
+            function = function.built_under(past.overrides)?;
+        }
         Ok(Self { function, row })
     }
 
@@ -108,16 +111,15 @@ impl Found {
 ///
 /// Finding a matrix means running tests, so the cheaper places are searched first: the attributes,
 /// then the tests that the query names, and only then all the tests.
-fn candidates(query: &Query, binaries: &[Arc<Binary>]) -> Result<Vec<Function>> {
-    let fits_any = |functions: &[Function]| functions.iter().any(|it| query.fits(it));
+fn candidates(query: &mut Query, binaries: &[Arc<Binary>]) -> Result<Vec<Function>> {
     let mut functions = Function::all_in(binaries)?;
-    if !fits_any(&functions) {
+    if !query.finds_any(&functions) {
         functions.extend(matrices_of_named_tests(query, binaries)?);
     }
-    if !fits_any(&functions) {
+    if !query.finds_any(&functions) {
         functions.extend(MatrixRun::of_all_within(binaries, Some(FIRST_TIMEOUT))?.matrices);
     }
-    ensure!(fits_any(&functions), query.not_found(&functions));
+    ensure!(query.finds_any(&functions), query.not_found(&functions));
     functions.retain(|function| query.fits(function));
     Ok(functions)
 }

@@ -3,13 +3,17 @@
 use anyhow::Result;
 use combi_core::{Cell, Constraint, Row};
 
-use super::evidence::{Evidence, Trial, differences, share_a_pair};
-use crate::shrink::cells::{cells_of, holding};
+use super::cells::{cells_of, differences, holding};
+use super::evidence::{Evidence, Trial, share_a_pair};
 
-/// The most inconclusive rows that one bisection puts up with.
+/// A bisection gives up after this many rows that neither passed nor failed.
 const MOST_INCONCLUSIVE: usize = 6;
 
 /// Moves two rows that hold `suspect` toward each other, until no valid row lies between them.
+///
+/// Each step copies some of the failing row's values into the passing row, and runs the result. That
+/// takes the place of whichever row fared as it did. They usually end one cell apart, and further
+/// only where constraints make values change together.
 pub(super) fn bisect(
     evidence: &mut Evidence<'_>,
     suspect: &[Cell],
@@ -45,8 +49,11 @@ pub(super) fn bisect(
     }
 }
 
-/// The factors that could complete `suspect` alone, or failing that in twos: no passing row holds
-/// it together with their cells. Most faults are small, so these are worth trying first.
+/// The factors whose values in `failing` are most likely to be the rest of the cause.
+///
+/// A value that has passed beside the suspect cannot be all that the suspect lacks. So the values
+/// that have not are the likely ones. If every value has, the cause lacks two or more, and the same
+/// test is made of pairs. Most faults are small, so these guesses save most of the halving.
 fn likely(evidence: &Evidence<'_>, suspect: &[Cell], failing: &Row) -> Vec<usize> {
     let passing: Vec<&Row> = evidence.passing(suspect).collect();
     let is_cleared = |f, g| share_a_pair(&passing, failing, f, g);
@@ -60,8 +67,8 @@ fn likely(evidence: &Evidence<'_>, suspect: &[Cell], failing: &Row) -> Vec<usize
         .collect()
 }
 
-/// The factors to change next: the likely ones, but at most half. After each inconclusive row
-/// it is another half.
+/// The factors to copy from the failing row next: the likely ones, or else any, but at most half.
+/// After a row with no verdict it picks another half, so as not to be skipped for the same reason.
 fn half_of(differing: &[usize], likely: &[usize], inconclusive: usize) -> Vec<usize> {
     let mut chosen: Vec<usize> = differing
         .iter()

@@ -27,3 +27,10 @@ pub(super) fn without(cells: &[Cell], left_out: Cell) -> Vec<Cell> {
         .filter(|&cell| cell != left_out)
         .collect()
 }
+
+/// The factors in which two rows differ.
+pub(crate) fn differences(a: &Row, b: &Row) -> Vec<usize> {
+    (0..a.len())
+        .filter(|&factor| a[factor] != b[factor])
+        .collect()
+}

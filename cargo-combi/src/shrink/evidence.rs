@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use combi_core::{Cell, Constraint, Row, Space};
 
-use crate::shrink::cells::holding;
+use super::cells::{differences, holding};
 
 /// What running a row showed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,7 +84,8 @@ impl<'a> Evidence<'a> {
         &self.flaky
     }
 
-    /// Keeps these causes, and no others, out of later rows, where they would mask the rest.
+    /// Keeps just these causes out of later rows. A row that held one would fail anyway, and so would
+    /// say nothing of any other fault.
     pub(super) fn avoid<'c>(&mut self, causes: impl IntoIterator<Item = &'c Cause>) {
         let clear = causes.into_iter().map(|cause| !holding(&cause.cells));
         self.wanted = Constraint::all(clear.chain([self.runnable.clone()]));
@@ -138,13 +139,6 @@ impl<'a> Evidence<'a> {
         }
         Ok(self.space.find_row(&[], preferred, &rules)?)
     }
-}
-
-/// The factors in which two rows differ.
-pub(super) fn differences(a: &Row, b: &Row) -> Vec<usize> {
-    (0..a.len())
-        .filter(|&factor| a[factor] != b[factor])
-        .collect()
 }
 
 /// Whether any of `rows` agrees with `row` in both of two factors, which may be the same.

@@ -1,9 +1,29 @@
 //! Finding the smallest combinations of values that make something fail, by running other rows.
 //!
-//! The search keeps a *suspect*: some cells of a failing row, at first none. While a row that
-//! holds the suspect is found to pass, it bisects between that row and the failing one, down to
-//! two neighbours. The cell in which they differ takes part in the failure, whatever other faults
-//! there are, and joins the suspect. A suspect that fails beside every other value is the cause.
+//! A *cell* is one factor with one value, such as `b=1`. Say that a test has four factors, and fails
+//! whenever `b=1` and `d=1`. The search keeps a *suspect*: the cells that it knows to take part in
+//! the failure. At first there are none.
+//!
+//! ```text
+//! a b c d
+//! 1 1 1 1  fails    known
+//! 0 0 0 0  passes   known
+//! 1 1 0 0  passes   halfway between the two, so `c` or `d` matters
+//! 1 1 1 0  passes   only `d` is left, so d=1 joins the suspect
+//! 0 0 0 1  passes   d=1 alone is not enough
+//! 1 0 0 1  passes   close in again, now with d=1 in every row
+//! 1 1 0 1  fails    this differs from the row above only in `b`, so b=1 joins
+//! 0 1 0 1  fails    b=1 d=1 fails whatever stands beside it, so it is the cause
+//! ```
+//!
+//! 1. [`search`] looks for a passing row that holds the suspect. If there is none, the suspect is a
+//!    *cause*.
+//! 2. Otherwise [`bisect`] moves that row and the failing one toward each other, until they differ in
+//!    one cell. That cell joins the suspect, and step 1 follows again.
+//! 3. This file repeats both steps for the failing rows that no cause explains yet. It then checks
+//!    that no cause owes its failures to another, hides another, or came about by chance.
+//!
+//! [`evidence`] remembers every row, so that none runs twice unless that is the point.
 
 mod bisect;
 pub(crate) mod cells;
@@ -29,10 +49,10 @@ const MOST_FLAKY_ROWS: usize = 3;
 const REPEATS: usize = 2;
 const REPEATS_IF_FLAKY: usize = 8;
 
-/// How many passing rows a cause is put into, to confirm it when there are other causes.
+/// When there are several causes, each is checked by writing it into this many passing rows.
 const BASES_AMONG_SEVERAL: usize = 12;
 
-/// How many failing rows are searched for a fault that a known one hides.
+/// How many failing rows run again without the known causes, in search of a fault that those hide.
 const UNMASKINGS: usize = 2;
 
 #[derive(Debug, Default)]
@@ -45,7 +65,8 @@ pub(crate) struct Findings {
     pub(crate) unexplained: usize,
 }
 
-/// Explains the failures among `known`, probing only valid rows that also meet `runnable`.
+/// Explains the failures among the `known` rows. `probe` runs further rows, all of which are valid
+/// and meet `runnable`.
 pub(crate) fn explain(
     space: &Space,
     runnable: Constraint,
@@ -58,6 +79,7 @@ pub(crate) fn explain(
         search::find_a_pass(&mut evidence)?;
     }
     let mut causes: Vec<Cause> = Vec::new();
+    // A cause that is withdrawn, or a hidden fault that shows, leaves failing rows to explain again.
     loop {
         find_more(&mut evidence, &mut causes)?;
         if let Some(index) = first_refuted(&mut evidence, &causes)? {
@@ -67,6 +89,7 @@ pub(crate) fn explain(
         }
     }
 
+    // One flaky row casts doubt on every result, so each cause must now hold up many more times.
     if !evidence.flaky().is_empty() {
         for cause in std::mem::take(&mut causes) {
             if is_reproducible(&mut evidence, &cause, REPEATS_IF_FLAKY)? {
@@ -102,7 +125,10 @@ fn find_more(evidence: &mut Evidence<'_>, causes: &mut Vec<Cause>) -> Result<()>
 /// The first cause that passes in a row which holds no other cause. Where there are several faults,
 /// the rows that confirmed one cause may have failed because of another.
 fn first_refuted(evidence: &mut Evidence<'_>, causes: &[Cause]) -> Result<Option<usize>> {
-    for (index, cause) in causes.iter().enumerate().filter(|_| causes.len() > 1) {
+    if causes.len() < 2 {
+        return Ok(None);
+    }
+    for (index, cause) in causes.iter().enumerate() {
         evidence.avoid(causes.iter().filter(|other| other.cells != cause.cells));
         if search::try_in_passing_rows(evidence, &cause.cells, &cause.row, BASES_AMONG_SEVERAL)?
             .is_some()
@@ -113,8 +139,10 @@ fn first_refuted(evidence: &mut Evidence<'_>, causes: &[Cause]) -> Result<Option
     Ok(None)
 }
 
-/// Looks for a fault that a known cause masks, and says whether there is one. A few of `rows`, those
-/// with the most pairs that never passed, run again with the known causes taken out.
+/// Looks for a second fault that a known cause hides, and says whether it found one.
+///
+/// A row that holds a known cause fails anyway, so its other pairs are untested unless some passing
+/// row has them too. The rows with the most untested pairs run again, with the cause taken out.
 fn unmask(evidence: &mut Evidence<'_>, causes: &[Cause], rows: &[Row]) -> Result<bool> {
     evidence.avoid(causes);
     let passing: Vec<&Row> = evidence.passing(&[]).collect();
@@ -146,6 +174,7 @@ fn unmask(evidence: &mut Evidence<'_>, causes: &[Cause], rows: &[Row]) -> Result
 fn is_reproducible(evidence: &mut Evidence<'_>, cause: &Cause, repeats: usize) -> Result<bool> {
     let mut rows = vec![cause.row.clone(); repeats];
     for &cell in &cause.cells {
+        // The row that passed without this cell is the only proof that the cell is needed.
         let witness = evidence.nearest_passing(&without(&cause.cells, cell), &cause.row);
         rows.extend(witness.iter().cycle().take(repeats / REPEATS).cloned());
     }

@@ -6,20 +6,23 @@ use anyhow::Result;
 use combi_core::{Cell, Constraint, Row};
 
 use super::bisect::bisect;
-use super::evidence::{Cause, Evidence, Trial, differences};
-use crate::shrink::cells::{cells_of, holding, without};
+use super::cells::{cells_of, differences, holding, without};
+use super::evidence::{Cause, Evidence, Trial};
 
-/// The most rows spent on trying a suspect with every other value, once each factor has varied.
+/// A suspect is tried beside a second value of every factor, whatever that takes. Further values are
+/// tried only up to this many rows.
 const MOST_CONFIRMATIONS: usize = 8;
 
-/// How many passing rows each suspect is put into.
+/// How many passing rows each suspect is written into, to see whether it makes them fail.
 const BASES: usize = 2;
 
 /// How many rows are spent on finding one that passes, when no planned row does.
 const MOST_TRIES_FOR_A_PASS: usize = 10;
 
-/// Looks for a row that passes, since a few small faults can fail a whole plan. The first and last
-/// values come first: they are often "nothing" and "everything". The rest mix the failing rows.
+/// Looks for a row that passes, since a few small faults can fail a whole plan.
+///
+/// It tries every factor's first value and then every factor's last, which often mean "nothing" and
+/// "everything". After that it takes each value from a different failing row.
 pub(super) fn find_a_pass(evidence: &mut Evidence<'_>) -> Result<()> {
     let (levels, failing) = (evidence.levels(), evidence.unexplained());
     let extremes = [
@@ -49,6 +52,7 @@ pub(super) fn cause_of(evidence: &mut Evidence<'_>, first: &Row) -> Result<Optio
     let (mut suspect, mut failing) = (Vec::new(), first.clone());
     while let Some(mut passing) = refute(evidence, &suspect, &failing)? {
         bisect(evidence, &suspect, &mut passing, &mut failing)?;
+        // If every row on the way passed, the one failure that we have may have been chance.
         let nothing_else_fails = failing == *first;
         if nothing_else_fails && !evidence.repeats(first)? {
             return Ok(None);
@@ -63,7 +67,8 @@ pub(super) fn cause_of(evidence: &mut Evidence<'_>, first: &Row) -> Result<Optio
     }))
 }
 
-/// Looks for a passing row that holds `suspect`.
+/// Looks for a passing row that holds `suspect`, which would show that it is not yet a whole cause.
+/// The cheapest way comes first: a row that has already run.
 fn refute(evidence: &mut Evidence<'_>, suspect: &[Cell], failing: &Row) -> Result<Option<Row>> {
     if let Some(passing) = evidence.nearest_passing(suspect, failing) {
         return Ok(Some(passing));
@@ -74,8 +79,10 @@ fn refute(evidence: &mut Evidence<'_>, suspect: &[Cell], failing: &Row) -> Resul
     }
 }
 
-/// Puts `suspect` into some rows that passed, the least like `failing`, until one still passes.
-/// Such a row has no fault of its own that could be mistaken for the suspect's.
+/// Writes `suspect` into some rows that passed, and gives the first that still passes.
+///
+/// Such a row has no fault of its own that could be mistaken for the suspect's. Those least like
+/// `failing` go first, as they are the least likely to hold the rest of the cause.
 pub(super) fn try_in_passing_rows(
     evidence: &mut Evidence<'_>,
     suspect: &[Cell],
@@ -128,6 +135,7 @@ struct Unseen {
     /// Whether each factor has had any value but that of the first failing row.
     varied: Vec<bool>,
     first: Row,
+    /// Each new row differs from `first` in one value only.
     singly: bool,
 }
 
@@ -144,6 +152,7 @@ impl Unseen {
         }
     }
 
+    /// Crosses off the values of a row that has failed.
     fn strike(&mut self, row: &Row) {
         for (factor, &value) in row.iter().enumerate() {
             self.values[factor].retain(|&unseen| unseen != value);
@@ -167,8 +176,10 @@ impl Unseen {
     /// A row that holds `goal`, and as many other unseen values as it may.
     fn fill(&self, goal: Cell) -> Row {
         let mut row = self.first.clone();
-        for (value, unseen) in row.iter_mut().zip(&self.values).filter(|_| !self.singly) {
-            *value = unseen.last().copied().unwrap_or(*value);
+        if !self.singly {
+            for (value, unseen) in row.iter_mut().zip(&self.values) {
+                *value = unseen.last().copied().unwrap_or(*value);
+            }
         }
         row[goal.factor] = goal.value;
         row

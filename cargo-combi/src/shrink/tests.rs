@@ -84,6 +84,37 @@ fn a_single_fault_is_named_exactly_and_in_few_runs() {
 }
 
 #[test]
+fn a_thousand_known_rows_leave_few_to_run() {
+    for seed in 0..36 {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let factors = random.random_range(7..=30);
+        let levels: Vec<usize> = (0..factors).map(|_| random.random_range(2..=5)).collect();
+        let fault = [random_cells(&mut random, &levels, 1 + seed as usize % 3)];
+        let run = failing_on(&fault);
+        let row = |_| {
+            levels
+                .iter()
+                .map(|&it| random.random_range(0..it))
+                .collect()
+        };
+        let known = (0..1000)
+            .map(row)
+            .map(|row: Row| (row.clone(), run(&row)))
+            .collect();
+        let space = Space::new(Model::new(levels), Limits::COMMAND).unwrap();
+        let mut reruns = 0;
+        let mut probe = |row: &Row| {
+            reruns += 1;
+            Ok(run(row))
+        };
+        let findings = explain(&space, Constraint::all([]), known, &mut probe).unwrap();
+        assert_eq!(causes(&findings), fault, "seed {seed}");
+        // The command runs five more, to check the records.
+        assert!(reruns <= 25, "seed {seed}: {reruns}");
+    }
+}
+
+#[test]
 fn under_constraints_and_with_several_faults_causes_are_minimal_and_nearly_all_sufficient() {
     let levels = [3, 2, 3, 2, 3];
     let all_rows: Vec<Row> = (0..108)

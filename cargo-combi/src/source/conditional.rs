@@ -13,7 +13,17 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use crate::cargo;
 
 /// A `#[cfg]` on one of these hides a whole item, whose words say nothing of any list of values.
-const ITEMS: [&str; 9] = ["mod", "fn", "impl", "use", "trait", "struct", "enum", "type", "macro_rules"];
+const ITEMS: [&str; 9] = [
+    "mod",
+    "fn",
+    "impl",
+    "use",
+    "trait",
+    "struct",
+    "enum",
+    "type",
+    "macro_rules",
+];
 
 /// The words under a `#[cfg]`, as a label would spell them.
 #[derive(Default)]
@@ -37,7 +47,9 @@ impl ConditionalCode {
         let targets = targets.filter(|target| !target.is_custom_build());
         let folders: HashSet<_> = targets.filter_map(|it| it.src_path.parent()).collect();
         let pattern = |folder: &str| format!("{}/**/*.rs", glob::Pattern::escape(folder));
-        let files = folders.iter().flat_map(|it| glob::glob(&pattern(it.as_str())));
+        let files = folders
+            .iter()
+            .flat_map(|it| glob::glob(&pattern(it.as_str())));
         for file in files.flatten().flatten().collect::<HashSet<PathBuf>>() {
             code.anywhere.extend(words_of(&file));
         }
@@ -66,7 +78,8 @@ impl ConditionalCode {
         };
         // In `Some(Zstd)` beside `Some(Raw)`, only `Zstd` has to be under the `#[cfg]`.
         let shared: HashSet<&str> = others.iter().flat_map(|other| split(other)).collect();
-        let (common, own): (Vec<&str>, Vec<&str>) = split(label).partition(|it| shared.contains(it));
+        let (common, own): (Vec<&str>, Vec<&str>) =
+            split(label).partition(|it| shared.contains(it));
         match own.first() {
             _ if has(label) => true,
             Some(first) => has(first),
@@ -127,7 +140,11 @@ fn guarded(tokens: &[TokenTree]) -> &[TokenTree] {
     };
     let guarded = tokens.split_inclusive(is_last).next().unwrap_or_default();
     let is_item = |token: &TokenTree| matches!(token, TokenTree::Ident(word) if ITEMS.iter().any(|it| word == it));
-    if guarded.iter().any(is_item) { &[] } else { guarded }
+    if guarded.iter().any(is_item) {
+        &[]
+    } else {
+        guarded
+    }
 }
 
 /// Adds every name and literal in `tokens`. A name before a colon is also added with that colon.
@@ -148,7 +165,11 @@ fn collect(tokens: &[TokenTree], words: &mut HashSet<String>) {
                     syn::Lit::Int(number) => number.base10_digits().to_owned(),
                     _ => literal.to_string(),
                 };
-                words.extend(split(&text).chain(split(&literal.to_string())).map(str::to_owned));
+                words.extend(
+                    split(&text)
+                        .chain(split(&literal.to_string()))
+                        .map(str::to_owned),
+                );
                 words.insert(text);
             }
             TokenTree::Punct(_) => {}
@@ -178,10 +199,26 @@ mod tests {
         search(source.parse().unwrap(), &mut code.nearby);
         code.anywhere.clone_from(&code.nearby);
         let others = ["Some(Raw)".to_owned()];
-        for label in ["Zstd { level: 3 }", "Some(Zstd)", "1 << 15", "a b", "\"a b\"", "4096", "7"] {
+        for label in [
+            "Zstd { level: 3 }",
+            "Some(Zstd)",
+            "1 << 15",
+            "a b",
+            "\"a b\"",
+            "4096",
+            "7",
+        ] {
             assert!(code.has_value(label, &others), "{label}");
         }
-        for label in ["Lz4", "Some(Lz4)", "80", "64", "InModule", "IN_TESTS", "Gone"] {
+        for label in [
+            "Lz4",
+            "Some(Lz4)",
+            "80",
+            "64",
+            "InModule",
+            "IN_TESTS",
+            "Gone",
+        ] {
             assert!(!code.has_value(label, &others), "{label}");
         }
         assert!(code.declares("tls") && !code.declares("port"));

@@ -110,9 +110,13 @@ fn no_row_of_a_file_is_lost_to_a_stale_build_a_merge_or_a_missing_feature() {
         #[budgeted_combinations(budget = 1, candidates = "candidates.csv")]
         fn chosen(a: bool) { let _ = a; }"#;
     let project = Project::new("freeze_losses", tests);
-    project.write("Cargo.toml", &(project.read("Cargo.toml") + "\n[features]\nzstd = []\n"));
+    project.write(
+        "Cargo.toml",
+        &(project.read("Cargo.toml") + "\n[features]\nzstd = []\n"),
+    );
     project.write("candidates.csv", "a\ntrue\nfalse\n");
-    let codecs = "codec,level,on\nZstd,19,true\nRaw,1,false\nZstd,2,false\nLz4,19,false\nLz4,2,true\n";
+    let codecs =
+        "codec,level,on\nZstd,19,true\nRaw,1,false\nZstd,2,false\nLz4,19,false\nLz4,2,true\n";
     project.write("codecs.csv", codecs);
     let freeze = |words: &str| project.run(&format!("cargo combi freeze {words} --lib"));
     freeze("--all").exits(0).says("`codec=Zstd`, `level=19`");
@@ -121,7 +125,9 @@ fn no_row_of_a_file_is_lost_to_a_stale_build_a_merge_or_a_missing_feature() {
     // The build above did not have this file, and the next one gets it with an old time.
     for rows in ["a,b\n2,1\n1,0\n0,2\n", "a,b\n2,0\n1,2\n0,1\n"] {
         project.write("edited.csv", rows);
-        let file = File::options().append(true).open(project.root.join("edited.csv"));
+        let file = File::options()
+            .append(true)
+            .open(project.root.join("edited.csv"));
         file.unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
         freeze("--all").exits(0);
         assert_eq!(project.read("edited.csv"), rows);
@@ -136,21 +142,31 @@ fn no_row_of_a_file_is_lost_to_a_stale_build_a_merge_or_a_missing_feature() {
 
     let ours = "false,false,false,\nfalse,true,true,\ntrue,false,true,\ntrue,true,false,\n";
     let theirs = "true,true,true,\ntrue,false,false,bug 12\nfalse,true,false,\nfalse,false,true,\n";
-    let conflict = format!("a,b,c,why\n<<<<<<< HEAD\n{ours}||||||| base\n=======\n{theirs}>>>>>>> b\n");
+    let conflict =
+        format!("a,b,c,why\n<<<<<<< HEAD\n{ours}||||||| base\n=======\n{theirs}>>>>>>> b\n");
     project.write("merged.csv", &conflict);
     project.write("edited.csv", "a,b,why\n0,0,\n1,1,\n2,2,\n0,1,bug 7\n");
-    project.write("codecs.csv", &codecs.replace("true", "Yes").replace("false", "No"));
+    project.write(
+        "codecs.csv",
+        &codecs.replace("true", "Yes").replace("false", "No"),
+    );
     freeze("--check")
         .exits(1)
         .says("has a merge conflict")
         .says("`on=No`, `on=Yes`")
         .says("kept 0 rows, changed 5")
         .says("cargo combi freeze --all --lib");
-    project.run("cargo test --lib").exits(101).says("merge conflict");
+    project
+        .run("cargo test --lib")
+        .exits(101)
+        .says("merge conflict");
     freeze("--all").exits(0);
     assert_eq!(project.read("merged.csv"), format!("a,b,c,why\n{theirs}"));
     let edited = project.read("edited.csv");
-    assert!(edited.contains("\n0,1,bug 7\n") && edited.lines().count() == 4, "{edited}");
+    assert!(
+        edited.contains("\n0,1,bug 7\n") && edited.lines().count() == 4,
+        "{edited}"
+    );
     freeze("--check").exits(0);
 }
 
@@ -174,8 +190,11 @@ fn kept_matrices_are_found_by_a_real_run_that_ends() {
         #[test] fn differs() { rows("first.csv", if is_set("MORE") { 3 } else { 2 }, |_| {}); }
         #[budgeted_combinations] fn attribute(_b: bool) { rows("in_row.csv", 2, |_| {}); }"#;
     let project = Project::new("freeze_matrices", tests);
-    let freeze = |before: &str, words: &str| project.run(&format!("{before}cargo combi freeze {words}"));
-    freeze("CRASH=1 ", "--all").exits(2).says("stopped before their end");
+    let freeze =
+        |before: &str, words: &str| project.run(&format!("{before}cargo combi freeze {words}"));
+    freeze("CRASH=1 ", "--all")
+        .exits(2)
+        .says("stopped before their end");
     assert!(!project.root.join("first.csv").exists());
     freeze("", "--all").exits(0);
     freeze("", "--check").exits(0);
@@ -188,7 +207,10 @@ fn kept_matrices_are_found_by_a_real_run_that_ends() {
     }
     for words in ["--all", "waits --output first.csv"] {
         let refused = freeze("MORE=1 ", words).exits(2);
-        refused.says("::differs`").says("::waits`").says("different values");
+        refused
+            .says("::differs`")
+            .says("::waits`")
+            .says("different values");
     }
     assert_eq!(project.read("after.csv"), "a\n0\n");
 }

@@ -151,3 +151,56 @@ fn types_are_isolated_among_those_that_were_compiled() {
         .exits(1)
         .prints("\nT=u16 a=true\n");
 }
+
+#[test]
+fn a_nightly_failure_is_replayed_isolated_and_pinned_without_its_variables() {
+    let tests = r#"
+        #[budgeted_combinations(budget = 2)] // two rows
+        fn wide(#[range(0..4)] a: u8, #[range(0..4)] b: u8, #[range(0..4)] c: u8, d: bool) {
+            let log = std::fs::File::options().append(true).create(true).open("calls");
+            std::io::Write::write_all(&mut log.unwrap(), b".").unwrap();
+            assert!(std::env::var("NO_DATABASE").is_err());
+            let is_half_fixed = std::env::var("HALF_FIXED").is_ok();
+            assert!(!(a == 3 && b == 1 && c == 2 && (d || !is_half_fixed)), "planted");
+        }"#;
+    let project = Project::new("isolate_nightly", tests);
+    let nightly = project
+        .run("COMBI_BUDGET=all cargo combi test --lib")
+        .exits(1);
+    assert_eq!(nightly.after("suspects: "), "(a=3 b=1 c=2)");
+
+    // As on another machine, which has no records of the run.
+    let replay = "COMBI_DIR=elsewhere cargo combi replay wide::a_3_b_1_c_2_d_false --lib";
+    project
+        .run(replay)
+        .exits(1)
+        .prints("failed: a=3 b=1 c=2 d=false");
+    project
+        .run("HALF_FIXED=1 cargo combi isolate wide --lib")
+        .says("starts afresh")
+        .prints("\na=3 b=1 c=2 d=true\n");
+    project.write(
+        ".config/nextest.toml",
+        "experimental = [\"setup-scripts\"]\n",
+    );
+    project
+        .run("NO_DATABASE=1 cargo combi isolate wide --lib")
+        .prints("Every row that was tried fails")
+        .says("126 rows passed in the latest run")
+        .says("nextest setup scripts");
+
+    project.write("calls", "");
+    project
+        .run("cargo combi isolate wide --lib --pin")
+        .exits(1)
+        .says("re-run 2 ")
+        .prints("\na=3 b=1 c=2\n  failure: planted\n");
+    assert!(project.read("calls").len() <= 30);
+    let pinned = "(budget = 2, pin(a = 3, b = 1, c = 2))] // two rows";
+    assert!(project.read("src/lib.rs").contains(pinned));
+    let everyday = project.run("cargo combi test --lib").exits(1);
+    assert_eq!(everyday.after("suspects: "), "(a=3 b=1 c=2)");
+    project
+        .run("cargo combi isolate wide --lib --pin")
+        .says("pinned already");
+}

@@ -1,21 +1,24 @@
 //! What the search found, and what to do with it.
 
 use std::collections::BTreeMap;
+use std::fs;
 
 use combi_core::Row;
 use combi_formats::Names;
+use combi_formats::records::Outcome;
 use combi_formats::text::wording::count;
 
 use super::common::{self, Core};
 use super::pin;
-use crate::function::Function;
+use crate::function::{Function, PastRow};
 use crate::shrink::{Cause, Findings};
+use crate::terminal::output;
 
 /// `surprises` are rows that should have failed in a known way, and did not.
 pub(super) fn describe(
     function: &Function,
     findings: &Findings,
-    surprises: &[&Row],
+    surprises: &[Row],
     failures: &BTreeMap<Row, String>,
 ) -> String {
     let names = &function.plan.names;
@@ -35,7 +38,7 @@ pub(super) fn describe(
     for cause in &findings.causes {
         paragraphs.push(describe_cause(function, cause, &failures[&cause.row]));
     }
-    for &row in surprises {
+    for row in surprises {
         let (values, replay) = (names.row(row), function.hint("replay", Some(row)));
         paragraphs.push(format!(
             "This row does not fail as expected:\n{values}\n  failure: {}\n  run it:  {replay}\n",
@@ -72,4 +75,29 @@ fn describe_cause(function: &Function, cause: &Cause, failure: &str) -> String {
     }
     let replay = function.hint("replay", Some(&cause.row));
     text + &format!("  run it:  {replay}\n")
+}
+
+/// When every row fails, the likely cause is in what the rows were given, and not in their values.
+pub(super) fn explain_why_all_fail(function: &Function, past: &[PastRow]) {
+    if let passed @ 1.. = past
+        .iter()
+        .filter(|it| it.outcome == Outcome::Passed)
+        .count()
+    {
+        output::note(format!(
+            "{} passed in the latest run. Unless the code has changed since, that run gave them \
+             something that they lack here, such as a variable or a running service",
+            count(passed, "row")
+        ));
+    }
+    let mut folders = function.binary.package_dir.ancestors();
+    let config = folders.find_map(|it| fs::read_to_string(it.join(".config/nextest.toml")).ok());
+    // nextest runs setup scripts only for a configuration that opts in with these words.
+    if config.is_some_and(|config| config.contains("setup-scripts")) {
+        output::note(
+            "this workspace has nextest setup scripts, and they have not run: rows run here as under \
+             `cargo test`. Start what the scripts start and set the variables that they write to \
+             $NEXTEST_ENV, then run this command again",
+        );
+    }
 }

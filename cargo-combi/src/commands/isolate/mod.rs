@@ -1,27 +1,34 @@
 //! `cargo combi isolate`: the smallest combination that makes a function fail.
+//!
+//! 1. It needs some rows that fail and some that pass. [`start`] takes them from the latest run if it
+//!    can, and otherwise runs the planned rows.
+//! 2. [`shrink`](crate::shrink) picks more rows to tell which values matter, and [`runner`] runs them.
+//! 3. [`findings`] prints each failing combination, and [`pin`] adds it to the source on request.
 
 mod common;
 mod findings;
 mod pin;
 mod runner;
+mod start;
 
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use combi_core::{Constraint, Row};
-use combi_formats::records::{Mark, PlanRecord, RowKind};
+use combi_core::Row;
 use combi_formats::text::wording::count;
 
 use crate::cargo::{Build, FunctionArgs};
-use crate::function::{Found, Function, seconds};
+use crate::function::{Found, Function, PastRow, seconds};
 use crate::shrink::{self, Findings, Trial};
 use crate::terminal::output;
 use crate::verdict::Verdict;
-use runner::RowRunner;
+use runner::{Outdated, RowRunner};
+use start::{RowFilter, Start};
 
 const EXAMPLES: &str = "\
 Examples:
   cargo combi isolate round_trips
+  cargo combi isolate round_trips --pin                 Also add what it finds to the attribute
   cargo combi isolate round_trips codec=Lz4 page=512    Also try a row that is not planned
   cargo combi isolate tests::round_trips --timeout 120 -p storage --release
 
@@ -37,6 +44,10 @@ pub(crate) struct Args {
     #[command(flatten)]
     function: FunctionArgs,
 
+    /// Add each failing combination to the source as a pin, so that every plan holds it
+    #[arg(long)]
+    pin: bool,
+
     /// Take a row that runs this long to have hung [default: 30, and less once one has hung]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     timeout: Option<Duration>,
@@ -45,101 +56,137 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> Result<Verdict> {
     let (test, mut arguments) = args.function.split();
     let timeout = arguments.take_own("--timeout", seconds)?.or(args.timeout);
+    let should_pin = arguments.take_flag("--pin") || args.pin;
     let with_ignored = arguments.has(&["--ignored", "--include-ignored"]);
     let words = arguments.take_positionals();
-    // The first matrix that fails is enough. Those of one helper often share their fault.
-    for found in Found::all(&test, &Build::new(arguments))? {
+
+    // A name may stand for several matrices. Those of one helper often share their fault, so the
+    // first that fails is enough, and those that failed in the latest run go first.
+    let with_past = |found: Found| (found.function.rows_in_latest_run(), found);
+    let all = Found::all(&test, &Build::new(arguments))?;
+    let mut all: Vec<_> = all.into_iter().map(with_past).collect();
+    all.sort_by_key(|(past, _)| !past.iter().any(|it| it.outcome.is_failure()));
+
+    for (past, found) in all {
+        found.function.ensure_variable("`isolate`")?;
         let given = found.row_with(&words)?;
-        if isolate(&found.function, given, with_ignored, timeout)? == Verdict::Failed {
+        let function = able_to_run(found.function, &past)?;
+        let asks_for_ignored = given
+            .as_ref()
+            .is_some_and(|it| function.plan.is_ignored(it));
+        let filter = RowFilter::new(&function, with_ignored || asks_for_ignored);
+        let mut runner = RowRunner::new(&function, timeout);
+        if let Some(findings) = isolate(&function, &filter, &past, given, &mut runner)? {
+            if should_pin {
+                pin::add_all(&function, &findings.causes)?;
+            }
             return Ok(Verdict::Failed);
         }
     }
     Ok(Verdict::Passed)
 }
 
-/// Runs the planned rows and any `given` one, and explains those that fail.
+/// The function, built again if a row that failed combines types or consts that this build does not.
+fn able_to_run(function: Function, past: &[PastRow]) -> Result<Function> {
+    let runnable = function.runnable();
+    let is_out_of_reach = |it: &&PastRow| it.outcome.is_failure() && !runnable.holds(&it.row);
+    match past.iter().find(is_out_of_reach) {
+        Some(failed) => function.built_under(failed.overrides),
+        None => Ok(function),
+    }
+}
+
+/// Explains the function's failures, and prints them. There are no findings if nothing fails.
 fn isolate(
     function: &Function,
+    filter: &RowFilter,
+    past: &[PastRow],
     given: Option<Row>,
-    with_ignored: bool,
-    timeout: Option<Duration>,
-) -> Result<Verdict> {
-    function.ensure_variable("`isolate`")?;
-    let (name, plan) = (function.name(), &function.plan);
-    let with_ignored = with_ignored || given.as_ref().is_some_and(|row| plan.is_ignored(row));
-    let left_out = marked(plan, |mark| *mark == Mark::Ignore && !with_ignored);
-    let should_panic = marked(plan, |mark| matches!(mark, Mark::ShouldPanic(_)));
-    // In such a row it is passing that fails the test, so it says nothing of any other.
-    let inverted = Constraint::any([
-        plan.expectations.condition(RowKind::KnownToFail),
-        should_panic,
-    ]);
-
-    let mut rows = plan.rows.clone();
-    rows.extend(given.filter(|row| !plan.rows.contains(row)));
-    if let ignored @ 1.. = rows.extract_if(.., |row| left_out.holds(row)).count() {
-        let rows = count(ignored, "ignored row");
-        output::note(format!(
-            "leaving out {rows}, which `-- --include-ignored` runs"
-        ));
-    }
-    let all = count(rows.len(), "row");
-    output::status("Running", format_args!("the {all} of {name}, each alone"));
-    let mut runner = RowRunner::new(function, timeout);
-    let (expected_to_fail, known): (Vec<_>, Vec<_>) = runner
-        .run_each(rows)?
-        .into_iter()
-        .partition(|(row, _)| inverted.holds(row));
-    let surprises = expected_to_fail.iter().filter(|it| it.1 == Trial::Fails);
-    let surprises: Vec<&Row> = surprises.map(|(row, _)| row).collect();
-
-    let fared = |trial| known.iter().filter(|(_, other)| *other == trial).count();
-    let findings = match (fared(Trial::Fails), fared(Trial::Passes)) {
-        (0, _) if !surprises.is_empty() => Findings::default(),
-        (0, 0) if expected_to_fail.is_empty() => {
-            bail!("no row of `{name}` passed or failed, so there is nothing to go on")
+    runner: &mut RowRunner<'_>,
+) -> Result<Option<Findings>> {
+    let mut attempt = || {
+        let Some(start) = Start::from_records(filter, past, given.as_ref(), runner)? else {
+            return Ok(None);
+        };
+        let findings = explain(function, filter, &start, runner)?;
+        start.check_recorded_failures(&findings.causes, runner)?;
+        Ok::<_, anyhow::Error>(Some((start, findings)))
+    };
+    let from_records = match attempt() {
+        Err(error) if error.is::<Outdated>() => {
+            output::note(format!("{error}, so the search starts afresh"));
+            runner.forget_records();
+            None
         }
-        (0, _) => return without_failures(&runner, &name, fared(Trial::Inconclusive)),
-        (failed, _) => {
-            output::status("Isolating", format_args!("{failed} of {all} failed"));
-            let allowed = Constraint::all([function.runnable(), !left_out, !inverted]);
-            shrink::explain(&function.space()?, allowed, known, &mut |row| {
-                runner.rerun(row)
-            })?
+        result => result?,
+    };
+    let (start, findings) = match from_records {
+        Some(found) => found,
+        None => {
+            let start = Start::by_running(function, filter, past, given, runner)?;
+            if start.rows_that(Trial::Fails) == 0 && start.surprises.is_empty() {
+                return without_failures(function, &start, runner);
+            }
+            let findings = explain(function, filter, &start, runner)?;
+            (start, findings)
         }
     };
     let failures = runner.finish();
     output::print(&findings::describe(
-        function, &findings, &surprises, &failures,
+        function,
+        &findings,
+        &start.surprises,
+        failures,
     ))?;
-    Ok(Verdict::Failed)
+    if findings.causes.iter().any(|cause| cause.cells.is_empty()) {
+        findings::explain_why_all_fail(function, past);
+    }
+    Ok(Some(findings))
 }
 
-/// The constraint that a row hold a value with such a mark.
-fn marked(plan: &PlanRecord, is_wanted: impl Fn(&Mark) -> bool) -> Constraint {
-    let marks = plan
-        .expectations
-        .marks
-        .iter()
-        .filter(|(_, mark)| is_wanted(mark));
-    Constraint::any(marks.map(|(cell, _)| Constraint::is(cell.factor, cell.value)))
+fn explain(
+    function: &Function,
+    filter: &RowFilter,
+    start: &Start,
+    runner: &mut RowRunner<'_>,
+) -> Result<Findings> {
+    let failed = start.rows_that(Trial::Fails);
+    if failed == 0 {
+        return Ok(Findings::default());
+    }
+    let rows = count(start.known.len(), "row");
+    output::status("Isolating", format_args!("{failed} of {rows} failed"));
+    let known = start.known.clone();
+    shrink::explain(&function.space()?, filter.ordinary(), known, &mut |row| {
+        runner.rerun(row)
+    })
 }
 
 /// No row fails alone. The failure that the user saw may need rows that share a process.
-fn without_failures(runner: &RowRunner<'_>, name: &str, inconclusive: usize) -> Result<Verdict> {
+fn without_failures(
+    function: &Function,
+    start: &Start,
+    runner: &RowRunner<'_>,
+) -> Result<Option<Findings>> {
+    let name = function.name();
+    if start.rows_that(Trial::Passes) == 0 && !start.ran_inverted_rows {
+        bail!("no row of `{name}` passed or failed, so there is nothing to go on");
+    }
     if let Some(failure) = runner.run_together()? {
         output::print(&format!(
             "No row of {name} fails alone, but they fail in one process. So they share state, \
              or are flaky.\n  failure: {failure}\n"
         ))?;
-        return Ok(Verdict::Failed);
+        return Ok(Some(Findings::default()));
     }
     output::print(&format!(
         "No row of {name} fails, so there is nothing to isolate.\n"
     ))?;
-    if inconclusive > 0 {
+    if let inconclusive @ 1.. = start.rows_that(Trial::Inconclusive) {
         let rows = count(inconclusive, "row");
-        output::note(format!("{rows} did not run to a verdict"));
+        output::note(format!(
+            "{rows} neither passed nor failed, as after `skip!`"
+        ));
     }
-    Ok(Verdict::Passed)
+    Ok(None)
 }

@@ -4,17 +4,17 @@
 //! fail its neighbours too, and their values would get the blame.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use combi_core::Row;
 use combi_formats::records::Outcome;
 use combi_formats::text::wording::count;
-use indicatif::ProgressBar;
 
 use crate::function::{Function, Launch, Patience};
 use crate::shrink::Trial;
-use crate::terminal::{output, progress};
+use crate::terminal::output;
 
 pub(super) struct RowRunner<'a> {
     function: &'a Function,
@@ -22,8 +22,21 @@ pub(super) struct RowRunner<'a> {
     reruns: usize,
     /// How each failing row failed.
     failures: BTreeMap<Row, String>,
-    spinner: ProgressBar,
+    /// How rows fared in the latest run, while the search relies on that.
+    recorded: BTreeMap<Row, Trial>,
 }
+
+/// This row did not fare as the latest run says that it did.
+#[derive(Debug)]
+pub(super) struct Outdated(String);
+
+impl fmt::Display for Outdated {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} does not fare as it did in the latest run", self.0)
+    }
+}
+
+impl std::error::Error for Outdated {}
 
 impl<'a> RowRunner<'a> {
     pub(super) fn new(function: &'a Function, timeout: Option<Duration>) -> Self {
@@ -32,15 +45,22 @@ impl<'a> RowRunner<'a> {
             patience: Patience::new(timeout),
             reruns: 0,
             failures: BTreeMap::new(),
-            spinner: ProgressBar::hidden(),
+            recorded: BTreeMap::new(),
         }
     }
 
-    pub(super) fn run_each(&mut self, rows: Vec<Row>) -> Result<Vec<(Row, Trial)>> {
-        let bar = progress::bar(rows.len() as u64, "");
-        bar.wrap_iter(rows.into_iter())
-            .map(|row| self.run(&row).map(|trial| (row, trial)))
-            .collect()
+    /// From now on, a row that fares otherwise than this is the error [`Outdated`].
+    pub(super) fn expect(&mut self, recorded: BTreeMap<Row, Trial>) {
+        self.recorded = recorded;
+    }
+
+    pub(super) fn forget_records(&mut self) {
+        self.recorded.clear();
+    }
+
+    /// Runs a row of a list of `all`, of which `done` have run.
+    pub(super) fn run_planned(&mut self, row: &Row, done: usize, all: usize) -> Result<Trial> {
+        self.run(row, &format!("{}/{all}", done + 1))
     }
 
     /// Runs the plan in one process, and says how it failed, if it did.
@@ -48,34 +68,36 @@ impl<'a> RowRunner<'a> {
         Ok(self.patience.run(Launch::plan(self.function))?.1)
     }
 
+    /// Runs a row that the search has picked.
     pub(super) fn rerun(&mut self, row: &Row) -> Result<Trial> {
-        if self.reruns == 0 {
-            self.spinner = progress::spinner("");
-        }
         self.reruns += 1;
-        let values = self.function.plan.names.row(row);
-        let message = format!("re-run {}: {values}", self.reruns);
-        self.spinner.set_message(message);
-        self.run(row)
+        let trial = self.run(row, &format!("re-run {}", self.reruns))?;
+        if self.recorded.get(row).is_some_and(|it| *it != trial) {
+            bail!(Outdated(self.function.plan.names.row(row)));
+        }
+        Ok(trial)
     }
 
     /// Gives how each failing row failed.
-    pub(super) fn finish(self) -> BTreeMap<Row, String> {
-        self.spinner.finish_and_clear();
+    pub(super) fn finish(&self) -> &BTreeMap<Row, String> {
         let reruns = count(self.reruns, "re-run");
         output::status("Finished", format_args!("after {reruns}"));
-        self.failures
+        &self.failures
     }
 
-    fn run(&mut self, row: &Row) -> Result<Trial> {
+    /// Runs a row, and prints a line for it. A bar would show nothing in the log of a CI job.
+    fn run(&mut self, row: &Row, step: &str) -> Result<Trial> {
         let (launched, failure) = self.patience.run(Launch::row(self.function, row))?;
-        Ok(match failure {
+        let (trial, word) = match failure {
             Some(failure) => {
                 self.failures.insert(row.clone(), failure);
-                Trial::Fails
+                (Trial::Fails, "failed")
             }
-            None if launched.outcome == Outcome::Passed => Trial::Passes,
-            None => Trial::Inconclusive,
-        })
+            None if launched.outcome == Outcome::Passed => (Trial::Passes, "passed"),
+            None => (Trial::Inconclusive, "no verdict"),
+        };
+        let values = self.function.plan.names.row(row);
+        output::summary(format_args!("{step:>12} {word}: {values}"));
+        Ok(trial)
     }
 }

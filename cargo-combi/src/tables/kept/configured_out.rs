@@ -32,7 +32,9 @@ impl ConfiguredOut {
         columns.retain(|column| !column.cells.is_empty() && column.cells.len() == table.rows.len());
         let mut columns: Vec<String> = columns.into_iter().map(|column| column.name).collect();
 
-        let mut labels: Vec<Vec<String>> = (0..names.factors().len()).map(|it| names.labels(it).to_vec()).collect();
+        let mut labels: Vec<Vec<String>> = (0..names.factors().len())
+            .map(|it| names.labels(it).to_vec())
+            .collect();
         if !table.unknown_labels.is_empty() || !columns.is_empty() {
             let source = function.plan.source.as_ref().map(|it| it.file.as_str());
             let code = ConditionalCode::around(&function.binary.package_dir, source);
@@ -81,7 +83,9 @@ impl ConfiguredOut {
     /// Those of `rows` that stand in for a hidden row of `table`.
     pub(super) fn stand_ins(&self, table: &Table, rows: &[Row]) -> Vec<Row> {
         let places = self.places(table, rows).into_iter();
-        places.filter_map(|(_, place)| Some(rows[place?].clone())).collect()
+        places
+            .filter_map(|(_, place)| Some(rows[place?].clone()))
+            .collect()
     }
 
     /// `rows`, with the hidden rows of `table` back in their places.
@@ -111,7 +115,8 @@ impl ConfiguredOut {
 
     /// The index of each hidden row of `table`, with the place in `rows` of any stand-in.
     fn places(&self, table: &Table, rows: &[Row]) -> Vec<(usize, Option<usize>)> {
-        let (hidden, seen): (Vec<usize>, Vec<usize>) = (0..table.rows.len()).partition(|&row| self.hides(table, row));
+        let (hidden, seen): (Vec<usize>, Vec<usize>) =
+            (0..table.rows.len()).partition(|&row| self.hides(table, row));
         if hidden.is_empty() {
             return Vec::new();
         }

@@ -22,7 +22,10 @@ struct StaleBuild(PathBuf);
 impl fmt::Display for StaleBuild {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let file = shortened(&self.0).display();
-        write!(f, "{file} has changed since the tests read it, so it is left as it is; run the command again")
+        write!(
+            f,
+            "{file} has changed since the tests read it, so it is left as it is; run the command again"
+        )
     }
 }
 
@@ -111,9 +114,15 @@ fn disagreement(one: &Function, other: &Function, path: &Path, how: &str) -> Err
 ///
 /// Cargo goes by a file's time, so it misses one that was moved or restored with an old time, or
 /// saved during the build. Giving the file a new time makes the next build read it.
-pub(super) fn check_builds_have_read(users: &[&Function], path: &Path, sides: &Sides) -> Result<()> {
+pub(super) fn check_builds_have_read(
+    users: &[&Function],
+    path: &Path,
+    sides: &Sides,
+) -> Result<()> {
     // The build takes a file with a conflict for a missing one.
-    let expected = sides.only().map_or_else(|| Table::default().fingerprint(), Table::fingerprint);
+    let expected = sides
+        .only()
+        .map_or_else(|| Table::default().fingerprint(), Table::fingerprint);
     let is_stale = |user: &&Function| {
         let read = user.plan.kept_file.fingerprint.as_ref();
         user.keeps(path) && read != Some(&expected)

@@ -163,7 +163,10 @@ impl<'a> KeptTable<'a> {
         let lacking = (0..names.factors().len()).filter(|&factor| !has_column(factor));
         let lacking: Vec<String> = lacking.map(|it| quoted(names.factor(it))).collect();
         if !lacking.is_empty() {
-            faults.push(format!("it has no values for {}", wording::list(&lacking, 8)));
+            faults.push(format!(
+                "it has no values for {}",
+                wording::list(&lacking, 8)
+            ));
         }
         faults
     }
@@ -171,7 +174,9 @@ impl<'a> KeptTable<'a> {
     /// A sentence on the file's labels that name no value, if it has any.
     pub(crate) fn unknown_labels(&self) -> Option<String> {
         let names = &self.function().plan.names;
-        let word = |(factor, label): &(usize, String)| quoted(&format!("{}={label}", names.factor(*factor)));
+        let word = |(factor, label): &(usize, String)| {
+            quoted(&format!("{}={label}", names.factor(*factor)))
+        };
         let words: Vec<String> = self.table.unknown_labels.iter().map(word).collect();
         (!words.is_empty()).then(|| {
             format!(
@@ -199,10 +204,17 @@ impl<'a> KeptTable<'a> {
         let file = shortened(&self.path).display();
         let names = &self.function().plan.names;
         if let Some(lost) = self.noted_rows().iter().find(|row| !rows.contains(row)) {
-            bail!("{file} would lose a row that must stay: {}", names.row(lost));
+            bail!(
+                "{file} would lose a row that must stay: {}",
+                names.row(lost)
+            );
         }
         guards::check_users_would_run(&self.users, rows, &self.path)?;
-        let now = self.path.is_file().then(|| SourceFile::read(&self.path)).transpose()?;
+        let now = self
+            .path
+            .is_file()
+            .then(|| SourceFile::read(&self.path))
+            .transpose()?;
         ensure!(
             now.as_ref().map(|it| &it.text) == self.source.as_ref().map(|it| &it.text),
             "{file} changed while this command ran, so it is left as it is; run the command again"

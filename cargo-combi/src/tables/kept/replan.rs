@@ -18,7 +18,11 @@ use super::{holds, row_limit};
 use crate::function::Function;
 
 /// The rows that `function` should have, given its file and the rows in it that have a note.
-pub(super) fn present_rows(function: &Function, sides: &Sides, noted: &[Vec<Cell>]) -> Result<Vec<Row>> {
+pub(super) fn present_rows(
+    function: &Function,
+    sides: &Sides,
+    noted: &[Vec<Cell>],
+) -> Result<Vec<Row>> {
     let plan = &function.plan;
     let is_planned = |cells: &Vec<Cell>| plan.rows.iter().any(|row| holds(row, cells));
     if !sides.has_conflict() && noted.iter().all(is_planned) {
@@ -35,7 +39,9 @@ pub(super) fn present_rows(function: &Function, sides: &Sides, noted: &[Vec<Cell
 /// Whether `function` would run just `rows` if its file held them.
 pub(super) fn would_run(function: &Function, rows: &[Row]) -> Result<bool> {
     let planner = Planner::new(function.spec()?, Overrides::default())?;
-    Ok(planner.plan_keeping(rows).is_ok_and(|plan| plan.rows == rows))
+    Ok(planner
+        .plan_keeping(rows)
+        .is_ok_and(|plan| plan.rows == rows))
 }
 
 struct Replanner<'a> {
@@ -53,7 +59,10 @@ impl<'a> Replanner<'a> {
         for cells in noted {
             let is_allowed = match &spec.options.candidates {
                 Some(candidates) => candidates.iter().any(|row| holds(row, cells)),
-                None => counter.space().nearest_valid(cells, &plan.rows[0])?.is_some(),
+                None => counter
+                    .space()
+                    .nearest_valid(cells, &plan.rows[0])?
+                    .is_some(),
             };
             if is_allowed && !valid.contains(cells) {
                 valid.push(cells.clone());
@@ -66,7 +75,12 @@ impl<'a> Replanner<'a> {
                 count(valid.len(), "row")
             );
         }
-        Ok(Self { plan, spec, noted: valid, counter })
+        Ok(Self {
+            plan,
+            spec,
+            noted: valid,
+            counter,
+        })
     }
 
     /// The function's own rows, with the noted ones in place of those that are worth least.
@@ -124,11 +138,16 @@ impl<'a> Replanner<'a> {
         let rank = |plan: &Result<Vec<Row>>| {
             let rows = plan.as_ref().ok()?;
             let is_from_file = |row: &&Row| union.iter().any(|cells| holds(row, cells));
-            Some((self.worth(rows), Reverse(rows.len()), rows.iter().filter(is_from_file).count()))
+            Some((
+                self.worth(rows),
+                Reverse(rows.len()),
+                rows.iter().filter(is_from_file).count(),
+            ))
         };
         // Of equally good plans `max_by_key` takes the last, and ours should win.
         let best = orders.iter().rev().map(plan_of).max_by_key(rank);
-        best.expect("there are three orders").context("cannot make one plan of both sides of the conflict")
+        best.expect("there are three orders")
+            .context("cannot make one plan of both sides of the conflict")
     }
 
     /// Takes out the rows that add nothing, trying them in `order`, while more than `least` are left.
@@ -164,7 +183,9 @@ impl<'a> Replanner<'a> {
         let planner = Planner::new(self.spec.clone(), Overrides::default())?;
         let rows = planner.plan_keeping(&fitted)?.rows;
         ensure!(
-            self.noted.iter().all(|cells| rows.iter().any(|row| holds(row, cells))),
+            self.noted
+                .iter()
+                .all(|cells| rows.iter().any(|row| holds(row, cells))),
             "the rows with a note leave no room for the others that must run; raise the budget, or \
              remove a note"
         );
@@ -174,7 +195,11 @@ impl<'a> Replanner<'a> {
     fn pinning_noted_rows(&self) -> TestSpec {
         let mut spec = self.spec.clone();
         // Each pin takes a row of the budget, so one that a noted row holds must not count twice.
-        let is_held = |pin: &Vec<Cell>| self.noted.iter().any(|row| pin.iter().all(|it| row.contains(it)));
+        let is_held = |pin: &Vec<Cell>| {
+            self.noted
+                .iter()
+                .any(|row| pin.iter().all(|it| row.contains(it)))
+        };
         spec.options.pins.retain(|pin| !is_held(pin));
         spec.options.pins.extend(self.noted.iter().cloned());
         spec
@@ -225,7 +250,11 @@ mod tests {
         assert_eq!(merged(Budget::Complete, &side(1)[4..6]).unwrap(), side(1));
 
         let noted = [side(0)[1].clone(), side(1)[5].clone()];
-        for (budget, size) in [(Budget::Complete, 10), (Budget::Rows(10), 10), (Budget::Rows(4), 4)] {
+        for (budget, size) in [
+            (Budget::Complete, 10),
+            (Budget::Rows(10), 10),
+            (Budget::Rows(4), 4),
+        ] {
             let rows = merged(budget, &noted).unwrap();
             assert_eq!(rows.len(), size);
             assert!(noted.iter().all(|row| rows.contains(row)));

@@ -62,7 +62,12 @@ impl Sides {
 }
 
 /// The file as one branch had it, with `filler` in place of each other line.
-fn side(source: &SourceFile, markers: &[ConflictMarker], wanted: Part, filler: &str) -> Result<SourceFile> {
+fn side(
+    source: &SourceFile,
+    markers: &[ConflictMarker],
+    wanted: Part,
+    filler: &str,
+) -> Result<SourceFile> {
     let mut text = String::new();
     let (mut part, mut unread) = (Part::Shared, 0);
     for marker in markers {
@@ -83,7 +88,10 @@ fn side(source: &SourceFile, markers: &[ConflictMarker], wanted: Part, filler: &
         };
     }
     if let Some(last) = markers.last().filter(|_| part != Part::Shared) {
-        bail!(source.point(last.span.clone(), "this conflict has no closing `>>>>>>>` line"));
+        bail!(source.point(
+            last.span.clone(),
+            "this conflict has no closing `>>>>>>>` line"
+        ));
     }
     text += &source.text[unread..];
     let name = source.name.clone();
@@ -98,7 +106,9 @@ fn join(ours: &mut Table, theirs: &Table) {
         let is_same = |&other: &usize| {
             ours.rows[other] == *cells && ours.outdated_rows.contains(&other) == is_outdated
         };
-        let place = (0..ours.rows.len()).find(is_same).unwrap_or(ours.rows.len());
+        let place = (0..ours.rows.len())
+            .find(is_same)
+            .unwrap_or(ours.rows.len());
         if place == ours.rows.len() {
             ours.rows.push(cells.clone());
             ours.spans.push(theirs.spans[row].clone());
@@ -129,8 +139,11 @@ fn join(ours: &mut Table, theirs: &Table) {
 
     ours.dropped_values += theirs.dropped_values;
     ours.lost_rows = ours.lost_rows.max(theirs.lost_rows);
-    ours.unknown_labels.extend(theirs.unknown_labels.iter().cloned());
-    ours.layout.stray_cells.extend(theirs.layout.stray_cells.iter().cloned());
+    ours.unknown_labels
+        .extend(theirs.unknown_labels.iter().cloned());
+    ours.layout
+        .stray_cells
+        .extend(theirs.layout.stray_cells.iter().cloned());
     ours.layout.separator = ours.layout.separator.or(theirs.layout.separator);
     for line in theirs.layout.title.split_inclusive('\n') {
         if !ours.layout.title.contains(line) {
@@ -144,7 +157,10 @@ mod tests {
     use super::*;
 
     fn read(text: &str) -> Result<Sides> {
-        let source = SourceFile { name: "t.csv".to_owned(), text: text.to_owned() };
+        let source = SourceFile {
+            name: "t.csv".to_owned(),
+            text: text.to_owned(),
+        };
         Sides::read(Some(&source), &Names::numbered(&[3, 3]))
     }
 
@@ -154,9 +170,18 @@ mod tests {
             =======\n1,1,theirs\n1,2,bug\n>>>>>>> topic\n0,2,\n";
         let whole_file = "\u{feff}<<<<<<< HEAD\nwhy;f0;f1\n;0;0\nours;1;1\n;0;1\n;0;2\n\
             =======\nf1,f0,why\n1,1,theirs\n2,1,bug\n>>>>>>> topic";
-        for text in [plain, &plain.replace('\n', "\r\n"), &plain.replace(',', "|"), whole_file] {
+        for text in [
+            plain,
+            &plain.replace('\n', "\r\n"),
+            &plain.replace(',', "|"),
+            whole_file,
+        ] {
             let union = read(text).unwrap().union();
-            assert_eq!(union.whole_rows(), [[0, 0], [1, 1], [0, 1], [0, 2], [1, 2]], "{text}");
+            assert_eq!(
+                union.whole_rows(),
+                [[0, 0], [1, 1], [0, 1], [0, 2], [1, 2]],
+                "{text}"
+            );
             let notes = [(1, "ours / theirs".to_owned()), (4, "bug".to_owned())];
             assert_eq!(union.layout.other_columns[0].cells, notes);
             assert_eq!(union.layout.title, "");
@@ -168,7 +193,10 @@ mod tests {
         for (text, place) in [
             ("f0,f1\n<<<<<<< a\n0,0\n=======\n1,1\n", "t.csv:4"),
             ("f0,f1\n<<<<<<< a\n0,0\n>>>>>>> b\n", "t.csv:4"),
-            ("f0,f1\n<<<<<<< a\n0,0\n=======\n1,1,1\n>>>>>>> b\n", "t.csv:5"),
+            (
+                "f0,f1\n<<<<<<< a\n0,0\n=======\n1,1,1\n>>>>>>> b\n",
+                "t.csv:5",
+            ),
         ] {
             let message = read(text).err().unwrap().to_string();
             assert!(message.contains(place), "{message}");
