@@ -244,8 +244,24 @@ impl FunctionReport {
         let rows = self.rows().filter(|_| self.as_total().is_none());
         let mut rows: Vec<_> = rows.filter(is_notable).collect();
         rows.sort_by_key(|row| Reverse(row.outcome));
+        // The rows that one combination explains share a note, which has the first one's message.
+        let mut convictions = self.coverage().convictions();
+        convictions.retain(|it| it.rows.len() > 1);
+        rows.retain(|row| {
+            !convictions
+                .iter()
+                .any(|it| it.rows[1..].contains(row.values))
+        });
+        let names = &self.coverage().plan().names;
         let note = |row: &ReportedRow<'_>| {
-            let values = self.coverage().plan().names.row(row.values);
+            let values = match convictions.iter().find(|it| it.rows[0] == *row.values) {
+                Some(it) => format!(
+                    "{} with {}",
+                    count(it.rows.len(), "row"),
+                    names.cells(&it.cells)
+                ),
+                None => names.row(row.values),
+            };
             let text = match first_line(row.message) {
                 message if message.is_empty() => values,
                 message => format!("{values} ({message})"),

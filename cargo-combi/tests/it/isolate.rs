@@ -169,6 +169,8 @@ fn a_nightly_failure_is_replayed_isolated_and_pinned_without_its_variables() {
         .exits(1);
     assert_eq!(nightly.after("suspects: "), "(a=3 b=1 c=2)");
 
+    nightly.prints("failed: 2 rows with a=3 b=1 c=2 (planted)");
+
     // As on another machine, which has no records of the run.
     let replay = "COMBI_DIR=elsewhere cargo combi replay wide::a_3_b_1_c_2_d_false --lib";
     project

@@ -4,11 +4,13 @@
 //! from a [`CoverageReport`].
 
 mod callers;
+mod conviction;
 mod earning;
 mod plan_prose;
 mod prose;
 mod report;
 
 pub use callers::CallerTotal;
+pub use conviction::Conviction;
 pub use prose::{Note, module_use, tally, values};
 pub use report::{CoverageReport, ScopeCoverage};

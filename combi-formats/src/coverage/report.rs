@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 
 use combi_core::{Cell, Coverage, Error, Limits, Options, Plan, Row, Space};
 
+use super::conviction::{Conviction, convict};
 use super::earning::{Earning, Tuples};
 use crate::Names;
 use crate::records::{Outcome, PlanRecord};
@@ -237,25 +238,49 @@ impl<S: Borrow<Space>> CoverageReport<S> {
         self.space().unused_values(&ran)
     }
 
-    /// The tuples seen only in failed rows, those in the most rows first.
+    /// The combinations that the rows show to fail, each with the failing rows that it explains.
+    pub fn convictions(&self) -> Vec<Conviction> {
+        let (failed, others) = (self.unexpected_failures(), self.did_not_fail());
+        let pins = &self.plan.written.pins;
+        convict(self.plan.model.levels(), &failed, &others, pins)
+    }
+
+    /// The combinations that may be to blame for the failures: first the convicted ones, and then
+    /// the tuples of the other failing rows that no passing row holds, those in the most rows first.
     pub fn suspects(&self) -> Vec<Vec<Cell>> {
+        let mut unexplained = self.unexpected_failures();
+        let mut suspects = Vec::new();
+        for conviction in self.convictions() {
+            unexplained.retain(|row| !conviction.cells.iter().all(|cell| cell.is_in(row)));
+            suspects.push(conviction.cells);
+        }
+        if !unexplained.is_empty() {
+            suspects.append(&mut self.tuples_only_in(&unexplained));
+        }
+        suspects
+    }
+
+    fn unexpected_failures(&self) -> Vec<Row> {
         let mut failed = self.rows_where(Outcome::is_failure);
         // Such a row fails by passing, which points at no tuple.
         failed.retain(|row| self.plan.expectations.known_failure(row).is_none());
-        if failed.is_empty() {
-            return Vec::new();
-        }
-        let did_not_fail =
-            self.rows_where(|it| matches!(it, Outcome::Passed | Outcome::Unconfirmed));
+        failed
+    }
+
+    fn did_not_fail(&self) -> Vec<Row> {
+        self.ordinary(&self.rows_where(|it| matches!(it, Outcome::Passed | Outcome::Unconfirmed)))
+    }
+
+    fn tuples_only_in(&self, failed: &[Row]) -> Vec<Vec<Cell>> {
         let mut cleared = Vec::new();
         self.space()
-            .visit_tuples(0, &self.ordinary(&did_not_fail), |_, rows| {
+            .visit_tuples(0, &self.did_not_fail(), |_, rows| {
                 cleared.push(rows > 0);
                 ControlFlow::Continue(())
             });
         let mut cleared = cleared.into_iter();
         let mut by_rows: Vec<Vec<Vec<Cell>>> = vec![Vec::new(); failed.len()];
-        self.space().visit_tuples(0, &failed, |tuple, rows| {
+        self.space().visit_tuples(0, failed, |tuple, rows| {
             if cleared.next() == Some(false) && rows > 0 {
                 by_rows[failed.len() - rows].push(tuple.to_vec());
             }
