@@ -8,9 +8,11 @@
 //! - [`test_plan`], which plans a test, and [`test_names`], which names its rows;
 //! - [`records`], the files in which test binaries tell the command what ran;
 //! - [`coverage`], which counts what those rows covered;
-//! - [`table`], which reads rows from a CSV or TSV file.
+//! - [`table`], which reads rows from a CSV or TSV file;
+//! - [`hint`], which writes the command to run next.
 
 pub mod coverage;
+pub mod hint;
 mod labelled;
 mod names;
 pub mod records;

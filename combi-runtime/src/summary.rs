@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use combi_core::Row;
 use combi_formats::coverage::{CallerTotal, CoverageReport, Note, module_use};
+use combi_formats::hint::Invocation;
 use combi_formats::records::{
-    Declared, Journal, Manifest, Outcome, PlanRecord, is_within, without_crate,
+    Declared, Journal, Manifest, Outcome, PlanRecord, is_within, unraw, without_crate,
 };
 use combi_formats::text::wording;
 
@@ -126,22 +127,25 @@ fn describe(path: &str, report: &CoverageReport, ended: TestsEnded) -> String {
         );
     }
     let notes = report.notes(TUPLES_SHOWN).into_iter();
-    let arguments = report.failed().then(|| cargo_arguments(report.plan()));
-    let hint = arguments.and_then(|arguments| report.isolate_hint(path, &arguments));
+    let plan = report.plan();
+    let hint = report.unexpected_failures().first().map(|row| {
+        let command = invocation(plan).hint_on_failure(plan.overrides, &unraw(path), plan, row);
+        Note::naming("to find the cause", command)
+    });
     text + &indented(notes.chain(hint))
 }
 
 /// What cargo needs, at the workspace's root, to build a function that it would not by default.
-fn cargo_arguments(plan: &PlanRecord) -> String {
+fn invocation(plan: &PlanRecord) -> Invocation {
     let mut words = Vec::new();
     if runner::is_in_member_package() {
-        words.extend(["-p", &plan.origin.package]);
+        words.extend(["-p".to_owned(), plan.origin.package.clone()]);
     }
     let mut folders = plan.source.iter().flat_map(|it| it.file.split(['/', '\\']));
     if folders.any(|folder| folder == "examples" || folder == "benches") {
-        words.push("--all-targets");
+        words.push("--all-targets".to_owned());
     }
-    words.join(" ")
+    Invocation { words }
 }
 
 fn indented(notes: impl IntoIterator<Item = Note>) -> String {

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use combi_formats::hint::Invocation;
 use combi_formats::records::Overrides;
 use combi_formats::text::wording::count;
 
 use crate::cargo::{Binary, Build, CargoArguments, Forwarded};
-use crate::function::{Found, Function, Invocation, MatrixRun, RunEnd};
+use crate::function::{Found, Function, MatrixRun, RunEnd};
 use crate::tables::{self, Dialect, KeptTable};
 use crate::terminal::{output, shortened};
 use crate::verdict::Verdict;
@@ -219,7 +220,7 @@ fn check_all(tables: &[KeptTable<'_>], remedy: &str) -> Verdict {
 /// The line that runs `freeze` with these words, on the same build.
 fn remedy(build: &Build, words: &[String]) -> String {
     let words = [&["freeze".to_owned()], words].concat();
-    Invocation::current(&build.typed).hint(Overrides::default(), &words)
+    Invocation::current(build.typed.words()).hint(Overrides::default(), &words)
 }
 
 /// `12 rows of round_trips in plans/round_trips.csv`.

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use combi_core::{Cell, Constraint, Limits, Row, Space};
-use combi_formats::records::{Declared, PlanRecord, unraw, without_crate};
+use combi_formats::hint::Invocation;
+use combi_formats::records::{Declared, Origin, PlanRecord, unraw, without_crate};
 use combi_formats::table::{self, Reading};
 use combi_formats::test_plan::TestSpec;
 
-use super::hint::{Invocation, display_name};
 use crate::cargo::Binary;
 use crate::shrink::cells::{cells_of, holding};
 use crate::terminal::output;
@@ -183,7 +183,16 @@ impl Function {
         let word = |cell: Cell| format!("{}={}", names.factor(cell.factor), names.label(cell));
         let mut words = vec![subcommand.to_owned(), self.name()];
         words.extend(row.iter().flat_map(|row| Cell::of_row(row)).map(word));
-        Invocation::current(&self.binary.build.typed).hint(self.plan.overrides, &words)
+        Invocation::current(self.binary.build.typed.words()).hint(self.plan.overrides, &words)
+    }
+}
+
+/// The name by which reports show a function, and commands find it. Its `origin` is needed where
+/// another package or target has a function of the same path.
+pub(crate) fn display_name(path: &str, origin: Option<&Origin>) -> String {
+    match origin {
+        Some(origin) => format!("[{origin}] {path}"),
+        None => path.to_owned(),
     }
 }
 

@@ -45,8 +45,7 @@ impl Function {
     /// consts as that run's rows combined them.
     pub(crate) fn built_under(&self, overrides: Overrides) -> Result<Self> {
         let mut build = self.binary.build.clone();
-        for assignment in overrides.assignments() {
-            let (name, value) = assignment.split_once('=').expect("it is `NAME=value`");
+        for (name, value) in overrides.variables() {
             build = build.env(name, value);
         }
         Self::find(&self.name(), &build)

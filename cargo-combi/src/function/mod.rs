@@ -11,10 +11,9 @@
 //! 4. [`launch`] starts the binary on one of the function's tests, and tells it through the
 //!    environment to use those values. The row's outcome comes back in records of its own.
 //!
-//! [`patience`] decides when a launch has hung, and [`hint`] writes the command to run next.
+//! [`patience`] decides when a launch has hung.
 
 mod built;
-mod hint;
 mod history;
 mod launch;
 mod matrix;
@@ -23,8 +22,7 @@ mod query;
 mod row_name;
 mod search;
 
-pub(crate) use built::Function;
-pub(crate) use hint::{Invocation, display_name};
+pub(crate) use built::{Function, display_name};
 pub(crate) use history::PastRow;
 pub(crate) use launch::Launch;
 pub(crate) use matrix::Tests;

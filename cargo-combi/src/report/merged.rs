@@ -4,14 +4,14 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use combi_core::{Cell, Row};
+use combi_core::Row;
 use combi_formats::coverage::CoverageReport;
-use combi_formats::records::{Mark, Outcome, Overrides, PlanRecord, RowKind, RowResult, outermost};
+use combi_formats::hint::Invocation;
+use combi_formats::records::{Outcome, Overrides, PlanRecord, RowKind, RowResult};
 
 use super::function::{FunctionReport, RowDetails, Subject, package};
 use super::gate::Gate;
 use super::unused::UnusedValues;
-use crate::function::Invocation;
 use crate::records::unreadable;
 
 /// A function with the rows of all its plans, which differ from round to round.
@@ -136,33 +136,14 @@ impl<'a> Merged<'a> {
         })
     }
 
-    /// The command that looks into a failure. A `fixed` function can only be replayed.
+    /// The command that looks into a failure.
     fn hint(&self, name: &str, failure: &Failure<'_>) -> String {
         // Of a run without the command, only the package is known.
         let package = || match package(&self.plan) {
             "" => Vec::new(),
             name => vec!["-p".to_owned(), name.to_owned()],
         };
-        let mut invocation = Invocation {
-            words: failure.arguments.map_or_else(package, <[String]>::to_vec),
-        };
-        // `isolate` leaves out the rows of an ignored value, unless it is asked for them.
-        let is_ignored =
-            |(cell, mark): &(Cell, Mark)| *mark == Mark::Ignore && cell.is_in(failure.row);
-        if self.plan.expectations.marks.iter().any(is_ignored) {
-            invocation
-                .words
-                .extend(["--", "--include-ignored"].map(String::from));
-        }
-        let place = self.plan.rows.iter().position(|row| row == failure.row);
-        let words = match place.filter(|_| self.plan.written.fixed) {
-            Some(_) if self.plan.matrix.is_some() => ["isolate".into(), outermost(name).to_owned()],
-            Some(row) => [
-                "replay".into(),
-                format!("{name}::{}", self.plan.row_names[row]),
-            ],
-            None => ["isolate".into(), name.to_owned()],
-        };
-        invocation.hint(failure.overrides, &words)
+        let words = failure.arguments.map_or_else(package, <[String]>::to_vec);
+        Invocation { words }.hint_on_failure(failure.overrides, name, &self.plan, failure.row)
     }
 }

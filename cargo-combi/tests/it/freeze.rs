@@ -44,6 +44,12 @@ fn frozen_rows_outlast_another_seed_and_are_repaired_after_an_edit() {
         .exits(0)
         .says("26 of 26 pairs")
         .says("kept 9 rows, changed 3");
+
+    project.write_tests("src/lib.rs", &tests(options, r#""x", "y", "z""#));
+    project
+        .run("cargo test")
+        .says("kept 0 rows, changed 12")
+        .says("`_text==1+1`, `_text=a,b`, `_text=plain`");
 }
 
 #[test]

@@ -7,8 +7,7 @@ use combi_core::{Cell, Space};
 
 use super::report::{CoverageReport, ScopeCoverage};
 use crate::Names;
-use crate::records::{ModuleBudget, Outcome, unraw};
-use crate::text::shell;
+use crate::records::{ModuleBudget, Outcome};
 use crate::text::wording::{self, count};
 use crate::variables::{BUDGET, ROUND, STRENGTH};
 
@@ -103,21 +102,6 @@ impl<S: Borrow<Space>> CoverageReport<S> {
         notes
     }
 
-    /// The command that isolates a failure of the function at `path`, if it has one to isolate.
-    /// `cargo_arguments` are already quoted for a shell.
-    pub fn isolate_hint(&self, path: &str, cargo_arguments: &str) -> Option<Note> {
-        let plan = self.plan();
-        let failed = self.rows_where(Outcome::is_failure);
-        let is_unexplained = failed
-            .iter()
-            .any(|row| plan.expectations.known_failure(row).is_none());
-        let path = shell::join(&[unraw(path)]);
-        let mut words = plan.overrides.assignments();
-        words.push(format!("cargo combi isolate {path} {cargo_arguments}"));
-        let command = words.join(" ").trim_end().to_owned();
-        (is_unexplained && !plan.written.fixed).then(|| Note::naming("to find the cause", command))
-    }
-
     fn notes_on_the_plan(&self) -> Vec<Note> {
         let plan = self.plan();
         let mut facts = Vec::new();
@@ -135,7 +119,15 @@ impl<S: Borrow<Space>> CoverageReport<S> {
         facts.extend(self.shortfall());
 
         let mut notes: Vec<_> = facts.into_iter().map(Note::plain).collect();
+        let mut unknown_labels = Vec::new();
+        for (factor, label) in &plan.kept_file.unknown_labels {
+            unknown_labels.push(wording::quoted(&format!(
+                "{}={label}",
+                plan.names.factor(*factor)
+            )));
+        }
         for (lead, items) in [
+            ("kept values that this build does not have", &unknown_labels),
             (
                 "kept columns that name no factor",
                 &plan.kept_file.ignored_columns,

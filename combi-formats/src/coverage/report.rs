@@ -260,7 +260,8 @@ impl<S: Borrow<Space>> CoverageReport<S> {
         suspects
     }
 
-    fn unexpected_failures(&self) -> Vec<Row> {
+    /// The rows that failed or crashed, but for those that an `xfail` applies to.
+    pub fn unexpected_failures(&self) -> Vec<Row> {
         let mut failed = self.rows_where(Outcome::is_failure);
         // Such a row fails by passing, which points at no tuple.
         failed.retain(|row| self.plan.expectations.known_failure(row).is_none());

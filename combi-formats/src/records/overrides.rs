@@ -65,12 +65,20 @@ impl Overrides {
 
     /// `NAME=value` for each variable that is set, as a shell takes them before a command.
     pub fn assignments(self) -> Vec<String> {
-        let assignments = [
-            self.budget.map(|budget| format!("{BUDGET}={budget}")),
-            self.round.map(|round| format!("{ROUND}={round}")),
-            self.strength.map(|least| format!("{STRENGTH}={least}")),
+        let variables = self.variables().into_iter();
+        variables
+            .map(|(name, value)| format!("{name}={value}"))
+            .collect()
+    }
+
+    /// The name and value of each variable that is set.
+    pub fn variables(self) -> Vec<(&'static str, String)> {
+        let variables = [
+            self.budget.map(|budget| (BUDGET, budget.to_string())),
+            self.round.map(|round| (ROUND, round.to_string())),
+            self.strength.map(|least| (STRENGTH, least.to_string())),
         ];
-        assignments.into_iter().flatten().collect()
+        variables.into_iter().flatten().collect()
     }
 }
 

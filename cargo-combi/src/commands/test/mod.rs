@@ -18,10 +18,10 @@ use std::process::Command;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
+use combi_formats::hint::Invocation;
 use combi_formats::records::store::Destination;
 
 use crate::cargo::{Argument, Binary, Build, CargoArguments, Forwarded, Runner};
-use crate::function::Invocation;
 use crate::report::{Gate, Minimum, Report};
 use crate::verdict::Verdict;
 use crate::{cargo, records};
@@ -113,7 +113,7 @@ fn run_tests(
     arguments: &CargoArguments,
     conditions: &[Condition],
 ) -> Result<RunnerReport> {
-    run.note(Invocation::current(&arguments.for_building(runner)))?;
+    run.note(Invocation::current(arguments.for_building(runner).words()))?;
     let built = build(runner, arguments)?;
     let mut commands = match conditions {
         [] if runner == Runner::Nextest => vec![nextest::command(arguments)],

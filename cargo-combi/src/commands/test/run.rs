@@ -5,13 +5,13 @@ use std::process::{self, Command};
 use std::time::UNIX_EPOCH;
 
 use anyhow::{Context, Result};
+use combi_formats::hint::Invocation;
 use combi_formats::records::control;
 use combi_formats::records::store::{self, Destination, Recorder};
 use combi_formats::records::{Event, Manifest};
 use tempfile::TempDir;
 
 use super::verdicts::RunnerReport;
-use crate::function::Invocation;
 use crate::records::RunRecords;
 use crate::terminal::output;
 
