@@ -8,7 +8,7 @@ use syn::{Error, Result};
 
 use crate::callback::{Context, MacroKind, Request, enclosed};
 use crate::emit::{self, Dispatcher, Tests};
-use crate::model::{Design, Signature};
+use crate::model::{FunctionDesign, Signature};
 use crate::module_budget::Membership;
 use crate::parse::{Function, Options, module_lock};
 use crate::plan;
@@ -65,7 +65,7 @@ fn tests(
     if !cx.facts.is_settled() {
         return None;
     }
-    let design = Design::new(&signature, &options, cx)?;
+    let design = FunctionDesign::new(&signature, &options, cx)?;
     let (planner, planned) = plan::plan(&design, &options, member, cx)?;
     let dispatcher = Dispatcher::new(function, &signature, planner.space(), &planned.record.rows);
     Some(match &planned.too_large {

@@ -14,7 +14,7 @@ use quote::quote;
 use syn::{Error, LitStr};
 
 use crate::callback::Context;
-use crate::model::Design;
+use crate::model::FunctionDesign;
 use crate::module_budget::Membership;
 use crate::parse::Options;
 
@@ -28,7 +28,7 @@ pub(crate) struct Planned {
 
 /// `None` after an error, or while the function waits for its share of a module's budget.
 pub(crate) fn plan(
-    design: &Design,
+    design: &FunctionDesign,
     options: &Options,
     member: Option<&mut Membership>,
     cx: &mut Context,
@@ -120,7 +120,7 @@ fn origin() -> Origin {
 fn read_table(
     path: &LitStr,
     reading: Reading,
-    design: &Design,
+    design: &FunctionDesign,
     cx: &mut Context,
 ) -> Option<PackageTable> {
     let table = PackageTable::read(Path::new(&path.value()), &design.names, reading);
@@ -135,11 +135,11 @@ fn read_table(
 /// The refusal as a compile error, at the option that the user would have to change.
 fn explain(
     refusal: Refusal,
-    design: &Design,
+    design: &FunctionDesign,
     options: &Options,
     candidates: Option<&PackageTable>,
 ) -> Error {
-    let Design { model, xfail, .. } = design;
+    let FunctionDesign { model, xfail, .. } = design;
     let cause = match refusal {
         Refusal::Core(cause) => cause,
         Refusal::BelowMinimum(message) => {

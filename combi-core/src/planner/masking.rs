@@ -68,12 +68,12 @@ pub(super) fn plan(
     let [unmasked, masked] = goals else {
         return whole.plan();
     };
-    let parts = Part::both(unmasked, masked, options)?;
+    let parts = PlanPart::both(unmasked, masked, options)?;
     let mut budgets = [options.budget; 2];
     let mut complete_budget = None;
     if let Budget::Rows(budget) = options.budget {
         let rows_to_complete =
-            |part: &Part<'_>| Ok(part.plan(whole, Budget::Complete)?.planned.len());
+            |part: &PlanPart<'_>| Ok(part.plan(whole, Budget::Complete)?.planned.len());
         let needs = [rows_to_complete(&parts[0])?, rows_to_complete(&parts[1])?];
         budgets = split_budget(budget, &parts, needs)?.map(Budget::Rows);
 
@@ -108,7 +108,7 @@ pub(super) fn plan(
 /// complete. With needs of 9 and 3, a budget of 8 gives 6 and 2, and one of 20 gives 17 and 3.
 fn split_budget(
     budget: usize,
-    [unmasked, masked]: &[Part<'_>; 2],
+    [unmasked, masked]: &[PlanPart<'_>; 2],
     needs: [usize; 2],
 ) -> Result<[usize; 2], Error> {
     let in_proportion = budget * needs[1] / (needs[0] + needs[1]).max(1);
@@ -124,7 +124,7 @@ fn split_budget(
 }
 
 /// The unmasked rows of a plan, or its masked ones.
-struct Part<'a> {
+struct PlanPart<'a> {
     goal: &'a Goal<'a>,
     /// The pins, kept rows and candidates that belong to it.
     options: Options,
@@ -132,7 +132,7 @@ struct Part<'a> {
     kept_places: Vec<usize>,
 }
 
-impl<'a> Part<'a> {
+impl<'a> PlanPart<'a> {
     /// Deals the pins, the kept rows and the candidates to the two parts.
     fn both(
         unmasked: &'a Goal<'a>,

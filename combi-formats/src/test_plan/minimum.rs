@@ -12,13 +12,13 @@ use crate::records::Origin;
 use crate::text::wording;
 
 /// A test's `min_coverage`, which applies to the whole test and to each `group`.
-pub(super) struct Minimum {
+pub(super) struct PlanMinimum {
     percent: f64,
     /// Where some rows earn less than they hold, this counts as a report of the run will.
     report: Option<CoverageReport>,
 }
 
-impl Minimum {
+impl PlanMinimum {
     pub(super) fn of(spec: &TestSpec) -> Result<Option<Self>, Error> {
         let Some(percent) = spec.min_coverage else {
             return Ok(None);

@@ -3,7 +3,7 @@
 use combi_core::{Cell, Error, Kept, Limits, Options, Row, Space};
 
 use super::demand::{self, RowDemand};
-use super::minimum::Minimum;
+use super::minimum::PlanMinimum;
 use super::ordinary::OrdinaryPart;
 use super::refusal::Refusal;
 use super::spaces::Spaces;
@@ -20,7 +20,7 @@ pub struct Planner {
     share: Option<usize>,
     /// At the written strength.
     spaces: Spaces,
-    minimum: Option<Minimum>,
+    minimum: Option<PlanMinimum>,
 }
 
 /// A test's rows.
@@ -47,7 +47,7 @@ impl Planner {
             }
         }
         Ok(Self {
-            minimum: Minimum::of(&spec)?,
+            minimum: PlanMinimum::of(&spec)?,
             spec,
             overrides,
             share: None,
@@ -214,7 +214,7 @@ impl Planner {
 
     /// Whether `rows` reach the test's `min_coverage`, if it has one.
     pub fn meets_minimum(&self, rows: &[Row]) -> Result<bool, Refusal> {
-        let is_met = |minimum: &Minimum| minimum.first_shortfall(self.space(), rows).is_none();
+        let is_met = |minimum: &PlanMinimum| minimum.first_shortfall(self.space(), rows).is_none();
         Ok(self.minimum.as_ref().is_none_or(is_met))
     }
 

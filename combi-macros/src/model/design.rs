@@ -17,7 +17,7 @@ use crate::parse::{Options, Setting, list, number};
 use crate::value::{Shape, peel, select};
 
 /// All that a function asks of the planner, and all that its tests must know of its rows.
-pub(crate) struct Design {
+pub(crate) struct FunctionDesign {
     pub(crate) names: Names,
     pub(crate) model: LabelledModel<Setting>,
     pub(crate) pins: Vec<(Vec<Cell>, Setting)>,
@@ -25,7 +25,7 @@ pub(crate) struct Design {
     marks: Vec<(Cell, Mark)>,
 }
 
-impl Design {
+impl FunctionDesign {
     /// Reports the mistakes in the rules, and gives `None` unless every factor has its values.
     pub(crate) fn new(signature: &Signature, options: &Options, cx: &mut Context) -> Option<Self> {
         let mut design = Self::unconstrained(signature, options);

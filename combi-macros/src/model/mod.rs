@@ -16,7 +16,7 @@ mod sources;
 mod structs;
 
 pub(crate) use self::declaration::Declaration;
-pub(crate) use self::design::Design;
+pub(crate) use self::design::FunctionDesign;
 pub(crate) use self::factor::{Factor, Rule};
 pub(crate) use self::signature::{Argument, ArgumentSource, Generic, Signature};
 pub(crate) use self::site::FactorSite;

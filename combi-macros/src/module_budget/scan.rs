@@ -9,7 +9,7 @@ use syn::{Attribute, Error, Item, ItemMod, Result, Signature, parse_quote};
 use super::count::{Imports, TestCount};
 use super::limit::Limit;
 use super::member::Membership;
-use super::table::{BudgetTable, Entry, ModuleLimit};
+use super::table::{BudgetTable, ModuleLimit, TestEntry};
 use crate::callback::{MacroKind, Request, conditionals};
 use crate::hash::unique_ident;
 use crate::parse::Function;
@@ -60,9 +60,9 @@ impl Place {
         quote!(self:: #(#steps)* #item)
     }
 
-    fn entry(&self, name: &str, condition: TokenStream) -> Entry {
+    fn entry(&self, name: &str, condition: TokenStream) -> TestEntry {
         let name = [&self.path[..], &[name.to_owned()]].concat().join("::");
-        Entry {
+        TestEntry {
             name,
             condition,
             limits: self.limits.clone(),
@@ -213,7 +213,7 @@ impl Scan {
             let member = Membership::attribute(&demand, nearest.shares.then_some(shared));
             let member = parse_quote!(#[cfg_attr(any(#(#ours),*), #member)]);
             function.attributes.push(member);
-            self.table.entries.push(Entry {
+            self.table.entries.push(TestEntry {
                 member: Some((demand, share)),
                 ..place.entry(&name, place.when(ours))
             });

@@ -21,7 +21,7 @@ use crate::hash::unique_ident;
 pub(super) struct BudgetTable {
     /// The `#[test_budget]`s. Each comes before those inside it.
     pub(super) limits: Vec<ModuleLimit>,
-    pub(super) entries: Vec<Entry>,
+    pub(super) entries: Vec<TestEntry>,
 }
 
 /// One `#[test_budget]`.
@@ -36,7 +36,7 @@ pub(super) struct ModuleLimit {
 }
 
 /// One plain test, or one of our functions.
-pub(super) struct Entry {
+pub(super) struct TestEntry {
     pub(super) name: String,
     /// The `cfg` predicate under which it exists.
     pub(super) condition: TokenStream,
@@ -48,7 +48,7 @@ pub(super) struct Entry {
 
 /// An entry that `cfg` has left in, with the tests that it has been granted so far.
 struct Grant<'a> {
-    entry: &'a Entry,
+    entry: &'a TestEntry,
     demand: RowDemand,
     tests: usize,
 }
@@ -87,7 +87,7 @@ pub(crate) fn settle(input: TokenStream, cx: &mut Context) -> Result<TokenStream
 }
 
 /// The least that an entry must have. `None` if `cfg` removes it, or its demand has yet to arrive.
-fn grant<'a>(entry: &'a Entry, cx: &mut Context) -> Option<Grant<'a>> {
+fn grant<'a>(entry: &'a TestEntry, cx: &mut Context) -> Option<Grant<'a>> {
     if !cx.facts.holds(&entry.condition) {
         return None;
     }
@@ -165,7 +165,7 @@ impl ToTokens for BudgetTable {
         {
             tokens.extend(quote!(#module [#tests] (#written) #shares #used));
         }
-        for Entry {
+        for TestEntry {
             name,
             condition,
             limits,
@@ -191,7 +191,7 @@ impl Parse for BudgetTable {
             });
         }
         while let Some(name) = input.parse::<Option<LitStr>>()? {
-            table.entries.push(Entry {
+            table.entries.push(TestEntry {
                 name: name.value(),
                 condition: enclosed(input)?,
                 limits: numbers(input)?,

@@ -9,7 +9,7 @@ use combi_formats::text::wording::count;
 
 use super::axis::{MatrixId, Row};
 use super::caller::Caller;
-use super::design::Design;
+use super::design::MatrixDesign;
 use crate::row::{Attempt, Ending, RunningRow, SharedPlan};
 use crate::session;
 
@@ -24,7 +24,7 @@ pub(super) struct Call {
 
 impl Call {
     #[track_caller]
-    pub(super) fn plan(matrix: MatrixId, design: &Design, caller: Caller) -> Self {
+    pub(super) fn plan(matrix: MatrixId, design: &MatrixDesign, caller: Caller) -> Self {
         // By this text the command knows that the binary has a matrix.
         black_box(control::MATRIX_MARK);
         let may_be_empty = caller.is_harness;

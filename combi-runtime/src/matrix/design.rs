@@ -13,7 +13,7 @@ use combi_formats::{LabelledModel, Names};
 use super::caller::{self, Caller};
 
 #[derive(Debug)]
-pub(super) struct Design {
+pub(super) struct MatrixDesign {
     /// Where the matrix was made.
     pub(super) place: &'static Location<'static>,
     pub(super) name: Option<String>,
@@ -32,7 +32,7 @@ pub(super) struct Design {
     pub(super) seed: Option<u64>,
 }
 
-impl Design {
+impl MatrixDesign {
     pub(super) fn new(place: &'static Location<'static>) -> Self {
         Self {
             place,

@@ -29,7 +29,7 @@ use crate::row::{Ending, watch_panics};
 use axis::MatrixId;
 use call::Call;
 use caller::Caller;
-use design::Design;
+use design::MatrixDesign;
 
 /// A replacement for nested loops inside one test.
 ///
@@ -58,7 +58,7 @@ use design::Design;
 #[derive(Debug)]
 pub struct Matrix {
     id: MatrixId,
-    design: Design,
+    design: MatrixDesign,
     was_run: AtomicBool,
 }
 
@@ -69,7 +69,7 @@ impl Matrix {
         start_up::ensure();
         Self {
             id: MatrixId::next(),
-            design: Design::new(Location::caller()),
+            design: MatrixDesign::new(Location::caller()),
             was_run: AtomicBool::new(false),
         }
     }
