@@ -23,6 +23,8 @@
 //! `round_trips::codec_lz4_dictionary_false_page_512_threads_2`. After them, `cargo test` prints
 //! how many pairs were in the rows that passed.
 //!
+//! New here? Read the [guide](manual::guide). The [`manual`] has a page for each feature and command.
+//!
 //! | To | Use |
 //! |---|---|
 //! | turn a function into tests | [`macro@budgeted_combinations`] |
@@ -162,6 +164,14 @@ pub use combi_macros::test_budget;
 ///
 /// `COMBI_BUDGET` and `COMBI_STRENGTH` lift the limit. If the dependency is renamed, add `crate = new_name`.
 pub use combi_macros::assert_test_budget;
+
+/// The guide and the reference pages. Start with the [`guide`](manual::guide).
+///
+/// These modules hold no code, and exist only in the documentation.
+#[cfg(all(doc, not(doctest)))]
+pub mod manual {
+    combi_macros::manual!();
+}
 
 /// Runs the examples in the manual.
 #[cfg(doctest)]

@@ -2,15 +2,18 @@
 
 use std::any::type_name;
 use std::marker::PhantomData;
+use std::path::Path;
 use std::pin::Pin;
 pub use std::process::{ExitCode, Termination};
 use std::str::FromStr;
 
-pub use combi_macros::{gather, resume, watch_outer_failure};
+pub use combi_macros::{gather, oversee, resume};
 pub use combi_runtime::generated::*;
 pub use combi_runtime::row_name;
 
-pub use crate::__combi_from_text as from_text;
+pub use crate::{
+    __combi_from_text as from_text, __combi_keep_snapshot_suffix as keep_snapshot_suffix,
+};
 
 /// What `#[derive(Factor)]` implements for an enum or a struct.
 #[diagnostic::on_unimplemented(
@@ -21,14 +24,16 @@ pub use crate::__combi_from_text as from_text;
     note = "a `#[cfg_attr(test, derive(Factor))]` is not seen from other crates, those in `tests/` included"
 )]
 pub trait DerivedFactor {
-    /// A hash of what the derive tells tests, which they compare with that of what they heard.
+    /// A hash of the derived values. A test compares it with that of the values that it was told of,
+    /// to be sure that they are this type's.
     const FINGERPRINT: u32;
 
     /// Builds the value from the first indices of `row`, one for each factor that the type has.
     fn build(row: &[usize]) -> Self;
 }
 
-/// The fallback for a constant that a macro defines on a type once its questions are answered.
+/// Gives every type `ANSWERED = false`. A macro that has received the values it asked for defines an
+/// inherent constant of that name, which takes precedence. So a lost request fails an assertion.
 pub trait Unanswered {
     const ANSWERED: bool = false;
 }
@@ -78,7 +83,8 @@ pub fn boxed<F: Future>(make: impl FnOnce() -> F) -> Pin<Box<F>> {
 
 /// Parses a string literal if the parameter's type is `FromStr`, and otherwise leaves it as it is.
 ///
-/// Method lookup finds [`ParseText`] first, and [`KeepText`] only after adding a reference.
+/// The choice is made by method lookup. It finds [`ParseText::convert`] if the type has `FromStr`, and
+/// only otherwise adds a reference and finds [`KeepText::convert`].
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __combi_from_text {
@@ -115,3 +121,31 @@ pub trait KeepText {
 }
 
 impl<T> KeepText for &Wanted<T> {}
+
+/// Wraps the closure of an `insta::glob!`, so that a snapshot's suffix is `ROW@FILE` and not `FILE`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __combi_keep_snapshot_suffix {
+    ($visit:expr) => {{
+        let outside = ::insta::Settings::clone_current();
+        $crate::__private::in_scope_for_each_file($visit, move || {
+            let mut inside = ::insta::Settings::clone_current();
+            // insta gives no suffix to a file that is the only match.
+            let both = [outside.snapshot_suffix(), inside.snapshot_suffix()];
+            let suffix = both.iter().flatten().copied().collect::<Vec<_>>().join("@");
+            inside.set_snapshot_suffix(suffix);
+            inside.bind_to_scope()
+        })
+    }};
+}
+
+/// Holds what `enter` gives while `visit` runs.
+pub fn in_scope_for_each_file<Scope>(
+    mut visit: impl FnMut(&Path),
+    enter: impl Fn() -> Scope,
+) -> impl FnMut(&Path) {
+    move |file| {
+        let _scope = enter();
+        visit(file);
+    }
+}

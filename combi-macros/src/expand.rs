@@ -40,7 +40,8 @@ pub(crate) fn guarded_or(
         Err(Error::new(Span::call_site(), message))
     });
     outcome.unwrap_or_else(|error| {
-        let (error, item) = (error.into_compile_error(), item());
+        let error = error.into_compile_error();
+        let item = item();
         quote!(#error #item)
     })
 }

@@ -4,8 +4,10 @@ use combi_formats::test_plan::RowDemand;
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 use syn::parse::{ParseStream, Parser};
-use syn::{Error, Result};
+use syn::punctuated::Punctuated;
+use syn::{Error, Result, Token};
 
+use crate::body::{self, Guard};
 use crate::callback::{Context, MacroKind, Request, enclosed};
 use crate::emit::{self, Dispatcher, Tests};
 use crate::model::{FunctionDesign, Signature};
@@ -26,35 +28,51 @@ pub(crate) fn start(options: TokenStream, item: TokenStream) -> Result<TokenStre
         if is_function { error } else { misplaced }
     })?;
     let options = protect(options);
-    let outline = Function {
-        body: quote!({}),
-        ..function.clone()
-    };
-    let mut output = emit::body(function);
+    let mut output = TokenStream::new();
+    // `crate = …` may stand under `#[cfg]`, so there is a version for each path to our package.
     for (condition, facade) in Options::facades(options.clone()) {
-        let call =
-            Request::new(MacroKind::Function, facade, quote!((#options) #outline)).run_in_tests();
-        output.extend(quote!(#[cfg(#condition)] #call));
+        let mut function = function.clone();
+        let guards = body::edit(&mut function, &options, &quote!(#facade::__private));
+        let outline = Function {
+            body: quote!({}),
+            ..function.clone()
+        };
+        let input = quote!((#options) (#(#guards),*) #outline);
+        let call = Request::new(MacroKind::Function, facade, input).run_in_tests();
+        let function = emit::body(function);
+        output.extend(quote!(#[cfg(#condition)] #function #[cfg(#condition)] #call));
     }
     Ok(output)
 }
 
+/// One pass over what [`start`] sent. It runs again until all its questions have been answered.
 pub(crate) fn expand(input: TokenStream, cx: &mut Context) -> Result<TokenStream> {
-    let parser = |input: ParseStream| Ok((enclosed(input)?, input.parse::<Function>()?));
-    let (options, function) = parser.parse2(input)?;
+    let parser = |input: ParseStream| {
+        Ok((
+            enclosed(input)?,
+            enclosed(input)?,
+            input.parse::<Function>()?,
+        ))
+    };
+    let (options, guards, function) = parser.parse2(input)?;
+    let guards = Vec::from_iter(Punctuated::<Guard, Token![,]>::parse_terminated.parse2(guards)?);
     let mut membership = Membership::find(&function.attributes)?;
-    let tests = tests(options, &function, membership.as_mut(), cx);
-    // The module waits to hear from every member, even one with an error.
-    if let Some(member) = membership.as_mut().filter(|_| cx.facts.is_settled()) {
+    let tests = tests(options, &function, &guards, membership.as_mut(), cx);
+    // A `#[test_budget]` waits until each of its functions has said how many rows it has. One that
+    // failed before it was planned must still answer.
+    if cx.facts.is_settled()
+        && let Some(member) = &mut membership
+    {
         member.tell(&RowDemand::exactly(0), cx);
     }
     Ok(tests.unwrap_or_default())
 }
 
-/// `None` after an error, or while a question is open.
+/// The module of tests. `None` after an error, or while a `cfg` or a type's values are still unknown.
 fn tests(
     options: TokenStream,
     function: &Function,
+    guards: &[Guard],
     member: Option<&mut Membership>,
     cx: &mut Context,
 ) -> Option<TokenStream> {
@@ -67,7 +85,13 @@ fn tests(
     }
     let design = FunctionDesign::new(&signature, &options, cx)?;
     let (planner, planned) = plan::plan(&design, &options, member, cx)?;
-    let dispatcher = Dispatcher::new(function, &signature, planner.space(), &planned.record.rows);
+    let dispatcher = Dispatcher::new(
+        function,
+        &signature,
+        guards,
+        planner.space(),
+        &planned.record.rows,
+    );
     Some(match &planned.too_large {
         None => tests.emit(&dispatcher, planned.record),
         Some(message) => tests.emit_failure(&dispatcher, planned.record, message),

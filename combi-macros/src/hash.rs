@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use proc_macro2::Ident;
 use quote::format_ident;
 
+/// A hash that is the same on every machine and in every release of Rust.
 pub(crate) fn number(text: &str) -> u32 {
     let digits = combi_formats::records::fingerprint(&[text]);
     u32::from_str_radix(&digits[8..], 16).expect("a fingerprint has sixteen hex digits")
@@ -12,7 +13,7 @@ pub(crate) fn number(text: &str) -> u32 {
 
 /// A name for a hidden item that no other in this crate, or in one that it imports, has.
 ///
-/// Only a counter tells apart two expansions of one `macro_rules!` with equal input.
+/// It includes a counter, since a `macro_rules!` can declare the same item twice.
 pub(crate) fn unique_ident(about: &str) -> Ident {
     static COUNTER: AtomicUsize = AtomicUsize::new(0);
     let count = COUNTER.fetch_add(1, Ordering::Relaxed);

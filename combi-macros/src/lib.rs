@@ -9,17 +9,20 @@
 //! | `plan` | rows, from the planner |
 //! | `emit` | a test for each row |
 //!
-//! `callback` fetches what a macro cannot see in its own input.
+//! `callback` fetches what a macro cannot see in its own input, and `body` makes the few edits that
+//! the function's own code needs.
 
 #[macro_use]
 mod error;
 
+mod body;
 mod callback;
 mod derive;
 mod emit;
 mod expand;
 mod function;
 mod hash;
+mod manual;
 mod model;
 mod module_budget;
 mod parse;
@@ -84,6 +87,18 @@ pub fn gather(answers: TokenStream) -> TokenStream {
 
 #[doc(hidden)]
 #[proc_macro_attribute]
-pub fn watch_outer_failure(values: TokenStream, test: TokenStream) -> TokenStream {
-    guarded(|| emit::watch_outer_failure(values.into(), test.into())).into()
+pub fn oversee(arguments: TokenStream, test: TokenStream) -> TokenStream {
+    guarded(|| emit::oversee(arguments.into(), test.into())).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn manual(_: TokenStream) -> TokenStream {
+    let unreadable = |error| {
+        syn::Error::new(
+            proc_macro2::Span::call_site(),
+            format!("cannot read docs/: {error}"),
+        )
+    };
+    guarded(|| manual::modules().map_err(unreadable)).into()
 }

@@ -1,7 +1,10 @@
 //! What generated code calls. None of it is a stable interface.
 
 pub use crate::listing::{assert_listed_under, register_module};
-pub use crate::row::{Function, bad_value, body_begins, skip_row, values_begin};
+pub use crate::row::{
+    Function, bad_value, body_begins, check_begins, returns_early, skip_row, values_begin,
+    watch_guards,
+};
 pub use crate::session::register_package;
 pub use crate::{
     __combi_assert_listed as assert_listed, __combi_function as function,

@@ -9,7 +9,7 @@ use std::{env, mem};
 use combi_formats::records::control;
 use combi_formats::records::store::{self, Destination, Recorder};
 use combi_formats::records::{
-    BinaryName, Declared, Event, Journal, Manifest, ModuleBudget, Outcome, RowResult,
+    BinaryName, Declared, Event, Journal, Manifest, ModuleBudget, RowResult,
 };
 
 use crate::summary::TestsEnded;
@@ -92,12 +92,6 @@ pub(crate) fn declare(manifest: Manifest) {
 
 pub(crate) fn record(event: Event) {
     with(|session| session.record(event));
-}
-
-pub(crate) fn has_failed(path: &str, values: &[usize]) -> bool {
-    let session = lock();
-    let mut rows = session.iter().flat_map(|session| &session.journal.rows);
-    rows.any(|it| it.outcome == Outcome::Failed && it.key.path == path && it.key.values == values)
 }
 
 fn with(work: impl FnOnce(&mut Session)) {

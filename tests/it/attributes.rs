@@ -170,7 +170,7 @@ fn allows_a_lint(#[values(OLD, 2)] n: u8) {
     assert!(n > 0);
 }
 
-/// Two attributes that change a test after its row is written, as a timeout or a generator does.
+/// Attributes that change a test after its row is written, as a timeout, a retry or a generator does.
 const WRAPPERS: &str = r##"
     use proc_macro::{Delimiter, Group, TokenStream, TokenTree};
 
@@ -187,6 +187,15 @@ const WRAPPERS: &str = r##"
         append(test, "assert!(!std::thread::current().name().unwrap().ends_with(\"true\"), \"too slow\");")
     }
     #[proc_macro_attribute]
+    pub fn retries_on_a_thread(_: TokenStream, test: TokenStream) -> TokenStream {
+        let mut tokens: Vec<_> = test.into_iter().collect();
+        let mut body: TokenStream = "let body = ||".parse().unwrap();
+        body.extend(tokens.pop());
+        body.extend("; assert!((0..3).any(|_| std::thread::spawn(body).join().is_ok()));".parse::<TokenStream>());
+        tokens.push(Group::new(Delimiter::Brace, body).into());
+        tokens.into_iter().collect()
+    }
+    #[proc_macro_attribute]
     pub fn adds_a_test(_: TokenStream, module: TokenStream) -> TokenStream {
         append(module, "#[test] fn added() {}")
     }
@@ -200,6 +209,13 @@ fn what_another_attribute_adds_is_accounted_for() {
         "[dev-dependencies]\nbudgeted-combinations.path = 'COMBI'\nwrappers.path = 'wrappers'",
         "#![cfg(test)] use budgeted_combinations::*;
         #[budgeted_combinations] #[wrappers::times_out] fn rows(a: bool, b: bool) { assert!(a || b) }
+        static TRIED: std::sync::Mutex<bool> = std::sync::Mutex::new(false);
+        #[budgeted_combinations] #[wrappers::retries_on_a_thread]
+        fn flaky(#[values(1, #[should_panic(expected = \"divide\")] 0)] n: u8) {
+            assert_eq!(1 / n, 1);
+            let has_tried = std::mem::replace(&mut *TRIED.lock().unwrap(), true);
+            assert!(has_tried);
+        }
         #[test_budget(1)] #[wrappers::adds_a_test] mod full { #[test] fn written() {} }",
     );
     package.write(
@@ -211,6 +227,7 @@ fn what_another_attribute_adds_is_accounted_for() {
         .test(&[])
         .fails()
         .says("rows: 1 of 4 pairs")
+        .says("flaky: 2 of 2 values")
         .says("holds 2 tests, over its budget of 1");
     assert_eq!(run.text.matches("combi: row failed").count(), 3);
 }

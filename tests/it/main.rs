@@ -19,6 +19,7 @@ mod differential;
 mod environment;
 mod files;
 mod generics;
+mod guards;
 mod harnesses;
 mod hygiene;
 mod known_failures;

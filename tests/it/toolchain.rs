@@ -32,6 +32,8 @@ const EVERY_MACRO: &str = r#"
 
     #[budgeted_combinations(budget = 4, crate = combi)]
     fn wide(mode: Mode, only: OnlyInTests, #[values("ß")] text: String, aa: bool, bb: bool, cc: bool, dd: bool, ee: bool) {
+        if aa && bb { return; }
+        let _number = match text.parse::<u8>() { Ok(0) => return, Ok(number) => { number }, Err(_) if cc => 1, Err(_) if !cc => 2, Err(_) => unreachable!() };
         assert!(matches!((&mode, &only), (Mode::A | Mode::B(_), OnlyInTests::C)));
         assert!([aa, bb, cc, dd, ee].len() > text.len());
     }
@@ -42,6 +44,7 @@ const EVERY_MACRO: &str = r#"
         #[combi::budgeted_combinations(crate = combi)]
         #[test]
         fn rows<#[types(u8, u16)] T: Default + PartialEq>(#[values_from(super::WORDS)] word: &str) -> Result<(), String> {
+            if word == "x" { return Ok(()); }
             if word.is_empty() || T::default() != T::default() { Err(word.to_owned()) } else { Ok(()) }
         }
     }
@@ -140,4 +143,27 @@ fn bare_rustc_expands_and_runs() {
     Run::of(&mut Command::new(binary))
         .passes()
         .says("4 of 4 pairs");
+}
+
+#[test]
+fn where_a_panic_aborts_the_reason_for_leaving_a_row_is_printed() {
+    // The file needs only std. Building it alone spares a second build of the whole runtime.
+    let unwind = combi_scratch::checkout().join("combi-runtime/src/row/unwind.rs");
+    let program = format!(
+        "#[path = {unwind:?}] mod unwind; fn main() {{ unwind::unwind((), \"no device\") }}"
+    );
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("main.rs"), program).unwrap();
+    let mut rustc = Command::new("rustc");
+    rustc.args([
+        "--edition=2024",
+        "-Cpanic=abort",
+        "main.rs",
+        "-o",
+        "main.exe",
+    ]);
+    Run::of(rustc.current_dir(&folder)).passes();
+    Run::of(Command::new(folder.path().join("main.exe")).current_dir(&folder))
+        .fails()
+        .says("combi: no device");
 }

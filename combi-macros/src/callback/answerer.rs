@@ -1,4 +1,4 @@
-//! Defines answerers, and calls them in a chain.
+//! Defines answerers, the hidden macros that tell what an item declares, and calls them in a chain.
 
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
@@ -7,10 +7,11 @@ use syn::{Result, Visibility};
 
 use crate::hash::unique_ident;
 
-/// Each link spends one level of the compiler's recursion limit, which is 128.
+/// The most answerers in one chain. Each uses one level of the compiler's recursion limit, which is 128.
 const LONGEST_CHAIN: usize = 24;
 
-/// Defines an answerer that is imported wherever an item of the same name and visibility is.
+/// Defines an answerer with the name and visibility of the user's item. Macros have a namespace of
+/// their own, so every `use` of the item imports the answerer too.
 pub(crate) fn publish(
     visibility: &Visibility,
     name: &Ident,
@@ -18,7 +19,7 @@ pub(crate) fn publish(
 ) -> TokenStream {
     let hidden = unique_ident(&name.to_string());
     let definition = define(&hidden, &quote!([#answer]));
-    // The lint is about an exported macro inside a function, where the user's item may stand.
+    // The user's item may be inside a function, where an exported macro would draw this lint.
     let export = matches!(visibility, Visibility::Public(_))
         .then(|| quote!(#[macro_export] #[allow(non_local_definitions)]));
     // The user's own spans here would draw `unused_imports` and `unreachable_pub`.
@@ -32,6 +33,7 @@ pub(crate) fn publish(
     quote!(#[doc(hidden)] #export #definition #[doc(hidden)] #(#import)*)
 }
 
+/// Defines a macro that appends `answers` to its input, and calls the macro that is named first in it.
 pub(super) fn define(name: &Ident, answers: &TokenStream) -> TokenStream {
     quote! {
         macro_rules! #name {
@@ -42,7 +44,8 @@ pub(super) fn define(name: &Ident, answers: &TokenStream) -> TokenStream {
 
 /// Sends `request` through the answerers at `paths`, and then to `resume!`.
 ///
-/// A long chain is cut into short ones, each of which defines one answerer for all its links.
+/// A long chain would pass the recursion limit. So it is cut into short ones, each of which gathers
+/// its answers into one new answerer, and those are chained instead.
 pub(super) fn call(
     mut paths: Vec<TokenStream>,
     private: &TokenStream,

@@ -1,4 +1,4 @@
-//! The answers that a pass has, and the questions that it has yet to have answered.
+//! What a pass has asked about `cfg`s and other items, and the answers that it has so far.
 
 use std::collections::BTreeMap;
 
@@ -9,21 +9,24 @@ use syn::{Attribute, Meta, Token};
 
 use crate::tokens::spacing;
 
-/// Tokens, each under the text of the question that they belong to.
+/// A map whose keys are questions as text, such as `cfg(unix)` or `crate::Codec`.
 pub(super) type Keyed = BTreeMap<String, TokenStream>;
 
 #[derive(Default)]
 pub(crate) struct Facts {
+    /// The answers so far.
     pub(super) known: Keyed,
     /// The `cfg` predicates that have yet to be evaluated.
     pub(super) open_cfgs: Keyed,
     /// The paths of the macros that have yet to answer.
     pub(super) open_macros: Keyed,
-    /// For the paths that users wrote: statements that compile only if they name what they should.
+    /// For each open path that the user wrote, a statement that fails to compile, with good advice,
+    /// if the path names no factor or list.
     pub(super) probes: Keyed,
 }
 
 impl Facts {
+    /// Whether every question of this pass had its answer.
     pub(crate) fn is_settled(&self) -> bool {
         self.open_cfgs.is_empty() && self.open_macros.is_empty()
     }
@@ -57,8 +60,8 @@ impl Facts {
         answer
     }
 
-    /// Whether a `cfg` predicate holds. An unknown one does for now, so that the same pass also
-    /// meets the conditions inside it.
+    /// Whether a `cfg` predicate holds. One that is not yet known is asked about, and taken as true
+    /// for this pass. That way the pass also finds any `cfg` nested inside, and asks for all at once.
     pub(crate) fn holds(&mut self, predicate: &TokenStream) -> bool {
         let key = spacing::of_expression(&quote!(cfg(#predicate)));
         if let Some(answer) = self.known.get(&key) {

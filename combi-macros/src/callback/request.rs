@@ -33,7 +33,7 @@ pub(crate) struct Request {
     facade: TokenStream,
     input: TokenStream,
     known: Keyed,
-    /// A type on which the resumed pass defines a constant, to prove that the chain was not cut.
+    /// The type on which the next pass must define a constant. See [`Self::demand_receipt`].
     receipt: Option<Ident>,
 }
 
@@ -67,7 +67,7 @@ impl Request {
         let output = pass(self.input.clone(), &mut cx);
         let output = cx.accept(output);
         let Context { facts, checks, .. } = cx;
-        // The pass guessed at these conditions, so even its errors may be wrong.
+        // The pass took these `cfg`s as true, so its output and even its errors may be wrong.
         if !facts.open_cfgs.is_empty() {
             let questions = self.ask_cfgs(facts.open_cfgs);
             return quote!(#receipt #questions);
@@ -83,9 +83,11 @@ impl Request {
         quote!(#[cfg(test)] #call)
     }
 
-    /// Defines an answerer for each predicate in two versions, of which the compiler keeps one.
+    /// Has the compiler evaluate `cfg`s. Each gets two answerers of one name, which say yes and no,
+    /// under opposite `#[cfg]`s.
     fn ask_cfgs(&self, predicates: Keyed) -> TokenStream {
-        let (mut output, mut questions) = (TokenStream::new(), Keyed::new());
+        let mut output = TokenStream::new();
+        let mut questions = Keyed::new();
         for (key, predicate) in predicates {
             let name = unique_ident(&key);
             let [yes, no] = [quote!([true]), quote!([])].map(|it| answerer::define(&name, &it));
@@ -96,8 +98,11 @@ impl Request {
         output
     }
 
-    /// Fails the build if the request never comes back. An unrelated macro with a type's name could
-    /// swallow it, and the tests with it. If a probe fails to compile, only its error is shown.
+    /// Makes the build fail if the request never comes back.
+    ///
+    /// An unrelated macro with a type's name could swallow the request, and the tests would vanish
+    /// without a word. So this declares a type, and asserts a constant on it that is false unless the
+    /// next pass defines it. The probes come first: if one fails to compile, only its error is shown.
     fn demand_receipt(&mut self, probes: &Keyed) -> Option<TokenStream> {
         let names: Vec<_> = probes.keys().map(|name| format!("`{name}`")).collect();
         let message = format!(
@@ -106,7 +111,8 @@ impl Request {
             names.join(" or ")
         );
         let receipt = self.receipt.insert(unique_ident(names.first()?));
-        let (facade, probes) = (&self.facade, probes.values());
+        let facade = &self.facade;
+        let probes = probes.values();
         Some(quote! {
             struct #receipt;
             const _: () = {
@@ -117,9 +123,13 @@ impl Request {
         })
     }
 
+    /// Sends this request through the answerers of these questions.
     fn ask(&self, questions: Keyed) -> TokenStream {
-        let (facade, input, receipt) = (&self.facade, &self.input, &self.receipt);
-        let (job, answers) = (self.job as u8, self.known.values());
+        let facade = &self.facade;
+        let input = &self.input;
+        let receipt = &self.receipt;
+        let job = self.job as u8;
+        let answers = self.known.values();
         let keys = self.known.keys().chain(questions.keys());
         let request = quote!(#job (#facade) (#input) (#receipt) (#(#keys)*) #([#answers])*);
         let paths = questions.into_values().collect();

@@ -18,7 +18,8 @@ pub(super) fn declare(
     data: &DataEnum,
     cx: &mut Context,
 ) -> Result<(Declaration, TokenStream)> {
-    let (mut values, mut is_whole) = (Vec::new(), true);
+    let mut values = Vec::new();
+    let mut is_whole = true;
     for variant in &data.variants {
         let own = variant_values(variant, cx);
         let own = cx.accept(own).unwrap_or_default();
@@ -33,7 +34,8 @@ pub(super) fn declare(
     } else if is_whole {
         value::validate(&values, name)?;
     }
-    let (row, builds) = (local("row"), values.iter().map(|it| it.build.clone()));
+    let row = local("row");
+    let builds = values.iter().map(|it| it.build.clone());
     let constructor = choose(&quote!(#row[0]), builds, &cx.private());
     Ok((Declaration::of_values(values), constructor))
 }

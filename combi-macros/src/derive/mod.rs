@@ -20,10 +20,13 @@ pub(crate) fn request(item: TokenStream) -> Result<Request> {
     Ok(Request::new(MacroKind::Derive, facade, item))
 }
 
-/// After an error the type is still a factor, without values, so that its users stay quiet.
+/// After an error the type is still made a factor, without values, so that the tests that use it add
+/// no errors of their own.
 pub(crate) fn expand(item: TokenStream, cx: &mut Context) -> Result<TokenStream> {
     let input: DeriveInput = syn::parse2(item)?;
-    let (name, row, rules) = (&input.ident, local("row"), options::rules(&input, cx));
+    let name = &input.ident;
+    let row = local("row");
+    let rules = options::rules(&input, cx);
     let derived = match &input.data {
         _ if input.generics.lt_token.is_some() => Err(error!(
             name,
@@ -43,7 +46,8 @@ pub(crate) fn expand(item: TokenStream, cx: &mut Context) -> Result<TokenStream>
         return Ok(TokenStream::new());
     }
     let (answer, fingerprint) = declaration.answer();
-    let (answerer, facade) = (publish(&input.vis, name, &answer), &cx.facade);
+    let answerer = publish(&input.vis, name, &answer);
+    let facade = &cx.facade;
     let (generics, arguments, bounds) = input.generics.split_for_impl();
     let values = declaration.factors.iter().flat_map(|it| &it.values);
     let labels = values.map(|it| &it.label);

@@ -17,15 +17,18 @@ pub(super) fn declare(
     rules: Vec<Rule>,
     cx: &mut Context,
 ) -> Result<(Declaration, TokenStream)> {
-    let (mut whole, mut builds) = (Declaration::default(), Vec::new());
-    let (row, private) = (local("row"), cx.private());
+    let mut whole = Declaration::default();
+    let mut builds = Vec::new();
+    let row = local("row");
+    let private = cx.private();
     for (member, field) in fields.members().zip(fields) {
         if let Some(default) = default_of(field, cx) {
             builds.push(default);
             continue;
         }
         let name = spacing::of_expression(&member);
-        let (first, ty) = (whole.factors.len(), &field.ty);
+        let first = whole.factors.len();
+        let ty = &field.ty;
         let attributes = cx.facts.configure(&field.attrs).unwrap_or_default();
         let domain = FactorSite::new(&name, &attributes, Some(ty), field).domain(cx);
         match domain.unwrap_or(Domain::Values(Vec::new())) {

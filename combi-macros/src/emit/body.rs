@@ -9,6 +9,7 @@ use crate::parse::Function;
 use crate::parse::attributes::is_about_code;
 use crate::tokens::{generated_at, is_punct, refill, words};
 
+/// The function without our attributes, and without the test attributes, which go on the rows.
 pub(crate) fn body(mut function: Function) -> TokenStream {
     let signature = &mut function.signature;
     let generics = signature
@@ -30,8 +31,9 @@ pub(crate) fn body(mut function: Function) -> TokenStream {
             .filter_map(about_code)
             .collect();
     }
-    // We dictate this signature, so Clippy should not blame the user for it. An `allow` can clash
-    // with a `forbid`, so it is only for the one lint that a macro's span does not quiet.
+    // The factors dictate this signature, so Clippy should not blame the user for it. Marking its
+    // keywords as generated silences most lints. One needs an `allow`, which is added only where the
+    // lint would fire, because it is an error under the user's `#![forbid(…)]`.
     let many = (signature.inputs.len() > 7).then(|| quote!(#[allow(clippy::too_many_arguments)]));
     signature.fn_token.span = generated_at(&signature.fn_token);
     if let Some(keyword) = &mut signature.asyncness {
@@ -43,6 +45,7 @@ pub(crate) fn body(mut function: Function) -> TokenStream {
     quote!(#[cfg(test)] #many #function)
 }
 
+/// The attribute again, if it is a lint level or the like.
 fn about_code(Conditional { conditions, meta }: Conditional) -> Option<Attribute> {
     is_about_code(&meta).then(|| match conditions[..] {
         [] => parse_quote!(#[#meta]),

@@ -1,7 +1,8 @@
-//! The function that takes a row's indices, builds its values and calls the body.
+//! The *dispatcher*: a function that takes the index of each factor's value, builds those values
+//! and calls the body.
 //!
-//! It stays beside the body, so that values resolve as they were written, and it serves any
-//! indices, so that `cargo combi isolate` can try rows that were never planned.
+//! It is declared beside the body, so that names in the values mean what they did where they were
+//! written. It takes any indices, so that `cargo combi isolate` can try rows that were not planned.
 
 use combi_core::{Cell, Row, Space};
 use proc_macro2::{Ident, Literal, TokenStream};
@@ -11,14 +12,16 @@ use syn::{Expr, ReturnType, Type};
 use super::body::allowances;
 use super::instances::{Instances, is_nameable};
 use super::values::{build, choose, indices};
-use crate::model::{Argument, ArgumentSource, Signature};
+use crate::body::Guard;
+use crate::model::{ArgumentSource, BodyArgument, Signature};
 use crate::parse::Function;
-use crate::tokens::{generated_at, local};
+use crate::tokens::{generated_at, local, spacing};
 use crate::value::peel;
 
 pub(crate) struct Dispatcher<'a> {
     function: &'a Function,
     signature: &'a Signature,
+    guards: &'a [Guard],
     instances: Instances<'a>,
 }
 
@@ -26,6 +29,7 @@ impl<'a> Dispatcher<'a> {
     pub(crate) fn new(
         function: &'a Function,
         signature: &'a Signature,
+        guards: &'a [Guard],
         space: &Space,
         rows: &[Row],
     ) -> Self {
@@ -33,11 +37,13 @@ impl<'a> Dispatcher<'a> {
         Self {
             function,
             signature,
+            guards,
             instances,
         }
     }
 
-    /// The factors whose values can be combined only as the rows combine them.
+    /// The generic factors, if the body was compiled only for the combinations of them that are
+    /// planned. The command must not try others.
     pub(super) fn incomplete_factors(&self) -> Vec<usize> {
         if self.instances.is_complete {
             Vec::new()
@@ -46,14 +52,19 @@ impl<'a> Dispatcher<'a> {
         }
     }
 
-    /// Defines `dispatch` on a type in the rows' module. Unlike a path through `super`, that reaches
-    /// it even inside a function, where the only error should be that the rows would never run.
+    /// Defines `dispatch` as a method of a type in the rows' module.
+    ///
+    /// A free function would have to be called through `super`, which does not work if the user's
+    /// function is inside another. That mistake should give only the error that explains it.
     pub(super) fn emit(&self, module: &Ident, private: &TokenStream) -> TokenStream {
-        let (row, instances) = (local("row"), &self.instances);
-        let (mut parameters, mut shared) = (Vec::new(), Vec::new());
+        let row = local("row");
+        let instances = &self.instances;
+        let mut parameters = Vec::new();
+        let mut shared = Vec::new();
         for (position, argument) in self.signature.arguments.iter().enumerate() {
             if let ArgumentSource::Passthrough { .. } = argument.source {
-                let (name, ty) = (local(position), instances.specialise(&argument.ty, &[]));
+                let name = local(position);
+                let ty = instances.specialise(&argument.ty, &[]);
                 parameters.push(quote!(#name: #ty));
             } else if !self.depends_on_generics(argument) {
                 shared.extend(self.binding(position, &[], private));
@@ -74,12 +85,16 @@ impl<'a> Dispatcher<'a> {
             Some(_) => quote!(-> #private::ExitCode),
             None => instances.specialise(&self.function.signature.output, &[]),
         };
+        let reasons = self.guards.iter().map(|guard| self.reason_to_skip(guard));
+        let guards =
+            (!self.guards.is_empty()).then(|| quote!(#private::watch_guards(&[#(#reasons),*]);));
         let allowances = allowances(self.function);
         let asyncness = self.function.is_async().then(|| quote!(async));
         quote! {
             #allowances
             impl #module::__Combi {
                 #asyncness fn dispatch(#row: &'static [usize], #(#parameters),*) #output {
+                    #guards
                     #private::values_begin();
                     #(#shared)*
                     #body
@@ -88,9 +103,24 @@ impl<'a> Dispatcher<'a> {
         }
     }
 
-    /// The return type, if instances may differ in it. Otherwise the dispatcher has the same one,
-    /// so that values can use `?`.
-    fn varying_output(&self) -> Option<&Type> {
+    /// What the reports say of a row that returns at this guard.
+    fn reason_to_skip(&self, guard: &Guard) -> String {
+        let place = guard.keyword.span.unwrap();
+        let file = place.file().replace('\\', "/");
+        let line = place.line();
+        let reason = format!("returned early at {file}:{line}, before it checked anything");
+        match &guard.condition {
+            Some(condition) if self.signature.can_forbid(condition) => {
+                let condition = spacing::of_expression(condition);
+                format!("{reason}; add `forbid({condition})` so that no row is spent on this")
+            }
+            _ => reason,
+        }
+    }
+
+    /// The body's return type, if it depends on the generic parameters. The dispatcher then returns an
+    /// exit code. Otherwise it has the body's return type, so that values can use `?`.
+    pub(super) fn varying_output(&self) -> Option<&Type> {
         let ReturnType::Type(_, ty) = &self.function.signature.output else {
             return None;
         };
@@ -100,7 +130,8 @@ impl<'a> Dispatcher<'a> {
 
     /// Calls the body for one instance.
     fn call(&self, instance: &[Cell], private: &TokenStream) -> TokenStream {
-        let (mut bindings, mut arguments) = (Vec::new(), Vec::new());
+        let mut bindings = Vec::new();
+        let mut arguments = Vec::new();
         for (position, argument) in self.signature.arguments.iter().enumerate() {
             if let ArgumentSource::Factor { factor, builds } = &argument.source
                 && let Some(cell) = instance.iter().find(|cell| cell.factor == *factor)
@@ -113,8 +144,9 @@ impl<'a> Dispatcher<'a> {
             }
             arguments.push(local(position).into_token_stream());
         }
-        // Values are built until the last argument has been evaluated. A closure cannot fail to be
-        // built, and would lose its expected type if it were wrapped.
+        // The runtime must learn when the values are built and the body begins, so the last argument
+        // is passed through `then_body`. A closure is not: its parameters' types could no longer be
+        // inferred, and building it cannot fail anyway.
         let can_fail =
             |code: &TokenStream| !syn::parse2(code.clone()).is_ok_and(|it| is_closure(&it));
         match arguments.iter_mut().rfind(|it| can_fail(it)) {
@@ -138,7 +170,8 @@ impl<'a> Dispatcher<'a> {
 
     /// The const parameters as items that values can name, and what goes in the turbofish.
     fn generic_arguments(&self, instance: &[Cell]) -> (TokenStream, Vec<TokenStream>) {
-        let (mut constants, mut arguments) = (TokenStream::new(), Vec::new());
+        let mut constants = TokenStream::new();
+        let mut arguments = Vec::new();
         for generic in &self.signature.generics {
             let mut name = generic.name.clone();
             name.set_span(generated_at(&name));
@@ -162,8 +195,9 @@ impl<'a> Dispatcher<'a> {
         instance: &[Cell],
         private: &TokenStream,
     ) -> Option<TokenStream> {
-        let Argument { ty, source } = &self.signature.arguments[position];
-        let (name, row) = (local(position), local("row"));
+        let BodyArgument { ty, source } = &self.signature.arguments[position];
+        let name = local(position);
+        let row = local("row");
         let value = match source {
             ArgumentSource::Factor { factor, builds }
                 if !self.instances.factors.contains(factor) =>
@@ -183,7 +217,7 @@ impl<'a> Dispatcher<'a> {
         Some(quote!(let #name: #ty = #value;))
     }
 
-    fn depends_on_generics(&self, Argument { ty, source }: &Argument) -> bool {
+    fn depends_on_generics(&self, BodyArgument { ty, source }: &BodyArgument) -> bool {
         matches!(source, ArgumentSource::Factor { builds, .. } if self.instances.mention_generics(&quote!(#ty #(#builds)*)))
     }
 }

@@ -1,4 +1,7 @@
 //! The instances of a generic body: which to compile, and how to write their types.
+//!
+//! `fn f<#[types(u8, u16)] T>(a: bool)` has two instances, `f::<u8>` and `f::<u16>`. The value of `a`
+//! is chosen at run time, but each instance needs a call of its own.
 
 use std::collections::HashSet;
 
@@ -7,7 +10,7 @@ use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::Generics;
 
-use crate::model::{Argument, ArgumentSource, Generic, Signature};
+use crate::model::{ArgumentSource, BodyArgument, Generic, Signature};
 use crate::tokens::{flatten, is_punct, protect, refill, words};
 
 /// Up to this many instances are compiled even if no row needs them, so that they can be replayed.
@@ -34,7 +37,7 @@ impl<'a> Instances<'a> {
         rows: &[Row],
     ) -> Self {
         let decides_types = |&factor: &usize| {
-            let varies = |Argument { ty, source }: &Argument| {
+            let varies = |BodyArgument { ty, source }: &BodyArgument| {
                 matches!(source, ArgumentSource::Factor { factor: own, .. } if *own == factor)
                     && !is_nameable(ty, &signature.generics)
             };
@@ -129,6 +132,7 @@ impl<'a> Instances<'a> {
     }
 }
 
+/// The distinct instances that these rows need.
 fn planned(factors: &[usize], rows: &[Row]) -> Vec<Instance> {
     let mut seen = HashSet::new();
     let instances = rows

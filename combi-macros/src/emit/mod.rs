@@ -9,13 +9,13 @@
 mod body;
 mod dispatcher;
 mod instances;
-mod outer_failure;
+mod oversee;
 mod test_attributes;
 mod tests;
 mod values;
 
 pub(crate) use self::body::{body, salvage};
 pub(crate) use self::dispatcher::Dispatcher;
-pub(crate) use self::outer_failure::watch_outer_failure;
+pub(crate) use self::oversee::oversee;
 pub(crate) use self::tests::Tests;
 pub(crate) use self::values::{build, choose, quiet};

@@ -5,7 +5,7 @@ use quote::{ToTokens, format_ident, quote};
 
 use syn::{Error, Meta, Path, Result, Safety, Signature};
 
-use crate::parse::attributes::{self, Role, is_any, name, role};
+use crate::parse::attributes::{self, PROPTEST, Role, is_any, is_named, name, role};
 use crate::parse::{Function, Options};
 use crate::tokens::{generated_at, spacing};
 
@@ -26,7 +26,8 @@ impl<'a> TestAttributes<'a> {
     /// Refuses what would keep the rows from being tests. `passed` is a `#[passthrough]` parameter.
     pub(super) fn check(&self, signature: &Signature, passed: Option<&Ident>) -> Result<()> {
         for meta in &self.all {
-            let (place, path) = (meta.path(), spacing::of_expression(meta.path()));
+            let place = meta.path();
+            let path = spacing::of_expression(meta.path());
             match role(meta) {
                 Some(Role::Multiplier) => bail!(
                     place,
@@ -50,10 +51,13 @@ impl<'a> TestAttributes<'a> {
                 "no row would run; write `#[{path}]` below `#[budgeted_combinations]`"
             );
         }
-        if let Some(unknown) = self.unknown().filter(|_| lacks_test_harness()) {
+        if let Some(unknown) = self.unknown()
+            && lacks_test_harness()
+        {
             return Err(needs_test_option(unknown));
         }
-        // Any other attribute may be somebody's macro. Even `#[test]` may have been imported.
+        // Any attribute but `#[ignore]` and `#[should_panic]` may be a macro that supplies a runtime
+        // or an argument. Even `#[test]` may be, if it was imported.
         let has_macro = self.all.iter().any(|it| role(it) != Some(Role::Mark));
         match (&signature.safety, &signature.asyncness, passed) {
             (Safety::Unsafe(keyword), ..) => bail!(
@@ -80,21 +84,45 @@ impl<'a> TestAttributes<'a> {
 
     /// Whether one of them makes each row a test, so that we add no `#[test]`.
     pub(super) fn register_rows(&self) -> bool {
-        self.harness.is_some() || self.all.iter().any(|meta| role(meta) == Some(Role::Runner))
+        let registers = |meta: &&Meta| {
+            role(meta) == Some(Role::Runner)
+                || is_named(meta.path(), &PROPTEST)
+                || name(meta.path()) == "quickcheck"
+        };
+        self.harness.is_some() || self.all.iter().any(registers)
     }
 
-    /// Whether one of them may fail a test whose body has passed.
-    pub(super) fn may_fail_a_test(&self) -> bool {
+    /// Whether the rows are ordinary tests, as far as we know.
+    pub(super) fn use_libtest(&self) -> bool {
+        self.harness.is_none_or(attributes::reads_result)
+    }
+
+    /// Whether one of them wants the `Err` that the body returns, and not a panic in its place.
+    pub(super) fn read_result(&self) -> bool {
+        self.use_libtest()
+            && self
+                .all
+                .iter()
+                .any(|it| attributes::reads_result(it.path()))
+    }
+
+    pub(super) fn are_proptest(&self) -> bool {
+        self.all.iter().any(|it| is_named(it.path(), &PROPTEST))
+    }
+
+    /// Whether one of them may repeat the body, or change how its test ends. Even a bare `#[test]`
+    /// may, since it can be imported from another crate.
+    pub(super) fn may_wrap_the_body(&self) -> bool {
         self.all.iter().any(|meta| match role(meta) {
             Some(Role::Mark | Role::Lock) => false,
             Some(Role::Runner) => {
-                !["test", "core", "tokio"].contains(&attributes::root(meta.path()).as_str())
+                !["core", "std", "tokio"].contains(&attributes::root(meta.path()).as_str())
             }
             _ => true,
         })
     }
 
-    /// An attribute that might be meant to register the rows, if none is known to.
+    /// If no known attribute makes the rows tests: the first unknown one, which may be meant to.
     pub(super) fn unknown(&self) -> Option<&'a Path> {
         let unknown = self.all.iter().find(|meta| role(meta).is_none())?;
         let has_generator = self.all.iter().any(|it| role(it) == Some(Role::Generator));
@@ -103,7 +131,8 @@ impl<'a> TestAttributes<'a> {
 
     /// The imports that they need beside the function, and inside the rows' module.
     ///
-    /// A glob costs the compiler memory for each name in the module, so it is left out where possible.
+    /// `use super::*` costs the compiler memory for each name in the parent module, so it is left out
+    /// where the attributes are all built in.
     pub(super) fn imports(
         &self,
         function: &Function,
@@ -115,8 +144,9 @@ impl<'a> TestAttributes<'a> {
         let Some(test) = self.find("test") else {
             return (quote!(), quote!(#glob));
         };
-        // Through a glob, an imported `test` would be ambiguous with the prelude's. The alias is
-        // named for the one case in which `super` does not have it.
+        // A `test` that came through the glob would be ambiguous with the prelude's, so it is
+        // imported by name, through an alias. That import fails only inside a function, and the
+        // alias is worded so that the compiler's error then says what is wrong.
         let name = &function.signature.ident;
         let alias = format_ident!("__{name}_must_not_be_inside_a_function", name = name);
         let test = Ident::new("test", generated_at(test.path()));

@@ -1,4 +1,4 @@
-//! The module of tests: one thin function a row, under the user's test attributes.
+//! The module of tests. Each row is a function of one line, under the user's test attributes.
 
 use combi_formats::records::{self, Mark, PlanRecord};
 use combi_formats::test_names::{self, Style};
@@ -8,22 +8,31 @@ use syn::Meta;
 
 use super::body::allowances;
 use super::dispatcher::Dispatcher;
-use super::outer_failure::plan;
+use super::oversee::plan;
 use super::test_attributes::TestAttributes;
 use super::values::indices;
 use crate::callback::Context;
 use crate::model::{ArgumentSource, Signature};
 use crate::parse::{Function, Options, attributes};
-use crate::tokens::{generated_at, local, spacing};
+use crate::tokens::{generated_at, local, spacing, words};
 
 pub(crate) struct Tests<'a> {
     function: &'a Function,
     signature: &'a Signature,
     options: &'a Options,
     attributes: TestAttributes<'a>,
-    /// The names of the `#[passthrough]` parameters, and their declarations.
-    passed: (Vec<&'a Ident>, Vec<TokenStream>),
+    /// The names of the `#[passthrough]` parameters, which each row takes and hands to the body.
+    passed_names: Vec<&'a Ident>,
+    /// The same parameters as a row declares them.
+    passed_parameters: Vec<TokenStream>,
     facade: TokenStream,
+}
+
+/// The parts of a row's test that depend on how the body ends: `fn row() output { PLAN.run(…) tail }`.
+struct RowForm {
+    output: TokenStream,
+    run: TokenStream,
+    tail: TokenStream,
 }
 
 impl<'a> Tests<'a> {
@@ -41,15 +50,16 @@ impl<'a> Tests<'a> {
                 _ => None,
             }
         });
-        let passed: (Vec<_>, Vec<_>) = passed.unzip();
+        let (passed_names, passed_parameters): (Vec<_>, Vec<_>) = passed.unzip();
         let attributes = TestAttributes::new(function, options);
-        cx.accept(attributes.check(&function.signature, passed.0.first().copied()));
+        cx.accept(attributes.check(&function.signature, passed_names.first().copied()));
         Self {
             function,
             signature,
             options,
             attributes,
-            passed,
+            passed_names,
+            passed_parameters,
             facade: cx.facade.clone(),
         }
     }
@@ -62,37 +72,69 @@ impl<'a> Tests<'a> {
         };
         record.row_names = test_names::of_rows(&record.names, &record.rows, style);
         record.compiled_in = dispatcher.incomplete_factors();
-        let (private, plan, callee) = (self.inner_private(), plan(), self.callee());
+        let private = self.inner_private();
+        let plan = plan();
+        let callee = self.callee();
         let attributes = &self.attributes.all;
         let unknown = self.attributes.unknown();
-        let parameters = &self.passed.1;
+        let parameters = &self.passed_parameters;
         let test = (!self.attributes.register_rows()).then(|| quote!(#[::core::prelude::v1::test]));
-        let is_watched = self.attributes.may_fail_a_test();
+        let is_wrapped = self.attributes.may_wrap_the_body();
+        let is_libtest = self.attributes.use_libtest();
         let asyncness = self.function.signature.asyncness;
-        let (run, wait) = match asyncness {
-            Some(_) => (quote!(run_async), quote!(.await)),
-            None => (quote!(run), quote!()),
-        };
-        // The lint passes over a name that begins with `_`.
+        let RowForm { output, run, tail } = self.row_form(dispatcher);
+        // One row is enough to carry the lint against dead code, which ignores a name with `_` first.
         let sentinel = record.row_names.iter().find(|it| !it.starts_with('_'));
         let mut items = TokenStream::new();
         for (row, name) in record.rows.iter().zip(&record.row_names) {
-            let deny = self.deny_dead_row().filter(|_| sentinel == Some(name));
-            let (deny, span) = deny.unwrap_or((quote!(), Span::call_site()));
+            let (deny, span) = if sentinel == Some(name) && self.attributes.harness.is_none() {
+                (self.deny_dead_row(), self.function.signature.fn_token.span)
+            } else {
+                (quote!(), Span::call_site())
+            };
             let name = Ident::new(name, Span::call_site());
             let values = indices(row.clone());
             let ignore = self.ignore(row).into_iter();
-            let watch = is_watched
-                .then(|| quote!(#[#private::watch_outer_failure([#(#values),*] #unknown)]));
-
-            let call = quote!(#plan.#run(&[#(#values),*], #callee) #wait;);
-            items.extend(quote!(#(#[#attributes])* #(#[#ignore])* #watch #deny #test));
-            items.extend(quote_spanned!(span=> #asyncness fn #name(#(#parameters),*) { #call }));
+            let oversee = is_wrapped
+                .then(|| quote!(#[#private::oversee([#(#values),*] #is_libtest #unknown)]));
+            let call = quote!(#plan.#run(&[#(#values),*], #callee) #tail);
+            items.extend(quote!(#(#[#attributes])* #(#[#ignore])* #oversee #deny #test));
+            items.extend(
+                quote_spanned!(span=> #asyncness fn #name(#(#parameters),*) #output { #call }),
+            );
         }
         self.module(dispatcher, record, &items)
     }
 
-    /// One failing test in the rows' place, so that the other functions still run.
+    fn row_form(&self, dispatcher: &Dispatcher) -> RowForm {
+        let hands_on_result =
+            self.attributes.read_result() && dispatcher.varying_output().is_none();
+        let result = if hands_on_result {
+            self.function.output()
+        } else {
+            None
+        };
+        let (run, wait) = match (result, self.function.is_async()) {
+            (None, false) => (quote!(run), quote!()),
+            (None, true) => (quote!(run_async), quote!(.await)),
+            (Some(_), false) => (quote!(run_returning), quote!()),
+            (Some(_), true) => (quote!(run_async_returning), quote!(.await)),
+        };
+        let is_test_case = |word: &Ident| word == "TestCaseResult" || word == "TestCaseError";
+        let (output, tail) = match result {
+            None => (quote!(), quote!(#wait;)),
+            // The row's body ends up in a closure of proptest's that returns this type. If the row
+            // declared it, test-strategy would take an input that `prop_assume!` rejects as a failure.
+            Some(ty) if self.attributes.are_proptest() && words(ty).iter().any(is_test_case) => {
+                (quote!(), quote!(#wait?;))
+            }
+            Some(ty) => (quote!(-> #ty), wait),
+        };
+        RowForm { output, run, tail }
+    }
+
+    /// Emits one failing test in place of the rows, when the environment asks for too many. Unlike a
+    /// compile error, that lets the other functions still run.
     pub(crate) fn emit_failure(
         &self,
         dispatcher: &Dispatcher,
@@ -115,13 +157,15 @@ impl<'a> Tests<'a> {
         self.module(dispatcher, record, &items)
     }
 
+    /// The dispatcher, and the module that holds the plan and the given tests.
     fn module(
         &self,
         dispatcher: &Dispatcher,
         mut record: PlanRecord,
         items: &TokenStream,
     ) -> TokenStream {
-        let (name, facade) = (&self.function.signature.ident, &self.facade);
+        let name = &self.function.signature.ident;
+        let facade = &self.facade;
         let place = name.span().unwrap();
         record.source = Some(records::SourceLine {
             file: place.file().replace('\\', "/"),
@@ -135,7 +179,7 @@ impl<'a> Tests<'a> {
         };
         let module = self.options.name.as_ref().unwrap_or(name);
         let is_relative = !spacing::of_type(facade).starts_with("::");
-        let needs_glob = is_relative || !self.passed.0.is_empty();
+        let needs_glob = is_relative || !self.passed_names.is_empty();
         let (beside, inside) = self.attributes.imports(self.function, needs_glob);
         let private = self.inner_private();
         let plan = plan();
@@ -155,22 +199,26 @@ impl<'a> Tests<'a> {
         }
     }
 
-    /// What a row calls with its indices.
+    /// The function that a row calls with the indices of its values. It is the dispatcher, perhaps
+    /// in a closure that adds the `#[passthrough]` arguments or sets the suffix of snapshots.
     fn callee(&self) -> TokenStream {
-        let (row, names, private) = (local("row"), &self.passed.0, self.inner_private());
+        let row = local("row");
+        let names = &self.passed_names;
+        let private = self.inner_private();
         let call = quote!(__Combi::dispatch(#row, #(#names),*));
         let option = match self.options.setting("snapshots") {
             Some(option) if self.options.snapshots => option,
             _ if names.is_empty() => return quote!(__Combi::dispatch),
             _ => return quote!(move |#row| #call),
         };
-        // A missing dependency is reported at the option.
+        // With this span, a package that lacks insta gets its error at the option `snapshots`.
         let settings = local("settings");
         let current =
             quote_spanned!(generated_at(&option.name)=> ::insta::Settings::clone_current());
-        let bound = match self.function.is_async() {
-            true => quote!(async move { #settings.bind_async(#call).await }),
-            false => quote!(#settings.bind(move || #call)),
+        let bound = if self.function.is_async() {
+            quote!(async move { #settings.bind_async(#call).await })
+        } else {
+            quote!(#settings.bind(move || #call))
         };
         quote!(move |#row| {
             let mut #settings = #current;
@@ -187,17 +235,17 @@ impl<'a> Tests<'a> {
         self.attributes.find("ignore").is_none().then_some(meta)
     }
 
-    /// Tests inside a function never run, and only dead code shows it. Lints pass over a macro's
-    /// spans, so the row that has this attribute also takes the span given here.
-    fn deny_dead_row(&self) -> Option<(TokenStream, Span)> {
+    /// Makes it an error to declare the rows inside a function, where libtest would never run them.
+    ///
+    /// The only sign of that is the lint against dead code. Lints ignore what a macro wrote, so the
+    /// row that gets this attribute must also get a span from the user's code.
+    fn deny_dead_row(&self) -> TokenStream {
         let signature = &self.function.signature;
         let reason = format!(
             "`{}` is inside a function, where tests never run; move it to a module outside",
             signature.ident
         );
-        let deny = quote!(#[deny(dead_code, reason = #reason)]);
-        let has_libtest = self.attributes.harness.is_none();
-        has_libtest.then_some((deny, signature.fn_token.span))
+        quote!(#[deny(dead_code, reason = #reason)])
     }
 
     /// The hidden module's path, as seen from the rows' module.

@@ -6,7 +6,7 @@ use syn::{LitStr, Member, Type};
 
 use crate::tokens::{flatten, generated_at, is_punct, local};
 
-/// Has a string literal parsed into a type such as `PathBuf`. Other values stay as they are.
+/// The code for one value. A string literal is parsed if the type is another, such as `PathBuf`.
 pub(crate) fn build(value: &TokenStream, ty: &Type, private: &TokenStream) -> TokenStream {
     let is_text =
         value.clone().into_iter().count() == 1 && syn::parse2::<LitStr>(value.clone()).is_ok();
@@ -22,12 +22,13 @@ pub(crate) fn choose(
     values: impl ExactSizeIterator<Item = TokenStream>,
     private: &TokenStream,
 ) -> TokenStream {
-    let (arms, other) = (indices(0..values.len()), local("other"));
+    let arms = indices(0..values.len());
+    let other = local("other");
     // Without parentheses, the arm `unsafe { N } + 1` would end at its brace.
     quote!(match #index { #(#arms => (#values),)* #other => #private::no_such_value(#other) })
 }
 
-/// A deprecated variant or field should warn where the user names it, not where we do.
+/// Marks the name of a variant or field as generated, so that a deprecated one draws no warning here.
 pub(crate) fn quiet(mut member: Member) -> Member {
     if let Member::Named(name) = &mut member {
         name.set_span(generated_at(name));

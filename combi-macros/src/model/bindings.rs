@@ -6,6 +6,7 @@ use syn::ext::IdentExt;
 use super::factor::Factor;
 use crate::value::Value;
 
+/// The variables in a pattern, from left to right.
 pub(super) fn names(pattern: &Pat) -> Vec<String> {
     let inner: Vec<&Pat> = match pattern {
         Pat::Ident(it) => it.subpat.iter().map(|(_, inner)| &**inner).collect(),
@@ -26,7 +27,8 @@ pub(super) fn names(pattern: &Pat) -> Vec<String> {
         .collect()
 }
 
-/// Each name in a tuple pattern with its part of every value, as far as all are written as tuples.
+/// For a pattern such as `(text, radix)`, each name with its part of every value. There are no parts
+/// unless every value is written as a tuple.
 pub(super) fn parts(pattern: &Pat, values: &[Value]) -> Vec<Factor> {
     let Pat::Tuple(tuple) = pattern else {
         return Vec::new();

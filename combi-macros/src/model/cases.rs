@@ -11,7 +11,8 @@ use crate::parse::attributes::{self, is_case};
 use crate::parse::{Function, list};
 use crate::value::{self, Shape, Value};
 
-/// The factor of the `#[case]` parameters, which are given with their names. Its parts are theirs.
+/// The one factor that all `#[case]` parameters share. Each line is a value of it, and each of the
+/// `columns`, a parameter with its name, is a part of it that constraints can name.
 pub(super) fn factor(
     function: &Function,
     columns: &[(String, &PatType)],

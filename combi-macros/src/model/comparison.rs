@@ -43,7 +43,9 @@ pub(super) fn translate(
         return Ok(if is_eq { equal } else { !equal });
     }
     let name = [left, right].into_iter().find(|it| name_of(it).is_some());
-    if let Some(name) = name.filter(|_| sides.subjects.is_empty()) {
+    if sides.subjects.is_empty()
+        && let Some(name) = name
+    {
         return Err(scope.unknown(name));
     }
     let compared = Constraint::Compare(sides.term(left)?, comparison, sides.term(right)?);
@@ -132,12 +134,14 @@ impl<'a> Sides<'a> {
                 .values
                 .iter()
                 .map(|it| it.shape.integer().ok_or_else(|| refuse(it)));
-            let (factor, numbers) = (subject.factor, numbers.collect::<Result<_>>()?);
+            let factor = subject.factor;
+            let numbers = numbers.collect::<Result<_>>()?;
             return Ok(Term::Factor { factor, numbers });
         }
         match peel(expression) {
             Expr::Binary(it) => {
-                let (operator, left) = (arithmetic(it)?, self.term(&it.left)?);
+                let operator = arithmetic(it)?;
+                let left = self.term(&it.left)?;
                 Ok(Term::binary(left, operator, self.term(&it.right)?))
             }
             Expr::Unary(it) if matches!(it.op, UnOp::Neg(_)) => Ok(Term::binary(
@@ -170,8 +174,8 @@ impl<'a> Sides<'a> {
                 format!("`{text}` labels different values of these factors; write the number")
             }
             _ => format!(
-                "`{text}` is neither a factor nor an integer literal, and a macro sees only tokens; \
-                 write the number, or name values with `matches!`"
+                "`{text}` is neither a factor nor an integer literal, and a macro cannot see the value of \
+                 a constant; write the number, or name values with `matches!`"
             ),
         };
         Err(self

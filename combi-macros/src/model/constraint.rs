@@ -11,12 +11,14 @@ use crate::parse::list::{self, TOO_DEEP};
 use crate::parse::{Setting, attributes};
 use crate::value::{Shape, Value, peel, select};
 
-/// How often a condition may be copied. `if … else`, and `==` between conditions, each copy one.
+/// `if c { a } else { b }` becomes `(c && a) || (!c && b)`, which holds `c` twice, and `==` between
+/// conditions does the like. This limits how deeply those nest, since each doubles the size.
 const MAX_DOUBLINGS: usize = 8;
 
 const EXPECTED: &str = "expected a condition: a comparison, a `bool` factor, `matches!(…)` or \
                         `if a { b }`, joined by `&&`, `||` and `!`";
 
+/// Turns the conditions that the user wrote into the planner's constraints.
 pub(super) struct Translator<'a> {
     scope: &'a Namespace<'a>,
 }
@@ -102,7 +104,9 @@ impl<'a> Translator<'a> {
     }
 
     fn binary(&self, binary: &ExprBinary, nesting: Nesting) -> Result<Constraint> {
-        let (left, op, right) = (&binary.left, &binary.op, &binary.right);
+        let left = &binary.left;
+        let op = &binary.op;
+        let right = &binary.right;
         match op {
             BinOp::And(_) => self.chain(binary, nesting).map(Constraint::all),
             BinOp::Or(_) => self.chain(binary, nesting).map(Constraint::any),
@@ -184,12 +188,14 @@ impl<'a> Translator<'a> {
         })
     }
 
+    /// A `bool` factor that stands alone as a condition.
     fn flag(&self, name: &Expr) -> Result<Constraint> {
         let subject = self.scope.require(name)?;
 
         those(subject, |value| value.shape.truth()).ok_or_else(|| {
-            let (factor, example) = (subject.name, &subject.values[0].label);
-            error!(name, "`{factor}` is not a list of `true` and `false`; compare it, as in `{factor} == {example}`")
+            let factor = subject.name;
+let example = &subject.values[0].label;
+            error!(name, "`{factor}` is not a `bool`, so it is no condition by itself; compare it, as in `{factor} == {example}`")
         })
     }
 
@@ -209,7 +215,8 @@ impl<'a> Translator<'a> {
     }
 }
 
-/// The values that pass a test, if it can judge them all.
+/// The constraint that the subject has a value that passes `test`. `None` if `test` cannot tell for
+/// some value.
 fn those(subject: Subject, test: impl Fn(&Value) -> Option<bool>) -> Option<Constraint> {
     let passes: Vec<_> = subject.values.iter().map(test).collect::<Option<_>>()?;
     Some(Constraint::one_of(
@@ -218,6 +225,7 @@ fn those(subject: Subject, test: impl Fn(&Value) -> Option<bool>) -> Option<Cons
     ))
 }
 
+/// Whether the expression is a condition and not a value, so that `==` on it means "if and only if".
 fn is_condition(expression: &Expr) -> bool {
     match peel(expression) {
         Expr::Binary(it) => {

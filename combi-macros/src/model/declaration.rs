@@ -1,6 +1,7 @@
 //! What `#[derive(Factor)]` and `value_list!` tell the tests that use them.
 //!
-//! Only the values' shapes travel. The declaration builds the values, in its own scope.
+//! A test gets each value's tokens, to label it and to judge constraints. It does not evaluate them,
+//! since their names may not be in its scope: it asks the declared item to build value number N.
 
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -15,7 +16,8 @@ use crate::parse::list;
 use crate::tokens::spacing;
 use crate::value::{Shape, Value};
 
-/// It has no factors after an error, so that its users stay quiet.
+/// The factors and rules that a type or a list declares. After an error it has no factors, so that
+/// the tests that use it add no errors of their own.
 #[derive(Default)]
 pub(crate) struct Declaration {
     /// The fields of a struct. An enum or a list has one factor, without a name.
@@ -68,8 +70,8 @@ impl Declaration {
     /// Reads what [`Self::answer`] wrote. The values' `build` is left for the caller to set.
     pub(super) fn read(answer: TokenStream, facts: &mut Facts) -> Result<(Self, u32)> {
         let parser = |input: ParseStream| {
-            let (mut declaration, fingerprint) =
-                (Self::default(), input.parse::<LitInt>()?.base10_parse()?);
+            let mut declaration = Self::default();
+            let fingerprint = input.parse::<LitInt>()?.base10_parse()?;
             while !input.is_empty() {
                 let name = input.parse::<LitStr>()?.value();
                 if input.peek(token::Paren) {

@@ -17,7 +17,8 @@ use crate::value::{Shape, Value, select};
 pub(super) fn matching(pattern: &Shape, subject: Subject) -> Result<Constraint> {
     let selection = select::select(pattern, subject.values, subject.name)?;
     if let Some(&undecided) = selection.undecided.first() {
-        let (value, factor) = (&subject.values[undecided], subject.name);
+        let value = &subject.values[undecided];
+        let factor = subject.name;
         bail!(
             pattern,
             "cannot tell whether the value `{}` of `{factor}` matches this, because a macro cannot \

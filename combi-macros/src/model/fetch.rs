@@ -71,7 +71,7 @@ pub(super) fn of_lists(attribute: &MetaList, cx: &mut Context) -> Result<Option<
         .transpose()
 }
 
-/// The declaration under `path`, once it has answered and unless it has an error of its own.
+/// The declaration that `path` names. `None` until it has answered, or if it has an error of its own.
 fn fetch(
     path: &Path,
     probe: TokenStream,
@@ -85,7 +85,8 @@ fn fetch(
     if declaration.factors.is_empty() {
         return Ok(None);
     }
-    // A macro and a type of one name can come from different imports.
+    // The answerer and the item share a name, yet two glob imports can each bring one of them. The
+    // fingerprints then differ.
     let name = spacing::of_type(path);
     let message =
         format!("`{name}` names two different things here; import the one that you mean by name");
@@ -93,6 +94,7 @@ fn fetch(
     Ok(Some(declaration))
 }
 
+/// The declared values, each with the code that builds it from its index.
 fn built_by(declaration: Declaration, build: impl Fn(Literal) -> TokenStream) -> Vec<Value> {
     let values = declaration
         .factors

@@ -9,7 +9,8 @@ use crate::tokens::{spacing, words};
 use crate::value::integer::Primitive;
 use crate::value::{OddNames, Value, peel};
 
-/// A factor, or one name in its tuple pattern, with what it holds for each of the factor's values.
+/// What a name in a constraint stands for: a factor, or one part of a factor such as `(text, radix)`.
+/// A part has one entry in `values` for each value of the whole factor.
 #[derive(Clone, Copy)]
 pub(super) struct Subject<'a> {
     /// As a constraint here spells it.
@@ -25,7 +26,8 @@ pub(super) struct Namespace<'a> {
 }
 
 impl<'a> Namespace<'a> {
-    /// Sees the factors whose names begin with `prefix`, and calls them by the rest.
+    /// A rule on a struct says `page` for the factor `config.page`. So this takes the factors whose
+    /// names begin with `prefix`, and knows them by the rest of their names.
     pub(super) fn new(factors: &'a [Factor], prefix: &str) -> Self {
         let wholes = factors.iter().enumerate();
         let parts = wholes

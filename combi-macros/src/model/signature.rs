@@ -3,9 +3,11 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::format_ident;
 use syn::ext::IdentExt;
-use syn::{FnArg, GenericParam, Meta, Pat, PatType, Type};
+use syn::{Expr, FnArg, GenericParam, Meta, Pat, PatType, Type};
 
+use super::constraint::Translator;
 use super::factor::{Factor, Rule};
+use super::namespace::Namespace;
 use super::site::FactorSite;
 use super::structs::Domain;
 use super::{bindings, cases};
@@ -15,10 +17,11 @@ use crate::parse::attributes::{self, SOURCES, is_about_code, is_about_values, is
 use crate::tokens::flatten;
 
 #[derive(Default)]
+/// What the attribute has learnt from the parameters.
 pub(crate) struct Signature {
     pub(crate) factors: Vec<Factor>,
     pub(crate) generics: Vec<Generic>,
-    pub(crate) arguments: Vec<Argument>,
+    pub(crate) arguments: Vec<BodyArgument>,
     /// The constraints that the parameters' structs bring with them.
     pub(super) rules: Vec<Rule>,
 }
@@ -31,7 +34,8 @@ pub(crate) struct Generic {
     pub(crate) factor: Option<usize>,
 }
 
-pub(crate) struct Argument {
+/// One argument in the call of the body.
+pub(crate) struct BodyArgument {
     pub(crate) ty: Type,
     pub(crate) source: ArgumentSource,
 }
@@ -59,7 +63,8 @@ impl Signature {
         let columns: Vec<_> = columns.map(|it| (it.name.clone(), it.written)).collect();
         let mut cases = cases::factor(function, &columns, cx);
         // All `#[case]` parameters share one factor, which stands where the first of them does.
-        let (mut case_factor, mut column) = (0, 0);
+        let mut case_factor = 0;
+        let mut column = 0;
         for parameter in &parameters {
             let source = if parameter.has("case") {
                 parameter
@@ -78,14 +83,20 @@ impl Signature {
                 signature.add_parameter(parameter, cx)
             };
             let ty = (*parameter.written.ty).clone();
-            signature.arguments.push(Argument { ty, source });
+            signature.arguments.push(BodyArgument { ty, source });
         }
         if signature.factors.is_empty() {
-            let message = "this function has no factors to combine. Give it parameters; if it has some, \
-                           an attribute above `#[budgeted_combinations]` removed them, so move that one below";
+            let message = "this function has no parameters to combine. If you wrote some, an attribute \
+                           above `#[budgeted_combinations]` has removed them; move that attribute below";
             cx.report(&function.signature.ident, message);
         }
         signature
+    }
+
+    /// Whether `forbid(condition)` would be accepted on this function.
+    pub(crate) fn can_forbid(&self, condition: &Expr) -> bool {
+        let scope = Namespace::new(&self.factors, "");
+        Translator::new(&scope).translate(condition).is_ok()
     }
 
     fn add_generic(&mut self, parameter: &GenericParam, cx: &mut Context) {
@@ -115,7 +126,8 @@ impl Signature {
 
     fn add_parameter(&mut self, parameter: &Parameter, cx: &mut Context) -> ArgumentSource {
         let (PatType { pat, ty, .. }, attributes) = (parameter.written, &parameter.attributes);
-        let (name, first) = (self.unused_name(&parameter.name), self.factors.len());
+        let name = self.unused_name(&parameter.name);
+        let first = self.factors.len();
         let site = FactorSite::new(&name, attributes, Some(ty), pat);
         let is_understood = refuse_unknown(attributes, cx);
         let domain = if attributes.iter().any(|meta| is_any(meta, &SOURCES)) {
@@ -146,10 +158,12 @@ impl Signature {
         self.generics.iter().any(|generic| generic.name == first)
     }
 
-    /// Hygiene lets two parameters share a name; reports cannot.
+    /// `name`, or `name_2` if that is taken. Two parameters from a `macro_rules!` can have one name,
+    /// but reports must tell them apart.
     fn unused_name(&self, name: &str) -> String {
         let used = self.factors.iter().map(|it| it.name.split('.').next());
-        let (mut unused, mut number) = (name.to_owned(), 1);
+        let mut unused = name.to_owned();
+        let mut number = 1;
         while used.clone().any(|it| it == Some(&unused)) {
             number += 1;
             unused = format!("{name}_{number}");

@@ -14,7 +14,7 @@ use crate::parse::list;
 use crate::value::integer::Primitive;
 use crate::value::{self, OddNames, Shape, Value, select};
 
-/// Types that certainly do not derive `Factor`, and so earn a better error than a missing macro.
+/// Types that certainly do not derive `Factor`. Asking them would only give "cannot find macro".
 const UNLISTABLE: [&str; 8] = [
     "f32", "f64", "char", "str", "String", "PathBuf", "OsString", "Self",
 ];
@@ -43,7 +43,8 @@ impl<'a> FactorSite<'a> {
         }
     }
 
-    /// `None` after an error, or while the values are still being fetched.
+    /// Its values after `#[except]` and `#[weights]`, or the fields of its struct. `None` after an
+    /// error, or while the values are still being fetched.
     pub(crate) fn domain(&self, cx: &mut Context) -> Option<Domain> {
         let domain = self.unadjusted(cx);
         let mut values = match cx.accept(domain)?? {
@@ -64,7 +65,7 @@ impl<'a> FactorSite<'a> {
         Some(Domain::Values(values))
     }
 
-    /// The same, where a struct cannot be taken apart.
+    /// The same where there must be one list of values, so a struct gives every valid combination.
     pub(crate) fn values(&self, cx: &mut Context) -> Option<Vec<Value>> {
         let values = self.domain(cx)?.into_values(cx);
         cx.accept(values)
@@ -79,6 +80,7 @@ impl<'a> FactorSite<'a> {
         )
     }
 
+    /// The values before `#[except]` and `#[weights]`.
     fn unadjusted(&self, cx: &mut Context) -> Result<Option<Domain>> {
         let source = match (&named(self.attributes, &SOURCES)[..], self.ty) {
             ([], Some(ty)) => return self.of_type(ty, None, cx),
@@ -90,7 +92,8 @@ impl<'a> FactorSite<'a> {
                 self.name
             ),
         };
-        let (list, facts) = (source.require_list()?, &mut cx.facts);
+        let list = source.require_list()?;
+        let facts = &mut cx.facts;
         let values = match (attributes::name(&list.path).as_str(), self.ty) {
             ("types", None) => sources::listed(list.tokens.clone(), facts, Value::parse_type)?,
             (_, None) => bail!(&list.path, "a type parameter takes `#[types(…)]`"),
@@ -147,6 +150,7 @@ impl<'a> FactorSite<'a> {
         Ok(Some(Domain::Values(values)))
     }
 
+    /// Applies one `#[except(…)]`.
     fn without(&self, values: &[Value], list: &Meta, cx: &mut Context) -> Option<Vec<Value>> {
         let mut excluded = HashSet::new();
         for (pattern, weight) in self.patterns(list, values, cx) {
@@ -166,6 +170,7 @@ impl<'a> FactorSite<'a> {
         Some(kept).filter(|kept| !kept.is_empty())
     }
 
+    /// Applies every `#[weights(…)]`.
     fn weigh(&self, values: &mut [Value], cx: &mut Context) {
         let mut is_weighed = vec![false; values.len()];
         for list in named(self.attributes, &["weights"]) {
@@ -183,6 +188,7 @@ impl<'a> FactorSite<'a> {
         }
     }
 
+    /// The entries of `#[except]` or `#[weights]`: each pattern, with what follows its `=`.
     fn patterns(
         &self,
         list: &Meta,
@@ -237,6 +243,7 @@ fn inside_option(path: &Path) -> Option<&Type> {
     }
 }
 
+/// `None`, and `Some` of each value.
 fn optional(values: &[Value]) -> Result<Vec<Value>> {
     let none = Value::composed(quote!(None), quote!(::core::option::Option::None), &[]);
     let some = values.iter().map(|value @ Value { shape, build, .. }| {

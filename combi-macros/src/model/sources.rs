@@ -67,11 +67,13 @@ pub(super) fn range(attribute: &MetaList) -> Result<Vec<Value>> {
         return Err(value::too_many(&expression));
     }
     // With the user's span, the compiler still refuses a number that the type cannot hold.
-    let (suffix, span) = (integer::suffix(start).max(integer::suffix(end)), end.span());
+    let suffix = integer::suffix(start).max(integer::suffix(end));
+    let span = end.span();
     let value = |number: i128| {
         let sign = (number < 0).then(|| Token![-](span));
         let literal = |suffix| LitInt::new(&format!("{}{suffix}", number.unsigned_abs()), span);
-        let (bare, typed) = (literal(""), literal(suffix));
+        let bare = literal("");
+        let typed = literal(suffix);
         let shape = Shape::of_integer(number, quote!(#sign #bare));
         Value::new(shape, quote!(#sign #typed))
     };
@@ -100,7 +102,8 @@ pub(super) fn variants(attribute: &MetaList, ty: &Type, cx: &mut Context) -> Res
     let mut entries = list::with_attributes(attribute.tokens.clone(), &mut cx.facts, entry)?;
     let rest = entries.pop_if(|(_, last)| matches!(last, Entry::Rest(_)));
 
-    let (mut values, mut names) = (Vec::new(), Vec::new());
+    let mut values = Vec::new();
+    let mut names = Vec::new();
     for (attributes, entry) in entries {
         let (label, name, payload) = match entry {
             Entry::Variant(label, name, payload) => (label, name, payload),
@@ -124,7 +127,8 @@ fn entry(input: ParseStream) -> Result<Entry> {
     if input.peek(Token![..]) {
         return input.parse().map(Entry::Rest);
     }
-    let (label, place) = (Value::parse_label(input)?, input.span());
+    let label = Value::parse_label(input)?;
+    let place = input.span();
     match input.parse() {
         Ok(name) if !input.peek(Token![::]) => Ok(Entry::Variant(label, name, input.parse()?)),
         _ => Err(Error::new(

@@ -11,7 +11,7 @@ use super::namespace::Namespace;
 use crate::callback::Context;
 use crate::value::{self, Value};
 
-/// What a parameter or field can be.
+/// What a parameter or field gives: the values of one factor, or several factors.
 pub(crate) enum Domain {
     Values(Vec<Value>),
     /// A struct, with the path by which it was named.
@@ -32,7 +32,8 @@ impl Domain {
         let rules = check_rules(&declaration, cx);
         rows.retain(|row| rules.iter().all(|rule| rule.holds(row)));
 
-        let (name, private) = (path.segments.last(), cx.private());
+        let name = path.segments.last();
+        let private = cx.private();
         let whole = |row: &Vec<usize>| {
             let parts: Vec<_> = lists.iter().zip(row).map(|(list, &it)| &list[it]).collect();
             let shapes = parts.iter().map(|part| &part.shape);
@@ -44,7 +45,8 @@ impl Domain {
     }
 }
 
-/// Reports the mistakes in a struct's rules, and gives what the hard ones require.
+/// Reports the mistakes in a struct's rules, and gives the conditions that every value of it must
+/// meet. An `avoid` is checked, but gives none.
 pub(crate) fn check_rules(declaration: &Declaration, cx: &mut Context) -> Vec<Constraint> {
     let mut required = Vec::new();
     for rule in &declaration.rules {

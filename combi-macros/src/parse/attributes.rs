@@ -1,4 +1,4 @@
-//! The attributes and macros that we know by name: our own, and the one table of other crates'.
+//! The attributes and macros that we know by name: our own, and a table of those of other crates.
 
 use syn::parse::{Parse, ParseStream};
 use syn::{Expr, Meta, MetaNameValue, Path, Result, Token, parse_quote};
@@ -12,6 +12,9 @@ pub(crate) const ADJUSTMENTS: [&str; 2] = ["except", "weights"];
 /// The attribute through which `#[test_budget]` speaks to a function in its module.
 pub(crate) const MEMBER: &str = "__combi_member";
 
+/// The attributes of test-strategy and of proptest, which call a test's body with many inputs.
+pub(crate) const PROPTEST: [&str; 2] = ["proptest", "property_test"];
+
 /// What an attribute, derive or macro means for tests.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Role {
@@ -19,7 +22,7 @@ pub(crate) enum Role {
     Code,
     /// `#[ignore]` or `#[should_panic]`.
     Mark,
-    /// Built in, or read by another attribute: it expands to nothing.
+    /// Generates no code itself, because it is built in or only read by another attribute.
     Inert,
     /// Makes a function one test.
     Runner,
@@ -33,16 +36,18 @@ pub(crate) enum Role {
     Generator,
     /// A generator that would turn each row into several tests.
     Multiplier,
-    /// Stands on a parameter in rstest. Holds what to write instead, or nothing if it is harmless.
+    /// Another crate reads it on a parameter. It holds the advice for when it stands on a factor, or
+    /// `None` if it does no harm there.
     OnParameter(Option<&'static str>),
 }
 
-/// The home of names that are in scope without an import.
+/// Stands in the table for the crate of a name that needs no import.
 pub(crate) const PRELUDE: &str = "std";
 
 const PASS_THROUGH: &str = "if another attribute fills this parameter, add `#[passthrough]`";
 
-/// A role, the crates that are home to some names, and those names.
+/// Each line has a role, the crates that define some names, and those names. The crates let
+/// `#[test_budget]` tell `tokio::test` from an unknown crate's `test`, which may make several tests.
 #[rustfmt::skip]
 const KNOWN: &[(Role, &[&str], &[&str])] = &[
     (Role::Code, &[], &["allow", "expect", "warn", "deny", "forbid", "doc", "cfg", "inline", "cold"]),
@@ -61,17 +66,18 @@ const KNOWN: &[(Role, &[&str], &[&str])] = &[
     (Role::NoTests, &["tracing", "tracing_test"], &["instrument", "traced_test"]),
     (Role::NoTests, &["async_trait", "lazy_static", "bitflags"], &["async_trait", "lazy_static", "bitflags"]),
     (Role::NoTests, &["rstest"], &["fixture"]),
-    (Role::Generator, &[], &["rstest", "apply", "proptest", "quickcheck", "parameterized"]),
+    (Role::Generator, &[], &["rstest", "apply", "proptest", "property_test", "quickcheck", "parameterized"]),
     (Role::Multiplier, &[], &["test_case", "test_matrix"]),
     (Role::OnParameter(None), &[], &["notrace"]),
     (Role::OnParameter(Some("await each value instead, as in `#[values(connect().await)]`")), &[], &["future"]),
     (Role::OnParameter(Some("borrow each value instead, as in `#[values(&make())]`")), &[], &["by_ref"]),
-    (Role::OnParameter(Some(PASS_THROUGH)), &[], &["from", "with", "files", "context"]),
+    (Role::OnParameter(Some(PASS_THROUGH)), &[], &["from", "with", "files", "context", "strategy", "any"]),
 ];
 
-/// The role of what `path` seems to name, and the crates in which that is at home.
+/// The role of what `path` seems to name, and the crates that are known to define that name.
 pub(crate) fn look_up(path: &Path) -> Option<(Role, &'static [&'static str])> {
-    let (first, last) = (root(path), name(path));
+    let first = root(path);
+    let last = name(path);
     let found = KNOWN.iter().find(|(role, _, names)| {
         // `rustfmt::skip` is known by its tool, and `tokio::test` by its own name.
         names.contains(&if *role == Role::Code { &first } else { &last }.as_str())
@@ -91,6 +97,17 @@ pub(crate) fn name(path: &Path) -> String {
 /// The path's first segment: `tokio` for `tokio::test`.
 pub(crate) fn root(path: &Path) -> String {
     path.segments[0].ident.to_string()
+}
+
+/// Whether the path's last segment is one of these.
+pub(crate) fn is_named(path: &Path, names: &[&str]) -> bool {
+    names.contains(&name(path).as_str())
+}
+
+/// Whether the attribute deals with an `Err` from the test's body in a way of its own: proptest
+/// shrinks or discards the input, and googletest prints the failure.
+pub(crate) fn reads_result(path: &Path) -> bool {
+    is_named(path, &PROPTEST) || name(path) == "gtest" || root(path) == "googletest"
 }
 
 /// Whether the attribute's path is one word, and one of these.

@@ -1,4 +1,5 @@
-//! The path by which generated code reaches `budgeted-combinations`, which users may rename.
+//! The *facade*: the path by which generated code reaches `budgeted-combinations`. It is not fixed,
+//! since users may rename the dependency.
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};

@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::parse::{Parse, ParseStream};
-use syn::{Attribute, Meta, Result, Signature, Visibility};
+use syn::{Attribute, Meta, Result, ReturnType, Signature, Type, Visibility};
 
 use super::attributes::{MEMBER, is_about_code, is_any, is_case};
 use crate::tokens::protect;
@@ -25,23 +25,36 @@ impl Function {
         syn::parse2(quote!(#head #body))
     }
 
-    /// The `#[case]` lines, each after the attributes that apply to it alone, as in rstest; and the
-    /// attributes that make or modify every row's test.
+    /// Sorts the attributes into two lists. The first has the `#[case]` lines, each after any
+    /// `#[should_panic]`, `#[ignore]` or `#[timeout]` that stands above it, and so applies to it alone
+    /// as in rstest. The second has the attributes that go on every row.
     pub(crate) fn cases_and_test_attributes(&self) -> (Vec<&Meta>, Vec<&Meta>) {
         let all = self.attributes.iter().map(|attribute| &attribute.meta);
         let last_case = all.clone().rposition(is_case).unwrap_or(0);
-        let (mut cases, mut others) = (Vec::new(), Vec::new());
+        let mut cases = Vec::new();
+        let mut others = Vec::new();
         for (position, meta) in all.enumerate() {
             if is_case(meta)
                 || (position < last_case && is_any(meta, &["should_panic", "ignore", "timeout"]))
             {
                 cases.push(meta);
-            // rstest's `#[trace]` asks for what a failing row always does.
+            // rstest's `#[trace]` is dropped, since a failing row prints its values anyway.
             } else if !is_about_code(meta) && !is_any(meta, &[MEMBER, "trace"]) {
                 others.push(meta);
             }
         }
         (cases, others)
+    }
+
+    /// The return type, unless it is `()`.
+    pub(crate) fn output(&self) -> Option<&Type> {
+        match &self.signature.output {
+            ReturnType::Default => None,
+            ReturnType::Type(_, ty) => match &**ty {
+                Type::Tuple(tuple) if tuple.elems.is_empty() => None,
+                other => Some(other),
+            },
+        }
     }
 
     pub(crate) fn is_async(&self) -> bool {

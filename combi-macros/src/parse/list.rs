@@ -25,7 +25,7 @@ pub(crate) fn with_attributes<T>(
             if input.peek(Token![,]) {
                 return Err(input.error("an entry of this list is empty; remove a comma"));
             }
-            // An error at the end of the input would have no place of its own.
+            // An error at the end of the input has no token to point at, so it points at the list.
             let at_list = |it: Error| {
                 if input.is_empty() {
                     error!(&list, "{it}")
@@ -66,6 +66,7 @@ pub(super) fn refuse_attributes(attributes: &[Meta]) -> Result<()> {
     }
 }
 
+/// Refuses input that would overflow the compiler's stack inside syn, such as a thousand `!`s.
 fn refuse_deep_nesting(tokens: TokenStream, outer: usize) -> Result<()> {
     let mut depth = outer;
     for token in tokens {

@@ -1,4 +1,5 @@
-//! A module whose code stays as it came, so that an editor can work in a half-typed body.
+//! Parses a module only as far as its structure. The bodies of its functions stay as tokens, so that
+//! an editor can still work in one that is half typed.
 
 use proc_macro2::{TokenStream, TokenTree};
 use syn::parse::ParseStream;
@@ -8,13 +9,15 @@ use syn::{Attribute, Item, ItemMod, Result, Signature, Token, braced, token};
 /// Any item but a module, an import or a macro call becomes [`Item::Verbatim`].
 pub(crate) fn item(input: ParseStream) -> Result<Item> {
     let mut ahead = input.fork();
-    let (mut attrs, vis) = (Attribute::parse_outer(&ahead)?, ahead.parse()?);
+    let mut attrs = Attribute::parse_outer(&ahead)?;
+    let vis = ahead.parse()?;
     if ahead.peek(Token![mod]) && ahead.peek3(token::Brace) {
         input.advance_to(&ahead);
         let mut module: ItemMod = syn::parse_quote! { mod unnamed {} };
         (module.mod_token, module.ident) = (input.parse()?, input.parse()?);
         let content;
-        let (brace, mut items) = (braced!(content in input), Vec::new());
+        let brace = braced!(content in input);
+        let mut items = Vec::new();
         attrs.extend(Attribute::parse_inner(&content)?);
         while !content.is_empty() {
             items.push(item(&content)?);

@@ -41,6 +41,7 @@ fn may_lock_a_module(source: &str) -> bool {
     })
 }
 
+/// The name of the lock attribute on the module that directly holds the function `name`.
 fn lock_around(name: &Ident, items: &[Item], lock: Option<&str>) -> Option<String> {
     let is_ours = |it: &Attribute| attributes::name(it.path()) == "budgeted_combinations";
     items.iter().find_map(|item| match item {
@@ -49,9 +50,13 @@ fn lock_around(name: &Ident, items: &[Item], lock: Option<&str>) -> Option<Strin
             &module.content.as_ref()?.1,
             lock_in(&module.attrs).as_deref(),
         ),
-        Item::Fn(own) if own.sig.ident == *name && lock_in(&own.attrs).is_none() => lock
-            .filter(|_| own.attrs.iter().any(is_ours))
-            .map(str::to_owned),
+        Item::Fn(own)
+            if own.sig.ident == *name
+                && own.attrs.iter().any(is_ours)
+                && lock_in(&own.attrs).is_none() =>
+        {
+            lock.map(str::to_owned)
+        }
         _ => None,
     })
 }

@@ -22,7 +22,7 @@ pub(crate) fn budget(expression: &Expr) -> Result<usize> {
     if let Some("all" | "complete") = Shape::of(expression).word() {
         bail!(
             expression,
-            "a budget is a number. Leave it out to cover every tuple, \
+            "a budget is a number. Leave it out to cover every pair, \
              or set COMBI_BUDGET=all to run every row"
         );
     }

@@ -44,6 +44,7 @@ pub(crate) struct Options {
     pub(crate) test: Option<Path>,
     /// The options that name factors, with their arguments still unread.
     pub(crate) rules: Vec<Setting>,
+    /// The other options as they were written, so that errors can point at them.
     others: Vec<Setting>,
 }
 
@@ -58,8 +59,8 @@ impl Options {
         if let (Some(_), Some(algorithm)) = (&options.candidates, options.setting("algorithm"))
             && options.algorithm != Algorithm::Auto
         {
-            let message =
-                "rows are always chosen from `candidates` by Algorithm 1; remove one of the two";
+            let message = "`algorithm` has no effect with `candidates`, where the planner always takes the row \
+                 that adds most pairs; remove one of the two";
             cx.report(algorithm, message);
         }
         options
@@ -107,11 +108,14 @@ impl Options {
         Ok(())
     }
 
-    /// The paths that `crate` may stand for, each with the `cfg` under which it does.
+    /// The paths to our package that `crate = …` may give, each after the `cfg` under which it
+    /// applies. The last is the default path.
     ///
-    /// Evaluating a `cfg` calls `resume!` through this path, so the path must be known first.
+    /// Other options have their `cfg` evaluated by a call to `resume!`. This one cannot, because
+    /// that call already needs the path.
     pub(crate) fn facades(tokens: TokenStream) -> Vec<(TokenStream, TokenStream)> {
-        let (mut facades, mut earlier) = (Vec::new(), Vec::new());
+        let mut facades = Vec::new();
+        let mut earlier = Vec::new();
         let option =
             |input: ParseStream| Ok((Attribute::parse_outer(input)?, facade::parse(input)?));
         for (attributes, facade) in split(tokens)
@@ -174,6 +178,7 @@ impl Setting {
         }
     }
 
+    /// Reads `name` as true, and also `name = true` or `name = false`.
     pub(crate) fn flag(&self) -> Result<bool> {
         Ok(self.rest.is_empty() || self.value::<LitBool>("true")?.value)
     }
@@ -183,6 +188,7 @@ impl Setting {
         error!(&self.name, "unknown option `{}`; {hint}", self.name)
     }
 
+    /// Reads `name = value`. An error shows `example` as such a value.
     fn value<T: Parse>(&self, example: &str) -> Result<T> {
         let parser = |input: ParseStream| input.parse::<Token![=]>().and_then(|_| input.parse());
         parser
@@ -213,6 +219,7 @@ impl Display for Setting {
     }
 }
 
+/// The pieces between the commas. Those inside brackets do not count.
 fn split(tokens: TokenStream) -> Vec<TokenStream> {
     let tokens: Vec<_> = tokens.into_iter().collect();
     let pieces = tokens
@@ -223,14 +230,17 @@ fn split(tokens: TokenStream) -> Vec<TokenStream> {
         .collect()
 }
 
+/// Reads an option whose value is one of a few quoted names.
 fn choice<T: FromStr>(text: &LitStr, names: &[&str]) -> Result<T> {
     let name = text.value();
-    let chosen = name.parse().ok().filter(|_| names.contains(&name.as_str()));
-    chosen.ok_or_else(|| {
-        let hint = match combi_formats::nearest(&name, names) {
-            Some(nearest) => format!("did you mean `{nearest}`?"),
-            None => format!("expected one of `{}`", names.join("`, `")),
-        };
-        error!(text, "there is no `{name}`; {hint}")
-    })
+    if names.contains(&name.as_str())
+        && let Ok(chosen) = name.parse()
+    {
+        return Ok(chosen);
+    }
+    let hint = match combi_formats::nearest(&name, names) {
+        Some(nearest) => format!("did you mean `{nearest}`?"),
+        None => format!("expected one of `{}`", names.join("`, `")),
+    };
+    bail!(text, "this option has no choice `{name}`; {hint}")
 }

@@ -21,7 +21,8 @@ pub(crate) fn protect(tokens: TokenStream) -> TokenStream {
             token.to_tokens(&mut output);
             continue;
         };
-        let (before, after) = (tokens[..index].last(), &tokens[index + 1..]);
+        let before = tokens[..index].last();
+        let after = &tokens[index + 1..];
         let inner = protect(group.stream());
         let is_fragment = group.delimiter() == Delimiter::None;
         if is_fragment && needs_angles(&inner, after) {

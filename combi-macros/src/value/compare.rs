@@ -4,7 +4,8 @@ use std::mem::discriminant;
 
 use super::shape::{Compound, Fields, Kind, Literal, Shape};
 
-/// Ordered so that "all of these" is their minimum, and "any of these" their maximum.
+/// The answer to "are these equal?". The variants go from no to yes, so the answer for all the
+/// fields of a tuple is their minimum, and that for any of several alternatives is their maximum.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Answer {
     No,
@@ -72,6 +73,7 @@ impl Comparer {
         }
     }
 
+    /// Compares two shapes that have no label of the user's.
     fn bare(self, left: &Shape, right: &Shape) -> Answer {
         match (&left.kind, &right.kind) {
             (Kind::Wildcard, _) => Answer::Yes,
@@ -138,6 +140,7 @@ impl Comparer {
     }
 }
 
+/// Whether a value is in a range of integers or characters.
 fn within(bounds: Option<(i128, i128)>, value: &Kind) -> Answer {
     let number = match value {
         Kind::Literal(Literal::Integer(number)) => *number,

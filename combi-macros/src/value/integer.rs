@@ -97,7 +97,8 @@ fn typed(expression: &Expr) -> Option<(i128, Option<Primitive>)> {
 
 fn limit(path: &Path) -> Option<(i128, Option<Primitive>)> {
     let mut names = path.segments.iter().rev().map(|it| it.ident.to_string());
-    let (name, ty) = (names.next()?, Primitive::named(&names.next()?)?);
+    let name = names.next()?;
+    let ty = Primitive::named(&names.next()?)?;
     Some((ty.constant(&name)?, Some(ty)))
 }
 

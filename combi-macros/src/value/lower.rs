@@ -1,4 +1,4 @@
-//! From syn's expressions, patterns and types to shapes and their labels.
+//! Turns syn's expressions, patterns and types into shapes, and gives each its label.
 //!
 //! Labels stand in kept plans and run records, so these rules must not change.
 
@@ -11,7 +11,8 @@ use super::integer;
 use super::shape::{Fields, Kind, Literal, Shape};
 use crate::tokens::spacing;
 
-/// Starts a path that our macros wrote and that certainly names a variant, whatever its letter case.
+/// Our macros put this before a name that they know to be a variant. Otherwise `LZ4` would be taken
+/// for a constant, by its letter case.
 pub(super) const VARIANT: &str = "__Variant";
 
 /// The expression inside any parentheses and invisible groups.
@@ -95,7 +96,8 @@ impl Shape {
 
     /// A type is named by its path, like a variant, or else by its whole text.
     pub(crate) fn of_type(ty: &Type) -> Self {
-        let (label, tokens) = (spacing::of_type(ty), ty.to_token_stream());
+        let label = spacing::of_type(ty);
+        let tokens = ty.to_token_stream();
         let kind = match syn::parse::Parser::parse2(Path::parse_mod_style, tokens.clone()) {
             Ok(path) => Kind::compound(segments(&path), true, Fields::None),
             Err(_) => Kind::Literal(Literal::Other(label.clone())),
@@ -110,7 +112,8 @@ impl Shape {
 
     /// `Some(self)`.
     pub(crate) fn in_some(self) -> Self {
-        let (tokens, fields) = (self.tokens.clone(), Fields::Positional(vec![self]));
+        let tokens = self.tokens.clone();
+        let fields = Fields::Positional(vec![self]);
         compound(&tokens, &syn::parse_quote!(Some), fields)
     }
 

@@ -13,6 +13,7 @@ const RESERVED: [&str; 9] = [
     "if", "else", "true", "false", "_", "self", "Self", "super", "crate",
 ];
 
+/// The names and labels of a function's factors that may need escaping before syn can read them.
 #[derive(Default)]
 pub(crate) struct OddNames<'a> {
     words: Vec<&'a str>,
@@ -36,11 +37,16 @@ impl<'a> OddNames<'a> {
     /// Rewrites `type == async` as `r#type == r#async`, and `T == Vec<u8>` as `T == "Vec<u8>"`.
     pub(crate) fn escape(&self, tokens: TokenStream) -> TokenStream {
         let tokens: Vec<_> = tokens.into_iter().collect();
-        let (mut output, mut at) = (TokenStream::new(), 0);
+        let mut output = TokenStream::new();
+        let mut at = 0;
         while let Some(token) = tokens.get(at) {
-            // After a word, brackets are a call's.
+            // In `Some(u8)`, the brackets belong to the call and are not the listed type `(u8)`.
             let is_call = matches!(tokens[..at].last(), Some(TokenTree::Ident(_)));
-            let ty = self.longest_type(&tokens[at..]).filter(|_| !is_call);
+            let ty = if is_call {
+                None
+            } else {
+                self.longest_type(&tokens[at..])
+            };
             match (ty, token) {
                 (Some((_, label)), _) => LitStr::new(label, token.span()).to_tokens(&mut output),
                 (None, TokenTree::Group(group)) => {
@@ -63,6 +69,7 @@ impl<'a> OddNames<'a> {
             && self.words.contains(&text.as_str())
     }
 
+    /// The longest listed type that the tokens start with: its length in tokens, and its label.
     fn longest_type(&self, tokens: &[TokenTree]) -> Option<(usize, &str)> {
         let starts = |ty: &[String]| {
             tokens

@@ -21,7 +21,8 @@ pub(crate) struct Selection {
     pub(crate) undecided: Vec<usize>,
 }
 
-/// Each alternative of `pattern` must name something. `factor` is for messages.
+/// Finds the values that `pattern` matches. An alternative that matches none is an error, since it
+/// is probably misspelt. `factor` is the name to use in messages.
 pub(crate) fn select(pattern: &Shape, values: &[Value], factor: &str) -> Result<Selection> {
     let mut answers = vec![Answer::No; values.len()];
     for alternative in alternatives(pattern) {
@@ -86,13 +87,16 @@ fn alternatives(pattern: &Shape) -> Vec<&Shape> {
     }
 }
 
-/// An explicit label outranks whatever else its word could name, and in quotes any label does.
+/// Whether the pattern matches each value.
+///
+/// A pattern that is the label of one value means that value alone. Any label can be written in
+/// quotes, and one that the user gave, as in `huge = 1 << 20`, also as a bare word.
 fn answers_to(pattern: &Shape, values: &[Value], factor: &str) -> Result<Vec<Answer>> {
     let answer = |value: &Value| compare::pattern(pattern, &value.shape);
     let answers: Vec<_> = values.iter().map(answer).collect();
     let is_label = |value: &Value| {
-        let word = pattern.word().filter(|_| value.shape.is_labelled());
-        pattern.text().or(word) == Some(&value.label)
+        let label = Some(value.label.as_str());
+        pattern.text() == label || (value.shape.is_labelled() && pattern.word() == label)
     };
     let Some(labelled) = values.iter().position(is_label) else {
         return Ok(answers);
@@ -103,7 +107,8 @@ fn answers_to(pattern: &Shape, values: &[Value], factor: &str) -> Result<Vec<Ans
         None => Ok(by_label.collect()),
         Some(_) if answers[labelled] == Answer::Yes => Ok(answers),
         Some(other) => {
-            let (text, other) = (&pattern.label, &values[other].label);
+            let text = &pattern.label;
+            let other = &values[other].label;
             bail!(
                 pattern,
                 "{text} is the label of one value of `{factor}` and the text of another, `{other}`; \
@@ -128,15 +133,16 @@ fn no_such_value(pattern: &Shape, values: &[Value], factor: &str) -> Error {
 pub(crate) fn not_a_number(value: &Value, factor: &str, place: &impl ToTokens) -> Error {
     error!(
         place,
-        "`{factor}` cannot be ordered or computed with, because its value `{}` is not an integer \
-         literal and a macro sees only tokens; write the number, or name values with `matches!`",
+        "order, ranges and arithmetic need integer literals, and the value `{}` of `{factor}` is not \
+         one; write its number, or name the values that you mean with `matches!`",
         value.label
     )
 }
 
 /// Reads a pattern, and the right side of an `=` after it, if there is one.
 ///
-/// A value such as `1 << 20` is no pattern to Rust, yet may be named as it was written.
+/// Rust has no pattern `1 << 20`, but a value can be named as it was listed. So what does not parse
+/// as a pattern is read as an expression.
 pub(crate) fn parse_pattern(input: ParseStream) -> Result<(Shape, Option<Expr>)> {
     let ahead = input.fork();
     let goes_on = || ahead.peek(Token![,]) || ahead.peek(Token![if]) || ahead.peek(Token![=]);

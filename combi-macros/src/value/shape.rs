@@ -3,6 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 
+/// A value or a pattern, taken apart as far as a macro can.
 #[derive(Clone)]
 pub(crate) struct Shape {
     /// What it is called inside a payload, where a string keeps its quotes: `Some("a")`.
@@ -25,7 +26,7 @@ pub(crate) enum Kind {
     Wildcard,
     /// `..` among the fields of a pattern.
     Rest,
-    /// Only the compiler knows.
+    /// Any other expression, such as a method call, whose value a macro cannot tell.
     Opaque,
 }
 

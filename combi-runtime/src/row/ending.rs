@@ -2,7 +2,7 @@
 
 use std::any::Any;
 use std::future::poll_fn;
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::{ExitCode, Termination};
 use std::sync::Arc;
 use std::task::Poll;
@@ -12,13 +12,18 @@ use combi_formats::records::Outcome;
 use super::panics::message_of;
 use super::running::RunningRow;
 use super::skip;
+use super::unwind::unwind;
 
 /// How a row's body ended.
+#[derive(Debug)]
 pub(crate) enum Ending {
     Passed,
     /// It returned an `Err` or a failing exit code.
     Failed,
+    /// It called `skip!` with this reason.
     Skipped(String),
+    /// It returned before it had checked anything. The text says where.
+    ReturnedEarly(&'static str),
     Panicked(Box<dyn Any + Send>),
     /// It never began, since one of its values could not be built.
     BadValue(String),
@@ -29,16 +34,18 @@ struct BadValue(String);
 
 /// Fails a row before its body, in a way that `#[should_panic]` does not accept.
 pub fn bad_value(message: String) -> ! {
-    resume_unwind(Box::new(BadValue(message)))
+    unwind(BadValue(message.clone()), &message)
 }
 
 impl Ending {
+    /// Runs a body as the current row of this thread.
     pub(crate) fn of<T: Termination>(row: &Arc<RunningRow>, body: impl FnOnce() -> T) -> Self {
         let ending = Self::of_step(row, || Some(body().report()));
         ending.expect("a synchronous body ends in one step")
     }
 
-    /// Boxes the future, since a large one would be copied on the stack by each layer around it.
+    /// The same for an async body. It is boxed, since each layer around a large future would copy it
+    /// on the stack.
     pub(crate) fn of_future<F>(row: &Arc<RunningRow>, body: F) -> impl Future<Output = Self>
     where
         F: Future<Output: Termination>,
@@ -53,7 +60,7 @@ impl Ending {
         })
     }
 
-    /// How a whole test ended, around its row.
+    /// Runs a whole test, with whatever other attributes have wrapped around its row.
     pub(super) fn of_test<T: Termination>(test: impl FnOnce() -> T) -> Self {
         match catch_unwind(AssertUnwindSafe(|| test().report())) {
             Ok(code) if code == ExitCode::SUCCESS => Self::Passed,
@@ -62,7 +69,8 @@ impl Ending {
         }
     }
 
-    /// Runs a step of a body, which gives `None` if there is more to do.
+    /// Runs one step of a body: all of a plain one, or one poll of an async one. `None` means that
+    /// there is more to do.
     fn of_step(row: &Arc<RunningRow>, step: impl FnOnce() -> Option<ExitCode>) -> Option<Self> {
         row.enter();
         let result = catch_unwind(AssertUnwindSafe(step)).transpose();
@@ -81,8 +89,12 @@ impl Ending {
             (Ok(code), _) if code != ExitCode::SUCCESS => Self::Failed,
             // The reason stands even if the body caught the unwinding.
             (Ok(_), Some(reason)) => Self::Skipped(reason),
-            (Ok(_), None) => Self::Passed,
+            (Ok(_), None) => state
+                .guards
+                .reason_to_skip()
+                .map_or(Self::Passed, Self::ReturnedEarly),
         };
+        // If the body never began, a failure is not the one that `xfail` or `#[should_panic]` expects.
         match ending {
             Self::Passed | Self::Failed | Self::Panicked(_) if state.builds_values => {
                 let message = format!("a value could not be built: {}", ending.outcome().1);
@@ -98,6 +110,7 @@ impl Ending {
             Self::Passed => (Outcome::Passed, ""),
             Self::Failed => (Outcome::Failed, "the test returned a failure"),
             Self::Skipped(reason) => (Outcome::Skipped, reason),
+            Self::ReturnedEarly(reason) => (Outcome::Skipped, reason),
             Self::BadValue(message) => (Outcome::Failed, message),
             Self::Panicked(payload) => {
                 (Outcome::Failed, message_of(&**payload).unwrap_or_default())
@@ -105,10 +118,10 @@ impl Ending {
         }
     }
 
-    /// The outcome and its note under `#[should_panic]`, if that `expected` some text.
+    /// The outcome and its note, for a row that should panic with the `expected` text, if any.
     pub(super) fn outcome_expecting(&self, expected: Option<&str>) -> (Outcome, &str) {
         match (expected, self) {
-            (Some(_), Self::Passed | Self::Failed) => {
+            (Some(_), Self::Passed | Self::Failed | Self::ReturnedEarly(_)) => {
                 (Outcome::Failed, "it did not panic as expected")
             }
             (Some(text), Self::Panicked(_)) if self.outcome().1.contains(text) => {

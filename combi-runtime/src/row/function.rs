@@ -2,15 +2,19 @@
 
 use std::panic::resume_unwind;
 use std::process::Termination;
-use std::sync::{Arc, Once, OnceLock};
+use std::sync::{Arc, Once};
 
 use combi_core::Row;
 use combi_formats::records::control;
 use combi_formats::records::{Declared, Outcome};
+use once_cell::sync::OnceCell;
 
 use super::attempt::Attempt;
 use super::ending::Ending;
 use super::plan::SharedPlan;
+use super::running::RunningRow;
+use super::unwind::unwind;
+use super::wrapped::{WrappedRow, WrappedRows};
 use crate::session;
 
 /// A function's plan, and the way to run its rows.
@@ -22,9 +26,18 @@ pub struct Function {
     /// The text that the function's `#[should_panic]` expects, which is empty if any panic will do.
     should_panic: Option<&'static str>,
     registered: Once,
-    plan: OnceLock<Arc<SharedPlan>>,
+    plan: OnceCell<Arc<SharedPlan>>,
     /// The values that the command asks every row to run with.
-    replayed: OnceLock<Option<Row>>,
+    replayed: OnceCell<Option<Row>>,
+    wrapped: WrappedRows,
+}
+
+/// One call of a row's body.
+enum Call {
+    /// The call is the whole test, so the row is judged when it ends.
+    Only(Attempt),
+    /// Another attribute made the call, and may make more.
+    Wrapped(Arc<WrappedRow>),
 }
 
 impl Function {
@@ -44,8 +57,9 @@ impl Function {
             digest: declared.digest(),
             should_panic,
             registered: Once::new(),
-            plan: OnceLock::new(),
-            replayed: OnceLock::new(),
+            plan: OnceCell::new(),
+            replayed: OnceCell::new(),
+            wrapped: WrappedRows::new(),
         }
     }
 
@@ -61,9 +75,9 @@ impl Function {
         planned: &'static [usize],
         body: impl FnOnce(&'static [usize]) -> T,
     ) {
-        let (attempt, values) = self.start(planned);
-        let ending = Ending::of(&attempt.row, || body(values));
-        self.finish(attempt, ending);
+        let (call, row) = self.begin_call(planned);
+        let ending = Ending::of(&row, || body(self.values(planned)));
+        self.end_call(call, ending);
     }
 
     /// The same for an async body, under whichever executor the test has.
@@ -74,26 +88,76 @@ impl Function {
     ) where
         F: Future<Output: Termination>,
     {
-        let (attempt, values) = self.start(planned);
-        let ending = Ending::of_future(&attempt.row, async { body(values).await }).await;
-        self.finish(attempt, ending);
+        let (call, row) = self.begin_call(planned);
+        let ending = Ending::of_future(&row, async { body(self.values(planned)).await }).await;
+        self.end_call(call, ending);
     }
 
-    /// Runs a whole test, with all that other attributes wrapped around its row, and records a
-    /// failure that the row could not see.
+    /// Like [`Self::run`], under an attribute that reads the body's result itself, as proptest's
+    /// does. An `Err` goes to that attribute, and [`Self::oversee`] learns what it made of it.
+    pub fn run_returning<E>(
+        &'static self,
+        planned: &'static [usize],
+        body: impl FnOnce(&'static [usize]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let mut result = Ok(());
+        self.run(planned, |values| result = body(values));
+        result
+    }
+
+    /// The same for an async body.
+    pub async fn run_async_returning<E, F>(
+        &'static self,
+        planned: &'static [usize],
+        body: impl FnOnce(&'static [usize]) -> F,
+    ) -> Result<(), E>
+    where
+        F: Future<Output = Result<(), E>>,
+    {
+        let mut result = Ok(());
+        let slot = &mut result;
+        self.run_async(planned, |values| async move { *slot = body(values).await })
+            .await;
+        result
+    }
+
+    /// Runs a whole test, with all that other attributes have wrapped around its row, and judges
+    /// the row by how that test ends.
     pub fn oversee<T: Termination>(
         &'static self,
         planned: &'static [usize],
         test: impl FnOnce() -> T,
     ) {
-        let ending = Ending::of_test(test);
+        let (attempt, ending) = self.wrapped.run(planned, || Ending::of_test(test));
+        if let Some(attempt) = attempt {
+            return self.finish(attempt, ending);
+        }
+        // The body did not run here, so the row can fail but cannot earn anything.
         let (outcome, note) = ending.outcome_expecting(self.should_panic);
-        if outcome.is_failure() && !session::has_failed(self.declared.path, self.values(planned)) {
-            self.start(planned).0.finish(outcome, note);
+        if outcome.is_failure() {
+            self.start(planned).finish(outcome, note);
         }
         self.conclude(outcome, note.to_owned(), ending);
     }
 
+    fn begin_call(&'static self, planned: &'static [usize]) -> (Call, Arc<RunningRow>) {
+        if let Some(wrapped) = self.wrapped.find(planned) {
+            let row = wrapped.begin_call(|| self.start(planned));
+            return (Call::Wrapped(wrapped), row);
+        }
+        let attempt = self.start(planned);
+        let row = Arc::clone(&attempt.row);
+        (Call::Only(attempt), row)
+    }
+
+    fn end_call(&self, call: Call, ending: Ending) {
+        match call {
+            Call::Only(attempt) => self.finish(attempt, ending),
+            Call::Wrapped(row) => row.end_call(ending),
+        }
+    }
+
+    /// The values to run with: the planned ones, unless the command asks for another row.
     fn values(&'static self, planned: &'static [usize]) -> &'static [usize] {
         let request = || control::replayed_row(self.declared.fingerprint());
         self.replayed
@@ -102,11 +166,10 @@ impl Function {
             .unwrap_or(planned)
     }
 
-    fn start(&'static self, planned: &'static [usize]) -> (Attempt, &'static [usize]) {
+    fn start(&'static self, planned: &'static [usize]) -> Attempt {
         self.register();
         let plan = (self.plan).get_or_init(|| Arc::new(SharedPlan::embedded(self.declared)));
-        let values = self.values(planned);
-        (Attempt::start(plan, values), values)
+        Attempt::start(plan, self.values(planned))
     }
 
     fn finish(&self, attempt: Attempt, ending: Ending) {
@@ -115,7 +178,8 @@ impl Function {
         self.conclude(outcome, note, ending);
     }
 
-    /// A row's outcome, given what is expected of it: a panic first, then any known failure.
+    /// A row's outcome and its note. `#[should_panic]` decides whether the row failed, and then any
+    /// `xfail` decides whether that was expected.
     fn judge(&self, plan: &SharedPlan, values: &[usize], ending: &Ending) -> (Outcome, String) {
         let expectations = plan.expectations();
         let expected = expectations.and_then(|it| it.expected_panic(values));
@@ -136,7 +200,8 @@ impl Function {
         }
     }
 
-    /// Panics or returns, whichever makes the test harness agree with `outcome`.
+    /// Panics or returns, whichever makes the test harness agree with `outcome`. Under a
+    /// `#[should_panic]` on the whole function, a test passes by panicking and fails by returning.
     fn conclude(&self, outcome: Outcome, note: String, ending: Ending) {
         if !outcome.is_failure() {
             if let Some(expected) = self.should_panic {
@@ -149,11 +214,11 @@ impl Function {
             eprintln!("combi: {note}");
         }
         let is_unexpected = ending.outcome_expecting(self.should_panic).0.is_failure();
-        if let (Ending::Panicked(payload), true) = (ending, is_unexpected) {
+        if is_unexpected && let Ending::Panicked(payload) = ending {
             resume_unwind(payload);
         }
         if self.should_panic.is_none() {
-            resume_unwind(Box::new(note));
+            unwind(note.clone(), &note);
         }
     }
 }

@@ -27,9 +27,26 @@ pub(crate) struct State {
     /// Its body is that of a `for` loop, around which nothing catches an unwinding.
     pub(crate) is_in_loop: bool,
     pub(crate) skipped: Option<String>,
+    pub(crate) guards: Guards,
     /// The message of a panic that was raised while a thread was in it.
     pub(crate) panic: Option<String>,
     pub(crate) has_finished: bool,
+}
+
+/// How far a row has got past the guards of its body, over all the times that the body has run.
+#[derive(Debug, Default)]
+pub(crate) struct Guards {
+    /// For each guard, what to say of a row that returns there.
+    pub(super) reasons: &'static [&'static str],
+    pub(super) taken: Option<&'static str>,
+    pub(super) has_checked: bool,
+}
+
+impl Guards {
+    /// Why the row earns nothing, if it took a guard and never got to a check.
+    pub(super) fn reason_to_skip(&self) -> Option<&'static str> {
+        if self.has_checked { None } else { self.taken }
+    }
 }
 
 impl RunningRow {

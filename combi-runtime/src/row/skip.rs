@@ -1,9 +1,9 @@
 //! Ending a row without a verdict.
 
 use std::fmt;
-use std::panic::resume_unwind;
 
 use super::running::RunningRow;
+use super::unwind::unwind;
 
 /// Ends the current row without failing it, and without earning it any coverage.
 ///
@@ -13,6 +13,9 @@ use super::running::RunningRow;
 ///
 /// It works in any function that the row calls on its own thread or task. It unwinds as a panic
 /// does, so it poisons a `std::sync::Mutex` that is held at the time: skip before you lock.
+///
+/// Where a panic aborts, as on WebAssembly, it prints its reason and the test binary ends. There,
+/// leave with `return` before the first check, which also skips the row.
 #[macro_export]
 macro_rules! skip {
     () => {
@@ -40,6 +43,7 @@ pub fn skip_row(reason: fmt::Arguments<'_>) -> ! {
             "skip!(\"{reason}\") cannot leave a `for` loop; call `row.skip(…)`, then `continue`"
         );
     }
+    let explanation = format!("the row {} called `skip!`: {reason}", row.words());
     row.state().skipped = Some(reason);
-    resume_unwind(Box::new(Unwind))
+    unwind(Unwind, &explanation)
 }

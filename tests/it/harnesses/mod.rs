@@ -1,5 +1,7 @@
 //! Other crates' harnesses and snapshots, and the options that hold rows and names still.
 
+mod wrappers;
+
 use std::fs;
 
 use budgeted_combinations::{budgeted_combinations, row_name};
@@ -78,17 +80,23 @@ fn each_row_has_snapshots_of_its_own_in_any_order() {
         #[budgeted_combinations(snapshots, budget = 3)]
         fn plain(a: bool, b: bool) {
             insta::assert_snapshot!(format!("{a} {b}"));
+            insta::assert_snapshot!("the same in every row", @"the same in every row");
+            insta::assert_snapshot!(format!("second {a} {b}"));
             insta::assert_snapshot!("named", format!("{b} {a}"));
         }
         #[budgeted_combinations(snapshots)] #[tokio::test]
-        async fn waits(a: bool) { tokio::task::yield_now().await; insta::assert_debug_snapshot!(a) }"#,
+        async fn waits(a: bool) {
+            tokio::task::yield_now().await;
+            ::insta::assert_debug_snapshot!(async { 1 }.await, @"1");
+            insta::assert_debug_snapshot!(a)
+        }"#,
     );
     let run = package.test(&[("INSTA_UPDATE", "always")]).passes();
     assert_eq!(
         fs::read_dir(package.root.join("src/snapshots"))
             .unwrap()
             .count(),
-        8
+        11
     );
     assert!(
         package

@@ -1,0 +1,479 @@
+//! Finds the guards in a body: each `return` that a row can take before it has checked anything.
+//!
+//! Such a row passes without having tested its values, so it must earn no coverage. Whether a row
+//! has checked anything depends on the branches that it took, so the body tells the runtime both:
+//!
+//! ```text
+//! if strict { check_begins(); assert!(valid(page)); }
+//! if a && b { return returns_early(0); }
+//! check_begins();
+//! round_trip(a, b, page);
+//! ```
+//!
+//! The walk follows `let`, `if`, `match` and plain blocks, and ends at the first check on each path.
+//! It enters no closure, loop, macro or nested item.
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::parse::{Parse, ParseStream, Parser};
+use syn::{
+    Attribute, Block, Expr, ExprIf, ExprMacro, ExprMatch, ExprReturn, Local, Pat, Result, Stmt,
+    Token,
+};
+
+use super::checks::{self, Purpose, ends_in_failure, has_return};
+use super::own_block;
+use super::reach::Reach;
+use crate::callback::enclosed;
+use crate::parse::Function;
+use crate::tokens::{is_punct, protect, words};
+
+/// A `return` that can come before any check.
+pub(crate) struct Guard {
+    pub(crate) keyword: Token![return],
+    /// What holds in exactly the rows that take it, if that can be told.
+    pub(crate) condition: Option<Expr>,
+}
+
+/// Marks the guards and the checks in the body, if it has any guard. Each guard passes the runtime
+/// its index in the list that this gives.
+pub(super) fn mark(function: &mut Function, private: &TokenStream) -> Vec<Guard> {
+    let mut walk = Walk {
+        private,
+        guards: Vec::new(),
+    };
+    if has_return(&function.body) {
+        let start = Reach::start(&function.signature);
+        own_block::edit(function, |body| walk.body(body, start));
+    }
+    walk.guards
+}
+
+/// How much a statement checks.
+#[derive(Clone, Copy, PartialEq)]
+enum Checking {
+    Nothing,
+    /// Some of its branches check something, and they have been marked.
+    InBranches,
+    /// It is a check as a whole, and has yet to be marked.
+    Whole,
+}
+
+/// One way through an `if`, a `match` or a `let … else`.
+struct Branch {
+    reach: Reach,
+    statements: Vec<Stmt>,
+}
+
+struct Walk<'a> {
+    private: &'a TokenStream,
+    guards: Vec<Guard>,
+}
+
+impl Walk<'_> {
+    /// The marked body. `None` if it has no guard, or does not parse because it is half typed.
+    fn body(&mut self, body: TokenStream, start: Reach) -> Option<TokenStream> {
+        let parser =
+            |input: ParseStream| Ok((Attribute::parse_inner(input)?, Block::parse_within(input)?));
+        let (attributes, mut statements) = parser.parse2(protect(body)).ok()?;
+        self.block(&mut statements, start, Purpose::Effect);
+        (!self.guards.is_empty()).then(|| quote!(#(#attributes)* #(#statements)*))
+    }
+
+    /// Walks statements up to the first check. `purpose` is that of the block's last expression.
+    fn block(
+        &mut self,
+        statements: &mut Vec<Stmt>,
+        mut reach: Reach,
+        purpose: Purpose,
+    ) -> Checking {
+        // In `if got == wanted { return; } panic!(…)`, the `if` is the check.
+        let verdict = match statements.split_last() {
+            Some((_, earlier)) if ends_in_failure(statements) => {
+                earlier.iter().rposition(has_return)
+            }
+            _ => None,
+        };
+        let mut checking = Checking::Nothing;
+        for index in 0..statements.len() {
+            let is_last = index + 1 == statements.len();
+            let own = match &mut statements[index] {
+                _ if verdict == Some(index) => Checking::Whole,
+                Stmt::Expr(tail, None) if is_last => self.expression(tail, &reach, purpose),
+                Stmt::Expr(expression, _) => self.expression(expression, &reach, Purpose::Effect),
+                Stmt::Local(local) => self.local(local, &mut reach),
+                Stmt::Macro(call) => {
+                    let mut call = Expr::Macro(ExprMacro {
+                        attrs: Vec::new(),
+                        mac: call.mac.clone(),
+                    });
+                    self.expression(&mut call, &reach, Purpose::Effect)
+                }
+                Stmt::Item(_) => Checking::Nothing,
+            };
+            match own {
+                Checking::Nothing => {}
+                Checking::InBranches => {
+                    // A `forbid` for a later guard would also remove rows that this has checked.
+                    reach.forget_conditions();
+                    checking = own;
+                }
+                Checking::Whole => {
+                    statements.insert(index, self.check_begins());
+                    return Checking::InBranches;
+                }
+            }
+        }
+        checking
+    }
+
+    fn local(&mut self, local: &mut Local, reach: &mut Reach) -> Checking {
+        let Some(init) = &mut local.init else {
+            reach.bind(&local.pat, None);
+            return Checking::Nothing;
+        };
+        let value = init.expr.clone();
+        let checking = if let Some((_, otherwise)) = &mut init.diverge {
+            let matched = reach.arm(&value, &[&local.pat]);
+            let unmatched = reach.arm(&value, &[&local.pat, &syn::parse_quote!(_)]);
+            let mut branches = [Branch::of(otherwise, unmatched), Branch::empty(matched)];
+            let checking = self.branches(&value, &mut branches, reach, Purpose::Effect);
+            **otherwise = branches[0].to_expression();
+            checking
+        } else if matches!(&local.pat, Pat::Wild(_)) || is_unit(&local.pat) {
+            self.expression(&mut init.expr, reach, Purpose::Effect)
+        } else {
+            self.expression(&mut init.expr, reach, Purpose::Value)
+        };
+        let is_certain = !local.attrs.iter().any(|it| it.path().is_ident("cfg"));
+        reach.bind(&local.pat, is_certain.then_some(&*value));
+        checking
+    }
+
+    fn expression(&mut self, expression: &mut Expr, reach: &Reach, purpose: Purpose) -> Checking {
+        let mut reach = reach.clone();
+        if has_cfg(expression) {
+            reach.is_conditional = true;
+            reach.forget_conditions();
+        }
+        match expression {
+            Expr::Group(group) => self.expression(&mut group.expr, &reach, purpose),
+            Expr::Paren(paren) => self.expression(&mut paren.expr, &reach, purpose),
+            Expr::Block(block) => self.block(&mut block.block.stmts, reach, purpose),
+            Expr::Unsafe(block) => self.block(&mut block.block.stmts, reach, purpose),
+            Expr::If(choice) => self.if_else(choice, &reach, purpose),
+            Expr::Match(choice) => self.arms(choice, &reach, purpose),
+            Expr::Return(exit) => self.exit(exit, &reach),
+            other => {
+                let depends_on_row = reach.is_conditional || reach.uses_row(other);
+                if checks::may_check(other, purpose, depends_on_row) {
+                    Checking::Whole
+                } else {
+                    Checking::Nothing
+                }
+            }
+        }
+    }
+
+    fn if_else(&mut self, choice: &mut ExprIf, reach: &Reach, purpose: Purpose) -> Checking {
+        let (holds, fails) = reach.split(&choice.cond);
+        let then = Branch {
+            reach: holds,
+            statements: choice.then_branch.stmts.clone(),
+        };
+        let otherwise = match &choice.else_branch {
+            Some((_, otherwise)) => Branch::of(otherwise, fails),
+            None => Branch::empty(fails),
+        };
+        let mut branches = [then, otherwise];
+        let checking = self.branches(&choice.cond, &mut branches, reach, purpose);
+        let [then, otherwise] = branches;
+        choice.then_branch.stmts = then.statements;
+        if let Some((_, written)) = &mut choice.else_branch {
+            **written = otherwise.to_expression();
+        }
+        checking
+    }
+
+    fn arms(&mut self, choice: &mut ExprMatch, reach: &Reach, purpose: Purpose) -> Checking {
+        let mut patterns = Vec::new();
+        let mut branches = Vec::new();
+        for arm in &choice.arms {
+            patterns.push(&arm.pat);
+            branches.push(Branch::of(&arm.body, reach.arm(&choice.expr, &patterns)));
+        }
+        if choice.arms.iter().any(has_cfg) {
+            branches
+                .iter_mut()
+                .for_each(|it| it.reach.forget_conditions());
+        }
+        let checking = self.branches(&choice.expr, &mut branches, reach, purpose);
+        for (arm, branch) in choice.arms.iter_mut().zip(&branches) {
+            *arm.body = branch.to_expression();
+        }
+        checking
+    }
+
+    /// Walks the branches that `head` chooses between.
+    fn branches(
+        &mut self,
+        head: &Expr,
+        branches: &mut [Branch],
+        reach: &Reach,
+        purpose: Purpose,
+    ) -> Checking {
+        // Where one branch fails the test, to have taken another is to have passed a check.
+        let is_a_test = branches.iter().any(Branch::fails);
+        let is_check = if branches.iter().any(Branch::leaves) {
+            // `match parse(text) { Ok(_) => return, Err(error) => panic!(…) }` leaves nothing undone.
+            let ends_here = branches.iter().all(|it| it.fails() || it.leaves());
+            checks::asserts(head) || (is_a_test && ends_here)
+        } else {
+            is_a_test || checks::may_check(head, Purpose::Value, reach.uses_row(head))
+        };
+        if is_check {
+            return Checking::Whole;
+        }
+        let mut checking = Checking::Nothing;
+        for branch in branches {
+            let own = if is_a_test && !branch.leaves() {
+                branch.begin_with(self.check_begins());
+                Checking::InBranches
+            } else {
+                self.block(&mut branch.statements, branch.reach.clone(), purpose)
+            };
+            if own != Checking::Nothing {
+                checking = own;
+            }
+        }
+        checking
+    }
+
+    fn exit(&mut self, exit: &mut ExprReturn, reach: &Reach) -> Checking {
+        if !exit.expr.as_deref().is_none_or(checks::is_success) {
+            // As in `return round_trip(page);`.
+            return Checking::Whole;
+        }
+        if reach.is_conditional {
+            let private = self.private;
+            let index = self.guards.len();
+            let call = quote!(#private::returns_early(#index));
+            exit.expr = Some(Box::new(Expr::Verbatim(match &exit.expr {
+                Some(value) => quote!({ #call; #value }),
+                None => call,
+            })));
+            self.guards.push(Guard {
+                keyword: exit.return_token,
+                condition: reach.condition(),
+            });
+        }
+        Checking::Nothing
+    }
+
+    fn check_begins(&self) -> Stmt {
+        let private = self.private;
+        Stmt::Expr(
+            Expr::Verbatim(quote!(#private::check_begins())),
+            Some(Default::default()),
+        )
+    }
+}
+
+impl Branch {
+    fn of(expression: &Expr, reach: Reach) -> Self {
+        let statements = vec![Stmt::Expr(expression.clone(), None)];
+        Self { reach, statements }
+    }
+
+    fn empty(reach: Reach) -> Self {
+        let statements = Vec::new();
+        Self { reach, statements }
+    }
+
+    fn begin_with(&mut self, statement: Stmt) {
+        match &mut self.statements[..] {
+            // Around the user's braces, a second pair would draw the lint `unused_braces`.
+            [Stmt::Expr(Expr::Block(only), None)] => only.block.stmts.insert(0, statement),
+            _ => self.statements.insert(0, statement),
+        }
+    }
+
+    fn fails(&self) -> bool {
+        ends_in_failure(&self.statements)
+    }
+
+    /// Whether it may return without failing.
+    fn leaves(&self) -> bool {
+        !self.fails() && self.statements.iter().any(has_return)
+    }
+
+    fn to_expression(&self) -> Expr {
+        match &self.statements[..] {
+            [Stmt::Expr(only, None)] => only.clone(),
+            statements => Expr::Verbatim(quote!({ #(#statements)* })),
+        }
+    }
+}
+
+fn is_unit(pattern: &Pat) -> bool {
+    matches!(pattern, Pat::Tuple(tuple) if tuple.elems.is_empty())
+}
+
+/// Whether the code starts with a `#[cfg(…)]`.
+fn has_cfg(code: &impl ToTokens) -> bool {
+    let mut tokens = code.to_token_stream().into_iter();
+    while tokens.next().is_some_and(|it| is_punct(&it, '#')) {
+        if words(&tokens.next()).first().is_some_and(|it| it == "cfg") {
+            return true;
+        }
+    }
+    false
+}
+
+/// Guards travel as tokens from the attribute to the pass that knows the factors.
+impl ToTokens for Guard {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        let Self { keyword, condition } = self;
+        tokens.extend(quote!(#keyword (#condition)));
+    }
+}
+
+impl Parse for Guard {
+    fn parse(input: ParseStream) -> Result<Self> {
+        Ok(Self {
+            keyword: input.parse()?,
+            condition: syn::parse2(enclosed(input)?).ok(),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tokens::spacing;
+
+    /// The condition of each guard in the body, or `?` where it cannot be told.
+    fn guards(body: &str) -> Vec<String> {
+        let signature =
+            syn::parse_quote!(fn f(a: bool, b: bool, c: Codec, n: Option<u8>, mut m: u8));
+        let private = quote!(private);
+        let mut walk = Walk {
+            private: &private,
+            guards: Vec::new(),
+        };
+        let tokens: TokenStream = body.parse().unwrap();
+        Block::parse_within.parse2(tokens.clone()).expect(body);
+        if let Some(marked) = walk.body(tokens, Reach::start(&signature)) {
+            Block::parse_within.parse2(marked).expect(body);
+        }
+        let text = |guard: &Guard| {
+            guard
+                .condition
+                .as_ref()
+                .map_or("?".to_owned(), spacing::of_expression)
+        };
+        walk.guards.iter().map(text).collect()
+    }
+
+    #[test]
+    fn a_guard_is_found_with_its_condition() {
+        for (body, conditions) in [
+            ("if a && b { return; } run(a);", &["a && b"][..]),
+            (
+                "if a { return Ok(()); } if b { return ExitCode::SUCCESS }",
+                &["a", "b"],
+            ),
+            (
+                "if a || b { if c == Raw { println!(\"{a}\"); return } }",
+                &["(a || b) && c == Raw"],
+            ),
+            (
+                "if a { run(a) } else if b { return } else { run(b) }",
+                &["!a && b"],
+            ),
+            ("if !a { run(a) } else { return }", &["a"]),
+            (
+                "let bad = a || b; let both = bad && c == Raw; if both { return }",
+                &["(a || b) && c == Raw"],
+            ),
+            (
+                "let Some(n) = n else { return }; if a { return }",
+                &["n.is_none()", "a"],
+            ),
+            (
+                "let Zstd(level) = c else { return };",
+                &["!matches!(c, Zstd(_))"],
+            ),
+            (
+                "if let Raw | Lz4 = &c && a { return }",
+                &["matches!(c, Raw | Lz4) && a"],
+            ),
+            (
+                "match c { Raw => run(a), Lz4 if b => return, _ => {} }",
+                &["matches!(c, Lz4) && b"],
+            ),
+            (
+                "let x = match c { Raw => 1, _ => return };",
+                &["!matches!(c, Raw)"],
+            ),
+            (
+                "match (a, b) { (true, false) => return, _ => run(a) }",
+                &["a && !b"],
+            ),
+            (
+                "init(); let dir = tempdir().unwrap(); let x = Config::new(c); if a { return }",
+                &["a"],
+            ),
+            (
+                "fn inner() { return } let f = || { return }; m += 1; if a { return }",
+                &["a"],
+            ),
+            (
+                "let x = match open() { Ok(x) => x, Err(Absent) => return, _ => panic!() };",
+                &["matches!(open(), Err(Absent))"],
+            ),
+            (
+                "let Some(x): Option<u8> = find(a) else { return };",
+                &["!matches!(find(a), Some(_): Option<_>)"],
+            ),
+            // These are guards for which no `forbid` can be told.
+            (
+                "let a = compute(|| a); let a = { a }; if a { return }",
+                &["?"],
+            ),
+            ("if m > 1 { return }", &["?"]),
+            ("match n { Some(a) if a => return, _ => {} }", &["?"]),
+            ("if a { assert!(b) } if b { return }", &["?"]),
+            ("#[cfg(windows)] return; run(a);", &["?"]),
+        ] {
+            assert_eq!(guards(body), conditions, "{body}");
+        }
+    }
+
+    #[test]
+    fn a_return_after_a_check_or_with_its_result_is_no_guard() {
+        for body in [
+            "assert!(true); if a { return }",
+            "run(a); if a { return }",
+            "let text = format!(\"{a}\"); run(text).await; if a { return }",
+            "let out = run(a).unwrap(); if a { return }",
+            "let out = run(a)?; if a { return Ok(()) }",
+            "let out = check_all::<u8>(); if a { return }",
+            "let _ = run(a); if a { return }",
+            "for x in 0..m { run(x) } if a { return }",
+            "if a { assert!(run(a).is_err()); return }",
+            "if a { special_case(); return }",
+            "if a { return run(b) }",
+            "if a { return Ok(run(b)?) }",
+            "if a { return Err(e) }",
+            "if let Err(e) = run(a) { panic!() } if b { return }",
+            "let Ok(x) = run(a) else { panic!() }; if b { return }",
+            "if run(a) == 1 { return } explain(); panic!()",
+            "match run(a) { Ok(_) => return, Err(e) => panic!() }",
+            "let f = || { if a { return } }; let g = async { if a { return } };",
+            "let x = run(a); return Ok(());",
+        ] {
+            assert_eq!(guards(body), [""; 0], "{body}");
+        }
+    }
+}

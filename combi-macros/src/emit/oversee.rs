@@ -1,0 +1,53 @@
+//! Puts a row's whole test, with all that other attributes wrap around it, in the runtime's hands.
+//!
+//! Such an attribute may call the row many times, as proptest's does, or fail it afterwards, as
+//! googletest's or a timeout does. So the row can be judged only from outside. It gets one more
+//! attribute, `#[oversee]`, which expands after all the others and wraps the finished test.
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::parse::{ParseStream, Parser};
+use syn::{Ident, LitBool, Result, ReturnType};
+
+use super::test_attributes::needs_test_option;
+use crate::callback::enclosed;
+use crate::parse::Function;
+use crate::parse::attributes::name;
+
+/// The arguments are the row's values in brackets, whether libtest will run the row, and then any
+/// attribute on it that we do not know.
+pub(crate) fn oversee(arguments: TokenStream, test: TokenStream) -> Result<TokenStream> {
+    let parser = |input: ParseStream| {
+        let values = enclosed(input)?;
+        let is_libtest = input.parse::<LitBool>()?.value;
+        Ok((values, is_libtest, input.parse::<TokenStream>()?))
+    };
+    let (values, is_libtest, unknown) = parser.parse2(arguments)?;
+    let Ok(mut function) = syn::parse2::<Function>(test.clone()) else {
+        return Ok(test);
+    };
+    let tests = function
+        .attributes
+        .iter()
+        .filter(|it| name(it.path()) == "test")
+        .count();
+    let is_plain = !function.is_async() && function.signature.inputs.is_empty();
+    // We added `#[test]` because no known attribute makes a test. If the function cannot take it,
+    // or now has two, the unknown attribute was meant to make the test.
+    if !unknown.is_empty() && (!is_plain || tests > 1) {
+        return Err(needs_test_option(&unknown));
+    }
+    // The wrapped test returns nothing, while another harness may need the signature as it stands.
+    if is_plain && (is_libtest || tests > 0 || function.output().is_none()) {
+        let output = std::mem::replace(&mut function.signature.output, ReturnType::Default);
+        let body = &function.body;
+        let plan = plan();
+        function.body = quote!({ #plan.oversee(&[#values], move || #output #body) });
+    }
+    Ok(function.into_token_stream())
+}
+
+/// The static that runs the rows of the enclosing module.
+pub(super) fn plan() -> Ident {
+    quote::format_ident!("__COMBI_PLAN")
+}
