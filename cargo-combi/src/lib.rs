@@ -7,6 +7,7 @@ mod cargo;
 mod commands;
 mod function;
 pub mod models;
+mod reach;
 mod records;
 mod report;
 mod shrink;
@@ -41,7 +42,7 @@ fn run() -> ExitCode {
     if cargo::print_launch_if_asked() {
         return ExitCode::SUCCESS;
     }
-    if let Some(code) = commands::wrap_compiler_if_asked() {
+    if let Some(code) = reach::wrap_compiler_if_asked() {
         return code;
     }
     match Command::parse_from(arguments()).run() {

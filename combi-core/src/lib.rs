@@ -57,4 +57,4 @@ pub use options::{Algorithm, Budget, Effort, Options, ParseOptionError};
 pub use plan::{Cycle, Kept, Monitor, Plan, Progress};
 pub use space::{Coverage, Space};
 #[cfg(feature = "tune")]
-pub use tune::Profiles;
+pub use tune::{Baseline, Profiles};

@@ -37,9 +37,14 @@ pub(crate) struct Binary {
 impl Binary {
     /// Builds the tests, and gives the binaries that use combi.
     pub(crate) fn build_all(build: &Build) -> Result<Vec<Arc<Self>>> {
+        Self::all_among(&build.artifacts()?, build)
+    }
+
+    /// The test binaries that use combi, among the `artifacts` of `build`.
+    pub(crate) fn all_among(artifacts: &[Artifact], build: &Build) -> Result<Vec<Arc<Self>>> {
         let mut binaries = Vec::new();
-        for artifact in build.artifacts()? {
-            binaries.extend(Self::inspect(artifact, build)?.map(Arc::new));
+        for artifact in artifacts.iter().filter(|it| it.profile.test) {
+            binaries.extend(Self::inspect(artifact.clone(), build)?.map(Arc::new));
         }
         // Cargo lists them as they finish building.
         binaries.sort_by(|a, b| a.executable.cmp(&b.executable));

@@ -61,8 +61,8 @@ impl Build {
         Argument::join(arguments)
     }
 
-    /// Builds what `cargo test` would run, and gives the test executables.
-    pub(super) fn artifacts(&self) -> Result<Vec<Artifact>> {
+    /// Builds what `cargo test` would run, and gives all that was built for it.
+    pub(crate) fn artifacts(&self) -> Result<Vec<Artifact>> {
         let output = self
             .cargo_test(self.arguments.clone())
             .args(["--no-run", "--message-format=json-render-diagnostics"])
@@ -73,9 +73,7 @@ impl Build {
 
         let mut artifacts = Vec::new();
         for message in Message::parse_stream(&output.stdout[..]) {
-            if let Message::CompilerArtifact(artifact) = message?
-                && artifact.profile.test
-            {
+            if let Message::CompilerArtifact(artifact) = message? {
                 artifacts.push(artifact);
             }
         }

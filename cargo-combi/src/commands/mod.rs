@@ -18,7 +18,6 @@ use anyhow::Result;
 use clap::{CommandFactory, Parser};
 
 use crate::verdict::Verdict;
-pub(crate) use tune::wrap_compiler_if_asked;
 
 const EXAMPLES: &str = "\
 Examples:

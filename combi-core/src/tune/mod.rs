@@ -1,18 +1,53 @@
 //! Choosing rows by the code that they run.
 //!
-//! This is the Explicit BCA of [`explicit`](crate::explicit), with more to cover than tuples.
+//! A *pool* is many rows that have each been run once, and their [`Profiles`] say which regions of
+//! code each reached. The [`picker`] takes rows from it as [`explicit`](crate::explicit) does, with
+//! [`targets`] to cover as well as tuples. [`swaps`] replace rows of a full budget, and [`choice`]
+//! puts these steps in order.
 
+mod choice;
+mod picker;
 mod profiles;
-mod selection;
+mod row_set;
+mod swaps;
 mod targets;
 
-use std::cmp::Reverse;
-
+use choice::Chooser;
+use picker::RowPicker;
 pub use profiles::Profiles;
-use selection::{Priority, Selection};
 
 use crate::goal::Goal;
-use crate::{Budget, Cell, Error, Options, Plan, Space};
+use crate::{Budget, Cell, Error, Options, Plan, Row, Space};
+
+/// The plan from which [`Space::retune`] starts, and what must stay true of it.
+#[derive(Clone, Copy, Default)]
+pub struct Baseline<'a> {
+    /// The present rows, which stay unless one must go to reach more regions. If there are none,
+    /// the rows are chosen afresh.
+    pub rows: &'a [Row],
+    /// Those of them that should give way to others, even for no gain.
+    pub unwanted: &'a [Row],
+    /// Rows that the plan must have, whatever they reach.
+    pub required: &'a [Row],
+    /// The rows of two plans that are being merged. They are preferred to others of the pool, and
+    /// a plan without a budget becomes as small as they allow.
+    pub spare: &'a [Row],
+    /// Says whether rows cover enough tuples. If no such rows are found, the plan has fewer.
+    #[allow(clippy::type_complexity, reason = "an alias would only hide it")]
+    pub covers_enough: Option<&'a dyn Fn(&[Row]) -> bool>,
+}
+
+impl Baseline<'_> {
+    /// The present rows that may stay.
+    fn wanted(&self) -> Vec<Row> {
+        let rows = self.rows.iter().filter(|row| !self.unwanted.contains(row));
+        rows.cloned().collect()
+    }
+
+    fn accepts(&self, rows: &[Row]) -> bool {
+        self.covers_enough.is_none_or(|is_enough| is_enough(rows))
+    }
+}
 
 impl Space {
     /// Chooses the rows of a pool that run the most code, in the most ways, and cover many tuples.
@@ -41,29 +76,24 @@ impl Space {
     ///
     /// As [`plan`](Self::plan) with the pool as its candidates.
     pub fn tune(&self, profiles: &Profiles, options: &Options) -> Result<Plan, Error> {
-        let goal = Goal::new(self)?;
-        let pinned = pinned(&goal, profiles, options)?;
-        self.tune_from(&pinned, options.budget, options)
+        self.retune(profiles, options, Baseline::default())
     }
 
-    fn tune_from(
+    /// As [`tune`](Self::tune), but it changes as few rows of the `baseline` as reach more regions.
+    /// Given its own result as the baseline, it changes nothing.
+    ///
+    /// # Errors
+    ///
+    /// As [`tune`](Self::tune), or if the required rows and the pins exceed the budget.
+    pub fn retune(
         &self,
-        pinned: &Selection<'_>,
-        budget: Budget,
+        profiles: &Profiles,
         options: &Options,
+        baseline: Baseline<'_>,
     ) -> Result<Plan, Error> {
-        let start = pinned.clone();
-        let chosen = match budget {
-            Budget::Rows(budget) => within(start, budget).improve(pinned),
-            Budget::Complete => start.reach_all_regions().cover_all_tuples().rows,
-            Budget::All => start.rows,
-        };
-        self.plan(&Options {
-            kept: chosen.iter().map(|row| Cell::of_row(row)).collect(),
-            pins: options.pins.clone(),
-            seed: options.seed,
-            ..Options::new(budget)
-        })
+        let goal = Goal::new(self)?;
+        let chooser = self.chooser(&goal, profiles, options, baseline)?;
+        self.plan_chosen(&chooser, options.budget)
     }
 
     /// A budget at which [`tune`](Self::tune) reaches every region that the pool does. It is the
@@ -78,20 +108,22 @@ impl Space {
         options: &Options,
     ) -> Result<usize, Error> {
         let goal = Goal::new(self)?;
-        let pinned = pinned(&goal, profiles, options)?;
+        let chooser = self.chooser(&goal, profiles, options, Baseline::default())?;
         let regions = profiles.reached_by(profiles.rows()).len();
         let is_enough = |budget| {
             // Swaps are slow and lose no region, and rows with every value need no repair.
-            let greedy = within(pinned.clone(), budget);
+            let greedy = choice::fill(&chooser.locked(budget, &[])?, budget);
             if greedy.reaches_all_regions() && self.unused_values(&greedy.rows).is_empty() {
                 return Ok(true);
             }
-            let plan = self.tune_from(&pinned, Budget::Rows(budget), options)?;
+            let plan = self.plan_chosen(&chooser, Budget::Rows(budget))?;
             Ok::<_, Error>(profiles.reached_by(&plan.rows).len() == regions)
         };
-        // From a greedy cover, swaps may save rows, and running every value may take some more.
-        let mut budget = pinned.clone().reach_all_regions().rows.len().max(1);
-        while budget > pinned.rows.len().max(1) && is_enough(budget - 1)? {
+        // Start from a greedy cover. Swaps may save rows, and running every value may take more.
+        let locked = chooser.locked(0, &[])?;
+        let least = locked.rows.len().max(1);
+        let mut budget = locked.reach_all_regions().rows.len().max(1);
+        while budget > least && is_enough(budget - 1)? {
             budget -= 1;
         }
         while !is_enough(budget)? {
@@ -99,47 +131,39 @@ impl Space {
         }
         Ok(budget)
     }
-}
 
-/// A selection with a row for each pin: the best of the pool that holds it, or else any.
-fn pinned<'a>(
-    goal: &'a Goal<'a>,
-    profiles: &'a Profiles,
-    options: &Options,
-) -> Result<Selection<'a>, Error> {
-    let space = goal.space;
-    let as_candidates = Options {
-        candidates: Some(profiles.rows().to_vec()),
-        ..Options::default()
-    };
-    space.checked(&as_candidates)?;
-    let mut pins = space.checked(options)?.pins;
-    // A longer pin fits fewer rows, so it chooses first.
-    pins.sort_by_cached_key(|pin| Reverse(pin.len()));
+    fn chooser<'a>(
+        &self,
+        goal: &'a Goal<'a>,
+        profiles: &'a Profiles,
+        options: &Options,
+        baseline: Baseline<'a>,
+    ) -> Result<Chooser<'a>, Error> {
+        self.checked(&Options {
+            candidates: Some(profiles.rows().to_vec()),
+            ..Options::default()
+        })?;
+        Ok(Chooser {
+            options: self.checked(options)?,
+            empty: RowPicker::new(goal, profiles, options.seed),
+            baseline,
+        })
+    }
 
-    let mut selection = Selection::new(goal, profiles, options.seed);
-    for pin in &pins {
-        let holds = |row: &Vec<usize>| pin.iter().all(|cell| cell.is_in(row));
-        if !selection.take_best(Priority::NewRegions, usize::MAX, holds)
-            && let Some(row) = space.nearest_valid(pin, &profiles.rows()[0])?
-        {
-            selection.add(row);
+    /// Hands the chosen rows to the planner, which adds any that the pool was too small to give.
+    fn plan_chosen(&self, chooser: &Chooser<'_>, budget: Budget) -> Result<Plan, Error> {
+        let rows = chooser.rows(budget)?;
+        if let Some(budget) = budget.rows().filter(|&budget| budget < rows.len()) {
+            return Err(Error::TooManyPins {
+                pin: budget,
+                budget,
+            });
         }
-    }
-    Ok(selection)
-}
-
-/// The blended score may pass over a small region. It gives way if that is all that keeps the
-/// budget from reaching every one.
-fn within(start: Selection<'_>, budget: usize) -> Selection<'_> {
-    let blended = start.clone().fill(Priority::Nothing, budget);
-    if blended.reaches_all_regions() {
-        return blended;
-    }
-    let thorough = start.fill(Priority::NewRegions, budget);
-    if thorough.reaches_all_regions() {
-        thorough
-    } else {
-        blended
+        self.plan(&Options {
+            kept: rows.iter().map(|row| Cell::of_row(row)).collect(),
+            pins: chooser.options.pins.clone(),
+            seed: chooser.options.seed,
+            ..Options::new(budget)
+        })
     }
 }

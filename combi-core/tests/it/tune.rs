@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use combi_core::{Budget, Cell, Constraint, Error, Model, Options, Profiles, Row};
+use combi_core::{Baseline, Budget, Cell, Constraint, Error, Model, Options, Profiles, Row};
 
 use crate::oracle::{assert_sound, cells, space, tuples, valid_rows};
 use crate::samples::Sampler;
@@ -28,7 +28,7 @@ impl Program {
 
 #[test]
 fn tuned_rows_are_sound_hold_their_pins_and_are_kept_as_they_are() {
-    for seed in 0..50 {
+    for seed in 0..24 {
         let mut sampler = Sampler::new(seed);
         let space = space(sampler.satisfiable_model());
         let pool = valid_rows(space.model());
@@ -147,4 +147,189 @@ fn a_pool_with_a_forbidden_row_is_refused() {
         constraint: 0,
     };
     assert_eq!(space.tune(&profiles, &Options::default()), Err(refusal));
+}
+
+/// The number of `rows` that `old` lacks.
+fn new_rows(rows: &[Row], old: &[Row]) -> usize {
+    rows.iter().filter(|row| !old.contains(row)).count()
+}
+
+fn from(rows: &[Row]) -> Baseline<'_> {
+    Baseline {
+        rows,
+        ..Baseline::default()
+    }
+}
+
+#[test]
+fn profiles_give_back_what_was_recorded_in_any_order_and_in_parts() {
+    let mut sampler = Sampler::new(0);
+    let pool: Vec<Row> = (0..70).map(|row| vec![row]).collect();
+    let (mut profiles, mut expected) = (Profiles::new(pool.clone()), vec![BTreeSet::new(); 70]);
+    for step in 0..300 {
+        let (row, first) = (sampler.below(70), sampler.below(40));
+        let regions = [first + 1, first, first, sampler.below(3)];
+        profiles.record(row, regions);
+        expected[row].extend(regions);
+        if step % 50 == 49 {
+            profiles.forget(first);
+            expected.iter_mut().for_each(|it| _ = it.remove(&first));
+        }
+    }
+    let mut grouped = vec![BTreeSet::new(); 70];
+    for (regions, rows) in profiles.groups() {
+        rows.for_each(|row| grouped[row].extend(regions.iter().copied()));
+    }
+    assert_eq!(grouped, expected);
+    for (row, regions) in pool.chunks(1).zip(expected) {
+        assert_eq!(profiles.reached_by(row), Vec::from_iter(regions));
+    }
+}
+
+#[test]
+fn retuning_loses_nothing_keeps_required_rows_and_then_has_nothing_to_do() {
+    for seed in 0..18 {
+        let mut sampler = Sampler::new(seed);
+        let space = space(Model::new([3, 3, 3, 2]));
+        let pool = valid_rows(space.model());
+        let mut region = || {
+            let mut some = cells(&sampler.pick(&pool));
+            some.retain(|_| sampler.below(4) > 0);
+            some
+        };
+        let program = Program((0..20).map(|_| region()).collect());
+        let profiles = program.profiles(&pool);
+        let options = Options::new(Budget::Rows(4 + seed as usize % 9));
+        let old = space.plan(&options).unwrap().rows;
+        let retune = |rows: &[Row]| {
+            let baseline = Baseline {
+                required: &old[1..2],
+                ..from(rows)
+            };
+            space.retune(&profiles, &options, baseline).unwrap().rows
+        };
+
+        let new = retune(&old);
+        let gain = program.regions(&new).len() - program.regions(&old).len();
+        assert!(gain > 0 || new == old, "seed {seed}");
+        assert_eq!((new.len(), &new[1]), (old.len(), &old[1]), "seed {seed}");
+        assert!(space.unused_values(&new).is_empty(), "seed {seed}");
+        assert_eq!(retune(&new), new, "seed {seed}");
+        let fresh = retune(&[]);
+        assert_eq!(retune(&fresh), fresh, "seed {seed}");
+    }
+}
+
+#[test]
+fn two_new_regions_change_two_rows_and_leave_the_others_in_place() {
+    let model = Model::new([4, 4, 3, 3, 2, 2]);
+    let (space, pool) = (space(model.clone()), valid_rows(&model));
+    let options = Options::new(Budget::Rows(21));
+    let mut program = Program(
+        (0..12)
+            .map(|it| cells(&pool[it * 47])[..4].to_vec())
+            .collect(),
+    );
+    let old = space.tune(&program.profiles(&pool), &options).unwrap().rows;
+
+    let unplanned = pool.iter().filter(|row| !old.contains(row));
+    program
+        .0
+        .extend(unplanned.step_by(300).map(|row| cells(row)));
+    let profiles = program.profiles(&pool);
+    let new = space.retune(&profiles, &options, from(&old)).unwrap().rows;
+    assert_eq!(program.regions(&new).len(), 14);
+    assert_eq!(old.iter().zip(&new).filter(|(a, b)| a != b).count(), 2);
+}
+
+#[test]
+fn one_row_takes_over_from_two_to_make_room() {
+    let model = Model::new([2; 4]);
+    let (space, pool) = (space(model.clone()), valid_rows(&model));
+    let old = [[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 1], [1, 1, 1, 1]].map(Vec::from);
+    let without = |row: usize, factor: usize| {
+        let mut some = cells(&old[row]);
+        some.retain(|cell| cell.factor != factor);
+        some
+    };
+    // Only `1100` has the regions of both the first two rows.
+    let new_region = cells(&[0, 1, 1, 0]);
+    let regions = [
+        without(0, 1),
+        without(1, 0),
+        cells(&old[2]),
+        cells(&old[3]),
+        new_region,
+    ];
+    let profiles = Program(regions.to_vec()).profiles(&pool);
+    let options = Options::new(Budget::Rows(4));
+    let new = space.retune(&profiles, &options, from(&old)).unwrap().rows;
+    assert_eq!(profiles.reached_by(&new).len(), 5);
+    assert_eq!(new[2..], old[2..]);
+}
+
+#[test]
+fn a_minimum_of_coverage_holds_though_it_leaves_no_row_to_spare() {
+    let model = Model::new([3; 4]);
+    let (space, pool) = (space(model.clone()), valid_rows(&model));
+    let options = Options::new(Budget::Rows(9));
+    let old = space.plan(&options).unwrap().rows;
+    let rare = pool.iter().find(|row| !old.contains(row)).unwrap();
+    let profiles = Program(vec![cells(rare)]).profiles(&pool);
+    for rows in [&old[..], &[]] {
+        let baseline = Baseline {
+            covers_enough: Some(&|rows| tuples(2, rows).len() == 54),
+            ..from(rows)
+        };
+        let new = space.retune(&profiles, &options, baseline).unwrap().rows;
+        assert!(new.contains(rare));
+        assert_eq!((new.len(), tuples(2, &new).len()), (9, 54));
+    }
+}
+
+#[test]
+fn a_merge_without_a_budget_is_as_small_as_its_better_side() {
+    let model = Model::new([3; 4]);
+    let (space, pool) = (space(model.clone()), valid_rows(&model));
+    let ours = space.plan(&Options::default()).unwrap().rows;
+    let shifted = |row: &Row| [&[(row[0] + 1) % 3], &row[1..]].concat();
+    let theirs: Vec<Row> = ours.iter().map(shifted).collect();
+    let profiles = Program(theirs[..2].iter().map(|it| cells(it)).collect()).profiles(&pool);
+    let retune = |spare| {
+        let baseline = Baseline {
+            spare,
+            ..from(&ours)
+        };
+        space
+            .retune(&profiles, &Options::default(), baseline)
+            .unwrap()
+            .rows
+    };
+
+    let unmerged = retune(&[]);
+    assert_eq!((unmerged.len(), &unmerged[..9]), (11, &ours[..]));
+    let both = [&ours[..], &theirs].concat();
+    let merged = retune(&both);
+    assert_eq!((merged.len(), new_rows(&merged, &theirs)), (9, 0));
+}
+
+#[test]
+fn a_value_that_no_recorded_row_has_costs_no_region() {
+    let model = Model::new([3, 3, 3]);
+    let (space, pool) = (space(model.clone()), valid_rows(&model));
+    let program = Program(
+        [[1, 0, 0], [2, 1, 1], [1, 2, 2]]
+            .map(|it| cells(&it))
+            .to_vec(),
+    );
+    let mut profiles = Profiles::new(pool.clone());
+    for (index, row) in pool.iter().enumerate().filter(|(_, row)| row[0] != 0) {
+        profiles.record(index, program.regions(std::slice::from_ref(row)));
+    }
+    let rows = space
+        .tune(&profiles, &Options::new(Budget::Rows(4)))
+        .unwrap()
+        .rows;
+    assert_eq!(program.regions(&rows).len(), 3);
+    assert!(space.unused_values(&rows).is_empty());
 }

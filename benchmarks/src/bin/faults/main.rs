@@ -73,7 +73,7 @@ fn main() -> Result<()> {
                 subject,
                 &kills.factors,
                 &space,
-                &cache.with_extension("profiles"),
+                &cache.with_extension("reach"),
             )?,
             catchers: catchers(&kills, &space)?,
             space,

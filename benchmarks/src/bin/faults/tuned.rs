@@ -62,13 +62,15 @@ fn test(subject: &Subject, factors: &[(String, usize)]) -> Result<String> {
 
 /// Reads what `--profiles` wrote, for a pool in which every row passed.
 fn read(path: &Path) -> Result<Profiles> {
-    let text = fs::read_to_string(path)?;
-    let lines = text.lines().map(serde_json::from_str);
-    let mut lines: Vec<(usize, Row, Vec<usize>)> = lines.collect::<Result<_, _>>()?;
-    lines.sort();
-    let mut profiles = Profiles::new(lines.iter().map(|(_, row, _)| row.clone()).collect());
-    for (index, _, regions) in lines {
-        profiles.record(index, regions);
+    /// Regions that run together, and the rows that run them.
+    type Group = (Vec<usize>, Vec<usize>);
+    let (_name, rows, groups): (String, Vec<Row>, Vec<Group>) =
+        serde_json::from_str(&fs::read_to_string(path)?)?;
+    let mut profiles = Profiles::new(rows);
+    for (regions, rows) in groups {
+        for row in rows {
+            profiles.record(row, regions.iter().copied());
+        }
     }
     Ok(profiles)
 }

@@ -1,104 +1,216 @@
-//! The rows of the tuned table: those that must stay, and the best of the pool for the rest.
+//! The rows that tuning proposes: those that must stay, and the best of the pool for the rest.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use anyhow::{Result, bail, ensure};
-use combi_core::{Budget, Cell, Limits, Options, Row, Space};
-use combi_formats::records::{PlanRecord, RowKind};
+use anyhow::{Context, Result, ensure};
+use combi_core::{Baseline, Budget, Cell, Row};
 use combi_formats::text::wording::count;
 
+use super::subject::Subject;
 use super::survey::Survey;
+use crate::tables::KeptTable;
 
-/// Failures that the present plan does not have get a row each, up to this many.
-const NEW_FAILURES: usize = 3;
+/// A table gains failing rows only until it has this many.
+const FAILING_ROWS: usize = 3;
 
-/// What is to be chosen, for one function.
-pub(super) struct Choice<'a> {
-    plan: &'a PlanRecord,
-    /// The ordinary rows, which are all that are tried.
-    pub(super) space: Space,
-    /// The budget and the pins that are left for them.
-    pub(super) options: Options,
-    /// The plan's rows that are known to fail or hold a marked value. They stay as they are.
-    set_apart: Vec<Row>,
+/// A tuned plan, which is exactly what the test will run once its file holds these rows.
+pub(super) struct Proposal {
+    pub(super) rows: Vec<Row>,
+    /// The regions that they reach, in order.
+    pub(super) regions: Vec<usize>,
+    worth: PlanWorth,
+    present_worth: PlanWorth,
 }
 
-impl<'a> Choice<'a> {
-    pub(super) fn new(plan: &'a PlanRecord, budget: Budget, seed: u64) -> Result<Self> {
-        let is_apart = !plan.expectations.condition(RowKind::Ordinary);
-        let set_apart: Vec<Row> = plan
-            .rows
-            .iter()
-            .filter(|it| is_apart.holds(it))
-            .cloned()
-            .collect();
-        ensure!(
-            set_apart.len() < plan.rows.len(),
-            "every row is known to fail, panics or is ignored"
-        );
-        let space = Space::new(plan.model.clone().forbid(is_apart), Limits::NONE)?;
+/// A plan is better if it reaches more regions, or as many with fewer rows that test nothing.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct PlanWorth {
+    regions: usize,
+    idle_rows: Reverse<usize>,
+}
 
-        let mut options = Options::default();
-        options.seed = seed;
-        for pin in &plan.written.pins {
-            // Any other pin is held by a row that is set apart.
-            if space.nearest_valid(pin, &plan.rows[0])?.is_some() {
-                options.pins.push(pin.clone());
-            }
+impl Proposal {
+    /// With `fresh`, the rows of a kept file have no claim to stay.
+    pub(super) fn new(subject: &Subject<'_>, survey: &Survey, fresh: bool) -> Result<Self> {
+        let choice = Choice::new(subject, survey)?;
+        let present = subject.present_rows();
+        if fresh {
+            return choice.from(&[]);
         }
-        let least = set_apart.len() + options.pins.len().max(1);
-        let most = if plan.matrix.is_some() {
-            usize::MAX
+        if subject.is_kept() {
+            let revised = choice.from(present)?;
+            let must_change = subject.has_conflict()
+                || Some(subject.budget) != subject.function().plan.written.budget
+                || choice.required.iter().any(|row| !present.contains(row));
+            return Ok(if must_change || revised.is_better() {
+                revised
+            } else {
+                choice.judge(present.to_vec())
+            });
+        }
+        // Fresh rows catch more faults. But where the budget is tight, a change to the present ones
+        // may reach more regions, and where there is no budget it may need fewer rows.
+        let fresh = choice.from(&[])?;
+        if fresh.is_better() && subject.budget != Budget::Complete {
+            return Ok(fresh);
+        }
+        let revised = choice.from(present)?;
+        let rank = |it: &Self| (it.worth, Reverse(it.rows.len()));
+        Ok(if rank(&revised) > rank(&fresh) {
+            revised
         } else {
-            Limits::MACRO.rows
-        };
-        options.budget = match budget {
-            Budget::All => bail!("a budget of `all` leaves nothing to choose; give `--budget N`"),
-            Budget::Complete => budget,
-            Budget::Rows(rows) if rows > most => bail!("a function has at most {most} rows"),
-            Budget::Rows(rows) if rows < least => bail!(
-                "its pins, known failures and marked values need a budget of {}",
-                count(least, "row")
-            ),
-            Budget::Rows(rows) => Budget::Rows(rows - set_apart.len()),
-        };
-        Ok(Self {
-            plan,
-            space,
-            options,
-            set_apart,
+            fresh
         })
     }
 
-    /// The tuned table, and the least budget at which it would reach every region.
-    pub(super) fn make(&self, survey: &Survey) -> Result<(Vec<Row>, usize)> {
-        let mut options = self.options.clone();
-        let room = match options.budget {
-            Budget::Rows(rows) => rows - options.pins.len(),
+    pub(super) fn is_better(&self) -> bool {
+        self.worth > self.present_worth
+    }
+
+    pub(super) fn reaches_more(&self) -> bool {
+        self.worth.regions > self.present_worth.regions
+    }
+
+    /// The regions that these rows reach and the present plan does not.
+    pub(super) fn new_regions(&self, survey: &Survey) -> Vec<usize> {
+        let regions = self.regions.iter().copied();
+        regions
+            .filter(|&region| !survey.planned_regions.contains(region))
+            .collect()
+    }
+}
+
+/// A budget at which tuning would reach every region that the pool does.
+pub(super) fn budget_for_regions(subject: &Subject<'_>, survey: &Survey) -> Result<usize> {
+    let mut options = subject.ordinary.options.clone();
+    options.budget = Budget::Complete;
+    let required = Choice::new(subject, survey)?.required;
+    options
+        .pins
+        .extend(required.iter().map(|it| Cell::of_row(it)));
+    let space = &subject.ordinary.space;
+    Ok(space.budget_for_regions(&survey.profiles, &options)? + subject.ordinary.other_rows.len())
+}
+
+struct Choice<'a> {
+    subject: &'a Subject<'a>,
+    survey: &'a Survey,
+    /// The rows that have a note, and failing ones.
+    required: Vec<Row>,
+    /// The rows of both sides, if the file has a conflict.
+    merged: Vec<Row>,
+}
+
+impl<'a> Choice<'a> {
+    fn new(subject: &'a Subject<'a>, survey: &'a Survey) -> Result<Self> {
+        let of_table = |rows: fn(&KeptTable<'a>) -> Vec<Row>| {
+            subject.ordinary_among(&subject.table.as_ref().map(rows).unwrap_or_default())
+        };
+        let (options, mut required) = (&subject.ordinary.options, of_table(KeptTable::noted_rows));
+        let budget = match options.budget {
+            Budget::Rows(rows) => rows,
             _ => usize::MAX,
         };
-        let failing = self.failing_rows(survey).take(room);
-        options.pins.extend(failing.map(|row| Cell::of_row(row)));
+        ensure!(
+            required.len() <= budget,
+            "cannot tune `{}`: its budget has no room for the {} with notes",
+            subject.name,
+            count(required.len(), "row")
+        );
+        let room = (budget - required.len()).saturating_sub(options.pins.len());
+        let mut failing = failing_rows(subject, survey);
+        failing.retain(|row| !required.contains(row));
+        required.extend(failing.into_iter().take(room));
 
-        let mut rows = self.space.tune(&survey.profiles, &options)?.rows;
-        rows.extend_from_slice(&self.set_apart);
-        let enough = self.space.budget_for_regions(&survey.profiles, &options)?;
-        Ok((rows, enough + self.set_apart.len()))
+        let mut merged = Vec::new();
+        if subject.has_conflict() {
+            merged = of_table(KeptTable::valid_rows);
+        }
+        Ok(Self {
+            subject,
+            survey,
+            required,
+            merged,
+        })
     }
 
-    /// The failing rows that stay, lest tuning turn a red test green: all those of the present plan,
-    /// and a few that fail in other words.
-    fn failing_rows<'s>(&self, survey: &'s Survey) -> impl Iterator<Item = &'s Row> {
-        let (planned, others): (Vec<_>, Vec<_>) = survey
-            .failures()
-            .partition(|(row, _)| self.plan.rows.contains(row));
-        let mut messages: HashSet<&str> = planned.iter().map(|&(_, it)| it).collect();
-        let new = others
-            .into_iter()
-            .filter(move |&(_, it)| messages.insert(it));
-        planned
-            .into_iter()
-            .chain(new.take(NEW_FAILURES))
-            .map(|(row, _)| row)
+    /// The best plan with as few changes to `start` as will do, or afresh if that is empty.
+    fn from(&self, start: &[Row]) -> Result<Proposal> {
+        let mut best = self.step_from(start)?;
+        // The planner may have changed a chosen row, say to run every value. Going on until nothing
+        // improves ensures that `--check` finds nothing to do after `tune`.
+        let ideal = PlanWorth {
+            regions: self.survey.reachable(),
+            idle_rows: Reverse(0),
+        };
+        while best.worth < ideal {
+            let next = self.step_from(&best.rows)?;
+            if next.worth <= best.worth {
+                break;
+            }
+            best = next;
+        }
+        Ok(best)
     }
+
+    fn step_from(&self, start: &[Row]) -> Result<Proposal> {
+        let (subject, ordinary) = (self.subject, &self.subject.ordinary);
+        let whole_plan = |rows: &[Row]| [rows, &ordinary.other_rows].concat();
+        let covers_enough = |rows: &[Row]| {
+            let meets = subject.planner.meets_minimum(&whole_plan(rows));
+            meets.unwrap_or(false)
+        };
+        let baseline = Baseline {
+            rows: &subject.ordinary_among(start),
+            unwanted: &self.survey.idle_among(start),
+            required: &self.required,
+            spare: &self.merged,
+            covers_enough: Some(&covers_enough),
+        };
+        let profiles = &self.survey.profiles;
+        let chosen = ordinary
+            .space
+            .retune(profiles, &ordinary.options, baseline)?;
+        let plan = match subject.planner.plan_keeping(&whole_plan(&chosen.rows)) {
+            // The search found no rows that meet `min_coverage`, though the present ones may.
+            Err(_) => subject.planner.plan_keeping(subject.present_rows()),
+            plan => plan,
+        };
+        let plan = plan.with_context(|| format!("cannot tune `{}`", subject.name))?;
+        Ok(self.judge(plan.rows))
+    }
+
+    fn judge(&self, rows: Vec<Row>) -> Proposal {
+        let (subject, survey) = (self.subject, self.survey);
+        let regions = survey.profiles.reached_by(&rows);
+        let idle_rows = |rows: &[Row]| Reverse(survey.idle_among(rows).len());
+        let present_idle = subject
+            .callers
+            .iter()
+            .map(|it| idle_rows(subject.rows_of(it)));
+        Proposal {
+            worth: PlanWorth {
+                regions: regions.len(),
+                idle_rows: idle_rows(&rows),
+            },
+            present_worth: PlanWorth {
+                regions: survey.planned_regions.count_ones(..),
+                idle_rows: present_idle.min().unwrap_or(Reverse(0)),
+            },
+            rows,
+            regions,
+        }
+    }
+}
+
+/// The failing rows that the table must hold, so that tuning cannot turn a red test green: all those
+/// that are planned now, and a few that fail with other messages.
+fn failing_rows(subject: &Subject<'_>, survey: &Survey) -> Vec<Row> {
+    let (planned, others): (Vec<_>, Vec<_>) =
+        survey.failures().partition(|(row, _)| subject.plans(row));
+    let mut messages: HashSet<&str> = planned.iter().map(|(_, it)| &*it.message).collect();
+    let new = others.iter().filter(|(_, it)| messages.insert(&it.message));
+    let new = new.take(FAILING_ROWS.saturating_sub(planned.len()));
+    planned.iter().chain(new).map(|it| it.0.clone()).collect()
 }

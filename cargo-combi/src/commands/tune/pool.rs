@@ -1,74 +1,129 @@
 //! The rows to try, in an order of which any start is well spread.
+//!
+//! The pool is the rows that are planned now, and a sample. The sample must not depend on those
+//! rows: otherwise `--check` would try rows that `tune` never did, and could fail right after it.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use anyhow::Result;
 use combi_core::{Algorithm, Budget, Effort, Limits, Options, Row, Space};
+use combi_formats::test_plan::OrdinaryPart;
 
 use crate::function::Function;
+use crate::shrink::cells::{cells_of, holding};
 
 /// Rows that differ in one factor show whether it matters. At most one in this many is added for that.
 const ROWS_PER_NEIGHBOUR: usize = 5;
 
-pub(super) struct Pool {
+/// The number of sampled rows that get such neighbours.
+const ROWS_WITH_NEIGHBOURS: usize = 25;
+
+pub(super) struct RowPool {
     pub(super) rows: Vec<Row>,
+    /// This many at the start are planned or kept now. Nothing can be said until they have run.
+    pub(super) known: usize,
     /// These are all the rows that could run.
     pub(super) is_whole: bool,
 }
 
-impl Pool {
-    /// The function's own rows, and other rows of `ordinary` up to `size`: first some that hold
-    /// the pins and every tuple, then neighbours of its own, and then random ones.
+impl RowPool {
+    /// Those of the `known` rows that are ordinary and can run, and a sample of about `size`.
     pub(super) fn new(
         function: &Function,
-        ordinary: &Space,
-        options: &Options,
+        ordinary: &OrdinaryPart,
+        mut known: Vec<Row>,
         size: usize,
     ) -> Result<Self> {
-        let model = ordinary.model().clone().require(function.runnable());
-        let space = Space::new(model, Limits::NONE)?;
-        let is_valid = |row: &Row| space.model().allows(row);
-        let mut own = function.plan.rows.clone();
-        own.retain(is_valid);
-        let size = size.max(own.len());
-        let available = space.count_rows(size + 1);
-        let plan = |budget, algorithm| {
-            let mut planning = Options::new(budget);
-            (planning.algorithm, planning.effort) = (algorithm, Effort::Quick);
-            planning.seed = options.seed;
-            space.plan(&planning).map(|plan| plan.rows)
-        };
-
-        let mut rows = own.clone();
-        for pin in &options.pins {
-            rows.extend(space.nearest_valid(pin, &function.plan.rows[0])?);
-        }
-        if function
-            .plan
-            .facts
-            .complete_budget
-            .is_some_and(|rows| rows <= size / 2)
-        {
-            rows.extend(plan(Budget::Complete, Algorithm::Auto)?);
-        }
-        let neighbours = neighbours(&own, space.model().levels()).filter(is_valid);
-        let neighbours: Vec<Row> = neighbours.take(size / ROWS_PER_NEIGHBOUR).collect();
-        // Neighbours add little variety, so they wait until half of the pool has run.
-        let random = plan(Budget::Rows(size), Algorithm::Random)?;
-        let (early, late) = random.split_at(random.len() / 2);
-        rows.extend([early, &neighbours, late].concat());
-        if available <= size {
-            rows.extend(plan(Budget::All, Algorithm::Auto)?);
-        }
-
+        let model = ordinary.space.model();
+        let runnable = Space::new(model.clone().require(function.runnable()), Limits::NONE)?;
         let mut seen = HashSet::new();
-        rows.retain(|row| seen.insert(row.clone()));
-        rows.truncate(size);
+        known.retain(|row| runnable.model().allows(row) && seen.insert(row.clone()));
+        let is_whole = runnable.count_rows(size + 1) <= size;
+
+        let sampled = if is_whole || function.plan.compiled_in.is_empty() {
+            sample(&runnable, &ordinary.options, size)?
+        } else {
+            sample_by_types(function, ordinary, &known, size)?
+        };
+        let new = sampled.into_iter().filter(|row| seen.insert(row.clone()));
         Ok(Self {
-            rows,
-            is_whole: available <= size,
+            known: known.len(),
+            rows: known.into_iter().chain(new).collect(),
+            is_whole,
         })
     }
+}
+
+/// Up to `size` random rows, after some for the pins, and for every tuple if chance would miss one.
+fn sample(space: &Space, options: &Options, size: usize) -> Result<Vec<Row>> {
+    let plan = |budget, algorithm| {
+        let mut planning = Options::new(budget);
+        planning.algorithm = algorithm;
+        planning.effort = Effort::Quick;
+        planning.seed = options.seed;
+        space.plan(&planning).map(|plan| plan.rows)
+    };
+    let random = plan(Budget::Rows(size), Algorithm::Random)?;
+    let mut rows = Vec::new();
+    for pin in &options.pins {
+        rows.extend(space.nearest_valid(pin, &random[0])?);
+    }
+    if space.count_rows(size + 1) <= size {
+        rows.extend(random);
+        rows.extend(plan(Budget::All, Algorithm::Auto)?);
+    } else {
+        // Neighbours add little variety, so they wait until half of the pool has run.
+        let (early, late) = random.split_at(random.len() / 2);
+        if !space.coverage(0, early).is_complete() && fits_in(space, size / 2) {
+            rows.extend(plan(Budget::Complete, Algorithm::Auto)?);
+        }
+        let centres = &early[..early.len().min(ROWS_WITH_NEIGHBOURS)];
+        let near = neighbours(centres, space.model().levels());
+        let near = near.filter(|row| space.model().allows(row));
+        rows.extend_from_slice(early);
+        rows.extend(near.take(size / ROWS_PER_NEIGHBOUR));
+        rows.extend_from_slice(late);
+    }
+    let mut seen = HashSet::new();
+    rows.retain(|row| seen.insert(row.clone()));
+    rows.truncate(size);
+    Ok(rows)
+}
+
+/// Whether a plan with every tuple might have so few `rows`. It needs one for each combination of
+/// the largest factors.
+fn fits_in(space: &Space, rows: usize) -> bool {
+    let mut levels = space.model().levels().to_vec();
+    levels.sort_unstable();
+    let largest = levels.iter().rev().take(space.model().strength());
+    largest.fold(1, |product: usize, &it| product.saturating_mul(it)) <= rows
+}
+
+/// A sample for a function whose types and consts were compiled only as its rows combine them. Each
+/// combination has a sample of its own, which stays the same if tuning drops another combination.
+fn sample_by_types(
+    function: &Function,
+    ordinary: &OrdinaryPart,
+    known: &[Row],
+    size: usize,
+) -> Result<Vec<Row>> {
+    let plan = &function.plan;
+    let levels = plan.compiled_in.iter().map(|&it| plan.model.levels()[it]);
+    let possible = levels.fold(1, usize::saturating_mul);
+    let most = match ordinary.options.budget {
+        Budget::Rows(rows) => possible.min(rows),
+        _ => possible.min(size.div_ceil(10)),
+    };
+
+    let mut samples = Vec::new();
+    for types in BTreeSet::from_iter(known.iter().map(|it| cells_of(it, &plan.compiled_in))) {
+        let model = ordinary.space.model().clone().require(holding(&types));
+        let space = Space::new(model, Limits::NONE)?;
+        samples.extend((0..).zip(sample(&space, &ordinary.options, size.div_ceil(most))?));
+    }
+    // The combinations take turns.
+    samples.sort_by_key(|&(turn, _): &(usize, _)| turn);
+    Ok(samples.into_iter().map(|(_, row)| row).collect())
 }
 
 /// Each of `rows`, with each factor in turn moved to its next value.

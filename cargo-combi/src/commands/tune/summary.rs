@@ -1,16 +1,19 @@
-//! What tuning found: how the two plans compare, what code the present one misses, which factors
-//! change nothing, and which rows fail.
+//! What tuning found for one subject, in words: how the two plans compare, what code the present one
+//! misses, which factors change nothing, and which rows fail or test nothing.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::env;
 
-use combi_core::{Row, Space};
+use anyhow::Result;
+use combi_core::Row;
 use combi_formats::text::wording::{self, count};
 
-use super::regions::RegionMap;
-use super::survey::{RowResult, Survey};
-use crate::function::Function;
+use super::choice::{self, Proposal};
+use super::subject::Subject;
+use super::survey::{Finding, Survey};
+use super::trial::RowFailure;
+use crate::reach::MeasuredCode;
+use crate::terminal::shortened;
 
 /// The length of each list.
 const LISTED: usize = 10;
@@ -18,110 +21,86 @@ const LISTED: usize = 10;
 /// With fewer comparisons than this, a sample says too little about a factor.
 const LEAST_COMPARISONS: usize = 10;
 
-pub(super) struct Summary<'a> {
-    pub(super) function: &'a Function,
-    /// The model without the rows that are set apart.
-    pub(super) space: &'a Space,
-    pub(super) map: &'a RegionMap,
+#[derive(Clone, Copy)]
+pub(super) struct Findings<'a> {
+    pub(super) subject: &'a Subject<'a>,
     pub(super) survey: &'a Survey,
-    /// Every row that could run has run.
-    pub(super) is_whole: bool,
+    pub(super) code: &'a MeasuredCode,
 }
 
-impl Summary<'_> {
-    /// Compares the present plan with the `tuned` rows. Only rows that passed count.
-    pub(super) fn comparison(&self, tuned: &[Row], budget_for_regions: usize) -> Vec<String> {
-        let (profiles, present) = (&self.survey.profiles, &self.function.plan.rows);
-        let reachable = profiles.reached_by(profiles.rows());
-        let all = reachable.len() as u64;
-        let mut lines = Vec::new();
-        let mut compare = |name: &str, rows: &[Row]| {
-            let reached = profiles.reached_by(rows);
-            let (regions, passed) = (reached.len() as u64, self.survey.passed_among(rows));
+impl Findings<'_> {
+    /// Compares the present plan with the tuned one. Only rows that passed count.
+    pub(super) fn comparison(&self, tuned: &Proposal) -> Result<Vec<String>> {
+        let (subject, survey) = (self.subject, self.survey);
+        let (present, all) = (subject.present_rows(), survey.reachable());
+        let describe = |name: &str, rows: &[Row], regions: usize| {
+            let passed = survey.passed_among(rows);
             let mut line = format!(
                 "{name:>12} {}: {regions} of {all} regions ({}), {}",
                 count(rows.len(), "row"),
-                wording::percent(regions, all),
-                wording::coverage(self.space.coverage(0, &passed))
+                wording::percent(regions as u64, all as u64),
+                wording::coverage(subject.ordinary.space.coverage(0, &passed))
             );
             if passed.len() < rows.len() {
-                line += &format!(", counting the {} that passed here", passed.len());
+                line += &format!(", counting the {} that passed and ran code", passed.len());
             }
-            lines.push(line);
-            reached
+            line
         };
-        let (before, after) = (compare("present", present), compare("tuned", tuned));
-        lines.push(format!(
-            "A budget of {budget_for_regions} reaches every region that the pool does."
-        ));
-        if after.len() <= before.len() && tuned.len() >= present.len() {
+        let mut lines = vec![
+            describe("present", present, survey.planned_regions.count_ones(..)),
+            describe("tuned", &tuned.rows, tuned.regions.len()),
+            format!(
+                "A budget of {} reaches every region that the pool does.",
+                choice::budget_for_regions(subject, survey)?
+            ),
+        ];
+        if !tuned.reaches_more() && tuned.rows.len() >= present.len() {
             lines.push("Tuning gains nothing in regions: the present plan reaches as many.".into());
         }
-        lines.extend(self.missed_functions(&reachable, &before));
-        lines
+        let mut missed = survey.profiles.reached_by(survey.profiles.rows());
+        missed.retain(|&region| !survey.planned_regions.contains(region));
+        lines.extend(self.places("The present plan misses code in", &missed));
+        Ok(lines)
     }
 
-    /// The functions with regions that are `reachable` but not `reached`, the most missed first.
-    fn missed_functions(&self, reachable: &[usize], reached: &[usize]) -> Vec<String> {
-        #[derive(Default)]
-        struct Tally {
-            regions: usize,
-            missed_lines: Vec<usize>,
+    /// A list of the functions that hold the `missed` regions, the most missed first.
+    pub(super) fn places(&self, title: &str, missed: &[usize]) -> Vec<String> {
+        let mut missed_lines: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
+        for region in missed.iter().map(|&it| &self.code.regions[it]) {
+            let lines = missed_lines.entry(region.function).or_default();
+            lines.push(*region.lines.start());
         }
-        let mut tallies: BTreeMap<usize, Tally> = BTreeMap::new();
-        for number in reachable {
-            let region = &self.map.regions[*number];
-            let tally = tallies.entry(region.function).or_default();
-            tally.regions += 1;
-            if reached.binary_search(number).is_err() {
-                tally.missed_lines.push(region.line);
+        let planned = self.survey.planned_regions.ones();
+        let entered: BTreeSet<_> = planned.map(|it| self.code.regions[it].function).collect();
+
+        let describe = |(index, mut lines): (usize, Vec<usize>)| {
+            let (function, regions) = (&self.code.functions[index], lines.len());
+            lines.sort_unstable();
+            lines.dedup();
+            let mut extent = count(regions, "region");
+            if !entered.contains(&index) {
+                extent = "never runs".to_owned();
+            } else if lines.len() > 1 {
+                let lines: Vec<_> = lines.iter().map(usize::to_string).collect();
+                extent += &format!(", at lines {}", wording::list(&lines, LISTED));
             }
-        }
-        let here = env::current_dir().unwrap_or_default();
-        let describe = |(function, tally): (usize, Tally)| {
-            let (function, line) = (
-                &self.map.functions[function],
-                tally.missed_lines.iter().min()?,
-            );
-            let file = function.file.strip_prefix(&here).unwrap_or(&function.file);
-            let missed = tally.missed_lines.len();
-            let extent = match missed == tally.regions {
-                true => "never runs".to_owned(),
-                false => format!("{missed} of {} regions", tally.regions),
-            };
-            let text = format!("  {}:{line} {} ({extent})", file.display(), function.name);
-            Some((Reverse(missed), text))
+            // With forward slashes, as rustc and editors take them on every system.
+            let file = shortened(&function.file)
+                .display()
+                .to_string()
+                .replace('\\', "/");
+            let text = format!("  {file}:{} {} ({extent})", lines[0], function.name);
+            (Reverse(regions), text)
         };
-        let mut missed: Vec<_> = tallies.into_iter().filter_map(describe).collect();
-        missed.sort();
-        let title = format!(
-            "The present plan misses code in {}:",
-            count(missed.len(), "function")
-        );
-        listed(title, missed.into_iter().map(|(_, text)| text).collect())
-    }
-
-    /// Whether the regions that ran are all in the file of a test that stands outside `src`.
-    pub(super) fn ran_only_helpers(&self) -> bool {
-        let Some(source) = &self.function.plan.source else {
-            return false;
-        };
-        let (profiles, library) = (
-            &self.survey.profiles,
-            self.function.binary.package_dir.join("src"),
-        );
-        profiles
-            .reached_by(profiles.rows())
-            .into_iter()
-            .all(|region| {
-                let file = &self.map.functions[self.map.regions[region].function].file;
-                file.ends_with(&source.file) && !file.starts_with(&library)
-            })
+        let mut places: Vec<_> = missed_lines.into_iter().map(describe).collect();
+        places.sort();
+        let title = format!("{title} {}:", count(places.len(), "function"));
+        listed(title, places.into_iter().map(|(_, text)| text).collect())
     }
 
     /// A line for each factor that was changed alone, many times, with no effect on the regions.
     pub(super) fn idle_factors(&self) -> Vec<String> {
-        let names = &self.function.plan.names;
+        let names = &self.subject.function().plan.names;
         let describe = |factor| {
             let tries = self.comparisons_without_effect(factor)?;
             Some(format!(
@@ -133,49 +112,73 @@ impl Summary<'_> {
         (0..names.factors().len()).filter_map(describe).collect()
     }
 
+    /// How many pairs of rows differ only in `factor`, if all of those pairs fared alike, and they
+    /// are enough to judge each of its values by.
     fn comparisons_without_effect(&self, factor: usize) -> Option<usize> {
         let mut first_alike = HashMap::new();
         let (mut comparisons, mut seen, mut compared) = (0, BTreeSet::new(), BTreeSet::new());
-        for (row, result) in self.survey.rows() {
+        for (row, finding) in self.survey.findings() {
             let (value, others) = (row[factor], (&row[..factor], &row[factor + 1..]));
-            let (first_value, first_result) = *first_alike.entry(others).or_insert((value, result));
+            let (first_value, first_finding) =
+                *first_alike.entry(others).or_insert((value, finding));
             seen.insert(value);
-            if first_result != result {
+            if first_finding != finding {
                 return None;
             }
-            if first_value != value && matches!(result, RowResult::Passed(_)) {
+            if first_value != value && matches!(finding, Finding::Passed(_)) {
                 comparisons += 1;
                 compared.extend([first_value, value]);
             }
         }
-        let least = if self.is_whole { 1 } else { LEAST_COMPARISONS };
+        let pool = &self.subject.pool;
+        let has_seen_all = pool.is_whole && self.survey.findings().len() == pool.rows.len();
+        let least = if has_seen_all { 1 } else { LEAST_COMPARISONS };
         (comparisons >= least && compared == seen).then_some(comparisons)
+    }
+
+    /// A list of those `rows` that ran none of the code under test.
+    pub(super) fn idle_rows(&self, rows: &[Row]) -> Vec<String> {
+        let names = &self.subject.function().plan.names;
+        let idle = BTreeSet::from_iter(self.survey.idle_among(rows));
+        let title = format!(
+            "`{}` plans {} in which none of the measured code runs:",
+            self.subject.name,
+            count(idle.len(), "row")
+        );
+        listed(
+            title,
+            idle.iter()
+                .map(|it| format!("  {}", names.row(it)))
+                .collect(),
+        )
     }
 
     /// The rows that failed, with those of the `table` first, and how to find the cause.
     pub(super) fn failures(&self, table: &[Row]) -> Vec<String> {
-        let mut failures: Vec<_> = self.survey.failures().collect();
+        let (subject, mut failures) = (self.subject, Vec::from_iter(self.survey.failures()));
         failures.sort_by_key(|(row, _)| !table.contains(row));
-        let Some(&(first, _)) = failures.first() else {
+        let Some(&(first_row, first_failure)) = failures.first() else {
             return Vec::new();
         };
-        let names = &self.function.plan.names;
-        let describe = |(row, failure): &(&Row, &str)| format!("  {} ({failure})", names.row(row));
-        let title = format!("{} of the pool failed:", count(failures.len(), "row"));
+        let describe = |(row, failure): &(&Row, &RowFailure)| {
+            let caller = &subject.callers[failure.caller];
+            let mut line = format!("  {} ({})", caller.plan.names.row(row), failure.message);
+            if subject.callers.len() > 1 {
+                line += &format!(", in {}", caller.name());
+            }
+            line
+        };
+        let failed = count(failures.len(), "row");
+        let title = format!("{failed} of the pool failed, for `{}`:", subject.name);
         let mut lines = listed(title, failures.iter().map(describe).collect());
-        let kept = failures
-            .iter()
-            .filter(|(row, _)| table.contains(row))
-            .count();
+        let kept = failures.iter().filter(|it| table.contains(it.0)).count();
         if kept > 0 {
             lines.push(format!(
-                "The table holds {kept} of them, so the test fails until that is mended."
+                "The plan holds {kept} of them, so the test fails until that is mended."
             ));
         }
-        lines.push(format!(
-            "To find the cause: {}",
-            self.function.hint("isolate", Some(first))
-        ));
+        let hint = subject.callers[first_failure.caller].hint("isolate", Some(first_row));
+        lines.push(format!("To find the cause: {hint}"));
         lines
     }
 }

@@ -1,157 +1,160 @@
-//! Running the pool on all cores, each row in a process of its own.
+//! What is known of one subject's pool: how each row fared, and the regions that it ran.
 
-use std::collections::BTreeMap;
-use std::hash::{BuildHasher, RandomState};
-use std::io::Write;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc;
-use std::thread;
-use std::time::{Duration, Instant};
+use std::collections::{BTreeMap, HashSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::{mem, slice};
 
-use anyhow::{Context, Result};
 use combi_core::{Profiles, Row};
-use combi_formats::records::Outcome;
-use indicatif::HumanDuration;
 
-use super::instrument::PROFILE_FILE;
-use super::regions::RegionMap;
-use crate::function::{Function, Launch, Patience};
-use crate::terminal::{interrupt, output, progress};
+use super::subject::Subject;
+use super::trial::{RowFailure, Trial};
+use crate::reach::{MeasuredCode, RegionSet};
 
-/// The pace is judged once the pool has run for this long, and is past its slow first rows.
-const TIME_TO_JUDGE: Duration = Duration::from_secs(3);
-
-/// Ctrl-C ends the running rows too, and may do so this much sooner than it reaches us.
-const SIGNAL_DELAY: Duration = Duration::from_millis(20);
-
-/// What came of a pool.
 pub(super) struct Survey {
-    /// The regions of the rows that passed. A row that panics seems to run code that it never got to.
+    /// The regions of the rows that passed and tested something.
     pub(super) profiles: Profiles,
-    /// By index in the profiles. A row that is absent has not run.
-    pub(super) results: BTreeMap<usize, RowResult>,
-    pub(super) elapsed: Duration,
+    /// The regions that the present plan reaches, with each caller running its own rows.
+    pub(super) planned_regions: RegionSet,
+    /// A row that is absent has not run.
+    results: BTreeMap<Row, Finding>,
+    /// The rows that ran no code but the tests' helpers, each with its `Trial`.
+    helpers_only: Vec<(Row, Trial)>,
 }
 
 #[derive(PartialEq, Eq)]
-pub(super) enum RowResult {
+pub(super) enum Finding {
     /// With a hash of its regions.
     Passed(u64),
-    /// With how it failed.
-    Failed(String),
+    /// It passed without running any of the code under test, as after a `continue`.
+    Idle,
+    Failed(RowFailure),
     Skipped,
 }
 
-/// How to run a pool.
-pub(super) struct Surveyor<'a> {
-    pub(super) function: &'a Function,
-    pub(super) map: &'a RegionMap,
-    pub(super) patience: Patience,
-    pub(super) processes: usize,
-    pub(super) time_limit: Duration,
-}
-
-impl Surveyor<'_> {
-    /// Runs `pool` in order, until it ends, the time is up or the user interrupts. `log` gets a
-    /// line of JSON for each row that passed: its index, its values and its regions.
-    pub(super) fn run(&self, pool: &[Row], mut log: Option<impl Write>) -> Result<Survey> {
-        let (start, next, hasher) = (Instant::now(), AtomicUsize::new(0), RandomState::new());
-        // Sorted, so that the choice from a whole product does not depend on the present plan.
-        let mut sorted = pool.to_vec();
-        sorted.sort();
-        let (mut profiles, mut results) = (Profiles::new(sorted), BTreeMap::new());
-        let (bar, mut has_estimated) = (progress::bar(pool.len() as u64, ""), false);
-        thread::scope(|scope| {
-            let (sender, receiver) = mpsc::sync_channel(self.processes);
-            for _ in 0..self.processes.min(pool.len()) {
-                let (sender, next, hasher) = (sender.clone(), &next, &hasher);
-                scope.spawn(move || {
-                    while start.elapsed() < self.time_limit
-                        && let Some(row) = pool.get(next.fetch_add(1, Ordering::Relaxed))
-                        && let result = self.run_row(row, hasher)
-                        && !interrupt::is_interrupted()
-                        && sender.send((row, result)).is_ok()
-                    {}
-                });
-            }
-            drop(sender);
-            for (row, result) in receiver {
-                let index = profiles.rows().partition_point(|other| other < row);
-                let (result, regions) = result?;
-                if let RowResult::Passed(_) = result {
-                    if let Some(log) = &mut log {
-                        writeln!(log, "{}", serde_json::json!([index, row, regions]))?;
-                    }
-                    profiles.record(index, regions);
-                }
-                results.insert(index, result);
-
-                let estimate = self.estimate(start.elapsed(), results.len(), pool.len());
-                let can_judge = results.len() > self.processes && start.elapsed() > TIME_TO_JUDGE;
-                if bar.is_hidden() && !has_estimated && can_judge {
-                    output::status("Estimated", &estimate);
-                    has_estimated = true;
-                }
-                bar.set_message(estimate);
-                bar.inc(1);
-            }
-            anyhow::Ok(())
-        })?;
-        Ok(Survey {
-            profiles,
-            results,
-            elapsed: start.elapsed(),
-        })
-    }
-
-    fn run_row(&self, row: &Row, hasher: &RandomState) -> Result<(RowResult, Vec<usize>)> {
-        let directory = tempfile::tempdir().context("cannot make a temporary directory")?;
-        let profiles = directory.path().join("%p.profraw");
-        let launch = Launch::row(self.function, row).env(PROFILE_FILE, profiles);
-        let ended = self.patience.run(launch);
-        if !matches!(ended, Ok((_, None))) {
-            thread::sleep(SIGNAL_DELAY);
-        }
-        Ok(match ended? {
-            (_, Some(failure)) => (RowResult::Failed(failure), Vec::new()),
-            (launched, None) if launched.outcome == Outcome::Passed => {
-                let regions = self.map.reached_in(directory.path())?;
-                (RowResult::Passed(hasher.hash_one(&regions)), regions)
-            }
-            _ => (RowResult::Skipped, Vec::new()),
-        })
-    }
-
-    fn estimate(&self, elapsed: Duration, done: usize, all: usize) -> String {
-        let needed = elapsed.mul_f64((all - done) as f64 / done as f64);
-        let left = HumanDuration(needed.min(self.time_limit.saturating_sub(elapsed)));
-        format!("{left} more, after {done} of {all} rows; Ctrl-C uses those that have run")
-    }
-}
-
 impl Survey {
-    /// Each row that ran.
-    pub(super) fn rows(&self) -> impl Iterator<Item = (&Row, &RowResult)> {
-        let pool = self.profiles.rows();
-        self.results
-            .iter()
-            .map(|(&index, result)| (&pool[index], result))
+    pub(super) fn new(subject: &Subject<'_>) -> Self {
+        // Sorted, so that the choice from a whole product does not depend on the present plan.
+        let mut rows = subject.pool.rows.clone();
+        rows.sort();
+        Self {
+            profiles: Profiles::new(rows),
+            planned_regions: RegionSet::new(),
+            results: BTreeMap::new(),
+            helpers_only: Vec::new(),
+        }
     }
 
-    /// Each row that failed, and how.
-    pub(super) fn failures(&self) -> impl Iterator<Item = (&Row, &str)> {
-        self.rows().filter_map(|(row, result)| match result {
-            RowResult::Failed(failure) => Some((row, failure.as_str())),
+    pub(super) fn record(&mut self, row: &Row, trial: Trial, code: &MeasuredCode) {
+        match &trial {
+            Trial::Passed { regions, .. } if regions.is_disjoint(&code.under_test) => {
+                self.results.insert(row.clone(), Finding::Idle);
+                if !regions.is_clear() {
+                    self.helpers_only.push((row.clone(), trial));
+                }
+            }
+            _ => self.record_as_it_is(row, trial),
+        }
+    }
+
+    fn record_as_it_is(&mut self, row: &Row, trial: Trial) {
+        let finding = match trial {
+            Trial::Passed {
+                regions,
+                planned_regions,
+            } => {
+                self.profiles.record(self.index_of(row), regions.ones());
+                self.planned_regions.union_with(&planned_regions);
+                let mut hasher = DefaultHasher::new();
+                regions.as_slice().hash(&mut hasher);
+                Finding::Passed(hasher.finish())
+            }
+            Trial::Failed(failure) => Finding::Failed(failure),
+            Trial::Skipped => Finding::Skipped,
+        };
+        self.results.insert(row.clone(), finding);
+    }
+
+    /// Lets the tests' helpers count as the code under test.
+    pub(super) fn count_helpers(&mut self) {
+        for (row, trial) in mem::take(&mut self.helpers_only) {
+            self.record_as_it_is(&row, trial);
+        }
+    }
+
+    /// Takes it that a row which failed has not run.
+    pub(super) fn forget_failure(&mut self, row: &Row) {
+        self.results.remove(row);
+    }
+
+    /// Takes it that no row reaches `region`.
+    pub(super) fn forget_region(&mut self, region: usize) {
+        self.profiles.forget(region);
+        if self.planned_regions.contains(region) {
+            self.planned_regions.remove(region);
+        }
+    }
+
+    /// Takes it that `row` reaches `region` too.
+    pub(super) fn add_region(&mut self, row: &Row, region: usize, is_planned: bool) {
+        self.profiles.record(self.index_of(row), [region]);
+        if is_planned {
+            self.planned_regions.grow_and_insert(region);
+        }
+    }
+
+    /// Takes it that these rows reach nothing, so that none of them is chosen.
+    pub(super) fn forget_regions_of(&mut self, rows: &[Row]) {
+        let mut profiles = Profiles::new(self.profiles.rows().to_vec());
+        let rows = rows.iter().collect::<HashSet<_>>();
+        for (row, finding) in &self.results {
+            if matches!(finding, Finding::Passed(_)) && !rows.contains(row) {
+                let regions = self.profiles.reached_by(slice::from_ref(row));
+                profiles.record(self.index_of(row), regions);
+            }
+        }
+        self.profiles = profiles;
+    }
+
+    fn index_of(&self, row: &Row) -> usize {
+        self.profiles.rows().partition_point(|other| other < row)
+    }
+
+    /// Each row that ran.
+    pub(super) fn findings(&self) -> impl ExactSizeIterator<Item = (&Row, &Finding)> {
+        self.results.iter()
+    }
+
+    pub(super) fn has_run(&self, row: &Row) -> bool {
+        self.results.contains_key(row)
+    }
+
+    /// Whether any row passed and ran code under test.
+    pub(super) fn has_tested_code(&self) -> bool {
+        let mut findings = self.results.values();
+        findings.any(|it| matches!(it, Finding::Passed(_)))
+    }
+
+    pub(super) fn failures(&self) -> impl Iterator<Item = (&Row, &RowFailure)> {
+        self.findings().filter_map(|(row, finding)| match finding {
+            Finding::Failed(failure) => Some((row, failure)),
             _ => None,
         })
     }
 
-    /// Those of `rows` that passed.
+    /// Those of `rows` that passed and tested something.
     pub(super) fn passed_among(&self, rows: &[Row]) -> Vec<Row> {
-        let passed = self
-            .rows()
-            .filter(|(_, it)| matches!(it, RowResult::Passed(_)));
-        let passed = passed.map(|(row, _)| row).filter(|row| rows.contains(row));
-        passed.cloned().collect()
+        let has_passed = |row: &&Row| matches!(self.results.get(*row), Some(Finding::Passed(_)));
+        rows.iter().filter(has_passed).cloned().collect()
+    }
+
+    /// Those of `rows` that tested nothing.
+    pub(super) fn idle_among(&self, rows: &[Row]) -> Vec<Row> {
+        let is_idle = |row: &&Row| self.results.get(*row) == Some(&Finding::Idle);
+        rows.iter().filter(is_idle).cloned().collect()
+    }
+
+    /// How many regions the whole pool reaches.
+    pub(super) fn reachable(&self) -> usize {
+        self.profiles.reached_by(self.profiles.rows()).len()
     }
 }

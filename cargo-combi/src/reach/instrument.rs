@@ -5,16 +5,19 @@
 
 use std::env;
 use std::ffi::OsString;
-use std::path::{self, Path};
+use std::path::{self, Path, PathBuf};
 use std::process::{Command, ExitCode};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
+use cargo_metadata::{Artifact, Metadata};
 use combi_formats::records::control::MEASURED;
 use combi_formats::variables;
 use serde::{Deserialize, Serialize};
+use tempfile::TempDir;
 
-use crate::cargo;
-use crate::cargo::{Build, CargoArguments};
+use crate::cargo::{self, Binary, Build, CargoArguments, CargoConfig};
+use crate::tables;
 use crate::terminal::output;
 
 /// Where an instrumented program writes its counters when it exits.
@@ -28,47 +31,93 @@ const COMBI_PACKAGES: [&str; 4] = [
     "combi-runtime",
 ];
 
+/// The tests, built with counters.
+pub(crate) struct InstrumentedBuild {
+    pub(crate) workspace_root: PathBuf,
+    /// Cargo's usual target directory. This build is in a folder of its own inside that.
+    pub(crate) target_dir: PathBuf,
+    /// The test binaries that use combi.
+    pub(crate) binaries: Vec<Arc<Binary>>,
+    /// All that cargo built.
+    pub(super) artifacts: Vec<Artifact>,
+    /// Where build scripts, macros and unmeasured runs of the tests write their counters.
+    _discarded: TempDir,
+}
+
 /// What the wrapper is told, through a variable.
 #[derive(Serialize, Deserialize)]
-struct Request {
+struct WrapperRequest {
     packages: Vec<String>,
     /// The user's own wrapper, which ours calls in turn.
     wrapper: Option<OsString>,
 }
 
-/// A build that instruments the workspace's packages and these `dependencies`. Instrumented build
-/// scripts and macros write their counters into `discarded`.
-pub(super) fn build(
+impl InstrumentedBuild {
+    /// Builds the tests, with counters in the workspace's packages and in these `dependencies`.
+    pub(crate) fn new(arguments: CargoArguments, dependencies: &[String]) -> Result<Self> {
+        let workspace = cargo::metadata_for(&arguments)?;
+        let usual = arguments.path("--target-dir");
+        let target_dir =
+            path::absolute(usual.unwrap_or(workspace.target_directory.clone().into()))?;
+        let discarded = tempfile::tempdir().context("cannot make a temporary directory")?;
+        let build = settings(arguments, &workspace, dependencies, &target_dir)?;
+        let build = build.env(PROFILE_FILE, discarded.path().join("%m.profraw"));
+
+        let artifacts = build.artifacts()?;
+        for dependency in dependencies {
+            check_dependency(dependency, workspace.workspace_root.as_ref())?;
+        }
+        Ok(Self {
+            workspace_root: workspace.workspace_root.into(),
+            target_dir,
+            binaries: Binary::all_among(&artifacts, &build)?,
+            artifacts,
+            _discarded: discarded,
+        })
+    }
+
+    /// The programs and shared libraries that a test might start or load.
+    pub(super) fn loadable_files(&self) -> impl Iterator<Item = &Path> {
+        let others = self.artifacts.iter().filter(|it| !it.profile.test);
+        others.flat_map(|artifact| {
+            let is_shared = artifact.target.is_dylib() || artifact.target.is_cdylib();
+            let libraries = artifact.filenames.iter().filter(move |file| {
+                is_shared && matches!(file.extension(), Some("so" | "dylib" | "dll"))
+            });
+            libraries.chain(&artifact.executable).map(AsRef::as_ref)
+        })
+    }
+}
+
+fn settings(
     arguments: CargoArguments,
+    workspace: &Metadata,
     dependencies: &[String],
-    discarded: &Path,
+    target_dir: &Path,
 ) -> Result<Build> {
-    let workspace = cargo::metadata(arguments.path("-m --manifest-path").as_deref())?;
     let members = workspace.packages.iter().map(|it| it.name.to_string());
-    let request = Request {
+    let request = WrapperRequest {
         packages: members
             .filter(|name| !COMBI_PACKAGES.contains(&name.as_str()))
             .chain(dependencies.iter().cloned())
             .collect(),
-        wrapper: env::var_os("RUSTC_WRAPPER").filter(|it| !it.is_empty()),
+        wrapper: CargoConfig::load(&arguments)
+            .rustc_wrapper()
+            .map(Into::into),
     };
-    let usual = arguments.path("--target-dir");
-    let target = path::absolute(usual.unwrap_or(workspace.target_directory.into()))?;
-    let target = target.join("combi-tune");
+    let target = target_dir.join("combi-tune");
     let target = target
         .to_str()
         .context("the target directory is not UTF-8")?;
 
-    let mut build = Build::new(arguments)
+    let mut build = tables::build_for_writing(Build::new(arguments))
         .option("--target-dir", target)
         .option(
             "--config",
             &format!("build.build-dir={}", toml_string(target)),
         )
         .env("RUSTC_WRAPPER", env::current_exe()?)
-        .env(MEASURED, serde_json::to_string(&request)?)
-        .env(PROFILE_FILE, discarded.join("%p.profraw"))
-        .env(variables::FREEZE, "1");
+        .env(MEASURED, serde_json::to_string(&request)?);
     // A kept plan applies only to the plan as it is written.
     for variable in [variables::BUDGET, variables::ROUND, variables::STRENGTH] {
         build = build.env(variable, "");
@@ -90,11 +139,11 @@ fn toml_string(text: &str) -> String {
 }
 
 /// Refuses a name that is not in the lock file, of which the build only warns.
-pub(super) fn check_dependency(name: &str, package_dir: &Path) -> Result<()> {
+fn check_dependency(name: &str, workspace_root: &Path) -> Result<()> {
     let mut command = cargo::command();
     let answer = command
         .args(["pkgid", name])
-        .current_dir(package_dir)
+        .current_dir(workspace_root)
         .output()?;
     let errors = String::from_utf8_lossy(&answer.stderr);
     ensure!(
@@ -108,12 +157,15 @@ pub(super) fn check_dependency(name: &str, package_dir: &Path) -> Result<()> {
 pub(crate) fn wrap_compiler_if_asked() -> Option<ExitCode> {
     // A measured test inherits the variable, and may itself run `cargo combi`.
     env::args_os().nth(1).filter(|first| first != "combi")?;
-    let request: Request = serde_json::from_str(&env::var(MEASURED).ok()?).ok()?;
+    let request: WrapperRequest = serde_json::from_str(&env::var(MEASURED).ok()?).ok()?;
     let mut words = request.wrapper.into_iter().chain(env::args_os().skip(1));
     let mut compiler = Command::new(words.next()?);
     compiler.args(words);
+    // The last flag wins, so this also overrules one that the user's rustflags give every package.
     if env::var("CARGO_PKG_NAME").is_ok_and(|name| request.packages.contains(&name)) {
         compiler.arg("-Cinstrument-coverage");
+    } else {
+        compiler.arg("-Cinstrument-coverage=no");
     }
     let status = cargo::run(&mut compiler).inspect_err(|error| output::error(format!("{error:#}")));
     let code = status.ok().and_then(|status| status.code());

@@ -1,5 +1,8 @@
 //! `cargo combi tune`, from an instrumented build to the rows that then run.
 
+mod measuring;
+mod workspace;
+
 use std::collections::BTreeSet;
 
 use serde_json::Value;
@@ -142,11 +145,22 @@ fn a_large_product_is_sampled_and_a_time_limit_uses_what_has_run() {
     );
     let project = project("tune_limited", &tests);
     let tuned = project
-        .run("cargo combi tune slow --pool 1000 --test it --time-limit 0.5 --processes 2")
+        .run("cargo combi tune slow --pool 1000 --test it --time-limit 2 --processes 2")
         .exits(0)
-        .says("Running a sample of 1000 rows")
+        .says("Running a sample of 100")
         .says("Stopped at the --time-limit");
     assert_eq!(rows_in(&tuned.stdout).len(), 8);
+
+    let hurried = "cargo combi tune slow --test it --time-limit 0.01 --processes 1";
+    project
+        .run(&format!("{hurried} --output plan.csv"))
+        .exits(2)
+        .says("of its 8 present rows ran within the --time-limit, so nothing is written");
+    assert!(!project.root.join("plan.csv").exists());
+    project
+        .run(&format!("{hurried} --check"))
+        .exits(1)
+        .prints("not checked");
 }
 
 #[test]
@@ -200,4 +214,50 @@ fn matrices_structs_and_rows_set_apart_run_as_they_were_tuned() {
         .run("cargo combi tune golden --test it")
         .exits(2)
         .says("cannot vary");
+}
+
+#[test]
+fn every_caller_of_a_matrix_counts_and_a_minimum_holds() {
+    let tests = format!(
+        r#"
+        fn cases() -> impl Iterator<Item = [u8; 3]> {{
+            let mut matrix = Matrix::new();
+            let axes = ["a", "b", "c"].map(|name| matrix.factor(name, [0, 1, 2]));
+            let rows = matrix.name("cases").budget(4).keep("cases.csv").rows();
+            rows.map(move |row| axes.each_ref().map(|axis| *row.get(axis)))
+        }}
+        #[test]
+        fn green() {{ for [a, b, _] in cases() {{ work(a, b, 0); }} }}
+        #[test]
+        fn red() {{ for [a, b, c] in cases() {{ assert!(work(a, b, c) != 6, "six"); }} }}
+
+        #[budgeted_combinations(budget = 9, min_coverage = 100, keep = "../tune_callers/full.csv")]
+        fn full({FACTORS}) {{ work(a, b, c); }}"#
+    );
+    let project = project("tune_callers", &tests);
+    project.write("cases.csv", "a,b,c\n0,0,0\n1,1,1\n0,1,2\n2,2,2\n");
+    for name in ["green", "cases --fresh"] {
+        project
+            .run(&format!(
+                "cargo combi tune {name} --test it --output cases.csv"
+            ))
+            .exits(1)
+            .says("a=2 b=2 c=2 (six), in it::red");
+        let table = project.read("cases.csv");
+        assert!(holds(&table, "2,2,2") && holds(&table, "2,0,1"), "{table}");
+    }
+
+    project
+        .run("cargo combi tune full --test it --budget 8")
+        .exits(2)
+        .says("less than 100%");
+    project
+        .run("cargo combi tune full --test it --output full.csv")
+        .exits(0);
+    assert!(holds(&project.read("full.csv"), "2,0,1"));
+    project.run("cargo test --test it full").exits(0);
+    project
+        .run("cargo combi tune full --test it --output ../tune_callers_plans/t.csv")
+        .exits(0)
+        .says(r#"`keep = "../tune_callers_plans/t.csv"`"#);
 }

@@ -1,0 +1,177 @@
+//! Running rows again before acting on them, so that nothing is decided by chance.
+//!
+//! Among thousands of rows, some will take a branch that depends on timing, such as the retry after
+//! a busy lock. And rows that share a file or a port may fail only because they ran at once.
+
+use std::collections::{BTreeSet, HashMap};
+use std::ops::Range;
+use std::slice;
+
+use anyhow::Result;
+use combi_core::Row;
+use combi_formats::text::wording::count;
+
+use super::choice::Proposal;
+use super::subject::Subject;
+use super::survey::Survey;
+use super::trial::{Bench, Trial};
+use crate::reach::{Meter, RegionSet};
+use crate::terminal::output;
+
+/// Once this many rows have failed again on their own, and none has passed, the rest are believed.
+const FAILURES_TO_CONFIRM: usize = 3;
+
+/// A row is taken to reach the regions that it reaches in most of this many more runs.
+const VOTES: usize = 3;
+
+/// `--check` fails for a region only if its row reaches it in every one of this many more runs.
+const PROOFS: usize = 20;
+
+/// Runs failing rows again with nothing beside them, and lets that run count.
+pub(super) fn retry_failures(
+    subject: &Subject<'_>,
+    survey: &mut Survey,
+    bench: &Bench<'_>,
+) -> Result<()> {
+    let mut failed: Vec<Row> = survey.failures().map(|(row, _)| row.clone()).collect();
+    if failed.is_empty() || bench.processes == 1 {
+        return Ok(());
+    }
+    failed.sort_by_key(|row| !subject.plans(row));
+    let (mut meter, mut cleared) = (Meter::new(bench.code)?, Vec::new());
+    for (retried, row) in failed.iter().enumerate() {
+        if retried >= FAILURES_TO_CONFIRM && cleared.is_empty() {
+            break;
+        }
+        if retried >= FAILURES_TO_CONFIRM && bench.must_stop() && !subject.plans(row) {
+            survey.forget_failure(row);
+        } else if let Some(trial) = bench.try_row(subject, row, &mut meter)? {
+            if !matches!(trial, Trial::Failed(_)) {
+                cleared.push(row);
+            }
+            survey.record(row, trial, bench.code);
+        }
+    }
+    if let Some(first) = cleared.first() {
+        output::warn(format!(
+            "{} of `{}` failed beside other rows, but passed alone, such as {}. If rows share a \
+             file or a port, give `--processes 1`; if not, the test is flaky",
+            count(cleared.len(), "row"),
+            subject.name,
+            subject.function().plan.names.row(first)
+        ));
+    }
+    Ok(())
+}
+
+/// The proposal that is left once the regions that come and go are discounted. With `must_prove`,
+/// each region that it gains is also sure to be a real gain.
+pub(super) fn steady_proposal(
+    subject: &Subject<'_>,
+    survey: &mut Survey,
+    bench: &Bench<'_>,
+    fresh: bool,
+    must_prove: bool,
+) -> Result<Proposal> {
+    let mut voted_on = BTreeSet::new();
+    // The regions that the present plan has reached in any of the later runs.
+    let mut sometimes_planned = RegionSet::new();
+    // Each turn that does not end the loop forgets a region, or votes on a new row.
+    loop {
+        let proposal = Proposal::new(subject, survey, fresh)?;
+        if !proposal.is_better() && !fresh {
+            return Ok(proposal);
+        }
+        let mut rows = survey.passed_among(&[&proposal.rows, subject.present_rows()].concat());
+        rows.retain(|row| voted_on.insert(row.clone()));
+        let runs = Reruns::of(&rows, 0..VOTES, subject, bench)?;
+        for (_, regions) in runs
+            .all()
+            .filter(|(row, _)| is_planned_by_all(subject, row))
+        {
+            sometimes_planned.union_with(regions);
+        }
+        if runs.correct(subject, survey) {
+            continue;
+        }
+        if !must_prove || !proposal.reaches_more() {
+            return Ok(proposal);
+        }
+
+        let mut added = survey.passed_among(&proposal.rows);
+        let gained = RegionSet::from_iter(proposal.new_regions(survey));
+        let gains_of = |row: &Row| {
+            let regions = survey.profiles.reached_by(slice::from_ref(row));
+            Vec::from_iter(regions.into_iter().filter(|&it| gained.contains(it)))
+        };
+        added.retain(|row| !gains_of(row).is_empty());
+        let mut unsure = Vec::from_iter(gained.intersection(&sometimes_planned));
+        for (row, regions) in Reruns::of(&added, VOTES..PROOFS, subject, bench)?.all() {
+            unsure.extend(
+                gains_of(row)
+                    .into_iter()
+                    .filter(|&it| !regions.contains(it)),
+            );
+        }
+        if unsure.is_empty() {
+            return Ok(proposal);
+        }
+        unsure.into_iter().for_each(|it| survey.forget_region(it));
+    }
+}
+
+fn is_planned_by_all(subject: &Subject<'_>, row: &Row) -> bool {
+    let mut callers = subject.callers.iter();
+    callers.all(|caller| subject.rows_of(caller).contains(row))
+}
+
+/// The regions that some rows reached, each time that they ran again and passed.
+struct Reruns<'a>(Vec<(&'a Row, Vec<RegionSet>)>);
+
+impl<'a> Reruns<'a> {
+    /// Runs each row `times.end` times, or as few as `times.start` if the time limit has passed.
+    fn of(
+        rows: &'a [Row],
+        times: Range<usize>,
+        subject: &Subject<'_>,
+        bench: &Bench<'_>,
+    ) -> Result<Self> {
+        let mut runs: Vec<_> = rows.iter().map(|row| (row, Vec::new())).collect();
+        for _ in (0..times.end).take_while(|&time| time < times.start || !bench.must_stop()) {
+            for (place, regions) in bench.regions_of(subject, rows)? {
+                runs[place].1.push(regions);
+            }
+        }
+        Ok(Self(runs))
+    }
+
+    fn all(&self) -> impl Iterator<Item = (&Row, &RegionSet)> {
+        let rows = self.0.iter();
+        rows.flat_map(|(row, runs)| runs.iter().map(move |regions| (*row, regions)))
+    }
+
+    /// Corrects the survey wherever most of a row's runs disagree with it, and says whether any did.
+    fn correct(&self, subject: &Subject<'_>, survey: &mut Survey) -> bool {
+        let (mut missing, mut chance) = (Vec::new(), Vec::new());
+        for &(row, ref runs) in &self.0 {
+            let first = RegionSet::from_iter(survey.profiles.reached_by(slice::from_ref(row)));
+            let mut dissent: HashMap<usize, usize> = HashMap::new();
+            for region in runs.iter().flat_map(|run| run.symmetric_difference(&first)) {
+                *dissent.entry(region).or_default() += 1;
+            }
+            for (region, _) in dissent.into_iter().filter(|it| 2 * it.1 > runs.len()) {
+                if first.contains(region) {
+                    chance.push(region);
+                } else {
+                    missing.push((row, region));
+                }
+            }
+        }
+        for &(row, region) in &missing {
+            survey.add_region(row, region, is_planned_by_all(subject, row));
+        }
+        // Other rows of the pool will have reached such a region by chance too, so none keeps it.
+        chance.iter().for_each(|&it| survey.forget_region(it));
+        !missing.is_empty() || !chance.is_empty()
+    }
+}

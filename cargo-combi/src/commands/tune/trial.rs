@@ -1,0 +1,143 @@
+//! Trying rows: each in a process of its own, on all cores, with its regions measured.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use combi_core::Row;
+use combi_formats::records::Outcome;
+
+use super::args::Settings;
+use super::subject::Subject;
+use crate::function::Launch;
+use crate::reach::{MeasuredCode, Meter, RegionSet, Strays};
+use crate::terminal::interrupt;
+
+/// Ctrl-C ends the running rows too, and may do so this much sooner than it reaches us.
+const SIGNAL_DELAY: Duration = Duration::from_millis(20);
+
+/// What came of running one row in every caller.
+pub(super) enum Trial {
+    /// It passed in some caller, and failed in none.
+    Passed {
+        regions: RegionSet,
+        /// The part of `regions` from the callers whose plans have this row now.
+        planned_regions: RegionSet,
+    },
+    Failed(RowFailure),
+    Skipped,
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub(super) struct RowFailure {
+    /// An index into [`Subject::callers`].
+    pub(super) caller: usize,
+    pub(super) message: String,
+}
+
+/// Runs the rows of all subjects, under one time limit.
+pub(super) struct Bench<'a> {
+    pub(super) code: &'a MeasuredCode,
+    pub(super) processes: usize,
+    pub(super) deadline: Instant,
+    strays: &'a Strays,
+}
+
+impl<'a> Bench<'a> {
+    /// The time limit starts now.
+    pub(super) fn new(code: &'a MeasuredCode, strays: &'a Strays, settings: &Settings) -> Self {
+        Self {
+            code,
+            processes: settings.processes(),
+            deadline: Instant::now() + settings.time_limit(),
+            strays,
+        }
+    }
+
+    /// Whether the time is up, or the user has pressed Ctrl-C.
+    pub(super) fn must_stop(&self) -> bool {
+        Instant::now() >= self.deadline || interrupt::is_interrupted()
+    }
+
+    /// Calls `work` on each of the threads that run rows, and gives what they return.
+    pub(super) fn on_all_cores<T: Send>(
+        &self,
+        work: impl Fn(&mut Meter<'_>) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        thread::scope(|scope| {
+            let start = |_| scope.spawn(|| work(&mut Meter::new(self.code)?));
+            let workers: Vec<_> = (0..self.processes).map(start).collect();
+            let results = workers.into_iter().map(|worker| worker.join());
+            results.map(|it| it.expect("no worker panics")).collect()
+        })
+    }
+
+    /// Runs each of `rows`, and gives the regions of those that passed, with their places in `rows`.
+    pub(super) fn regions_of(
+        &self,
+        subject: &Subject<'_>,
+        rows: &[Row],
+    ) -> Result<Vec<(usize, RegionSet)>> {
+        let next = AtomicUsize::new(0);
+        let measured = self.on_all_cores(|meter| {
+            let mut measured = Vec::new();
+            while let place = next.fetch_add(1, Ordering::Relaxed)
+                && let Some(row) = rows.get(place)
+                && let Some(trial) = self.try_row(subject, row, meter)?
+            {
+                if let Trial::Passed { regions, .. } = trial {
+                    measured.push((place, regions));
+                }
+            }
+            Ok(measured)
+        })?;
+        Ok(measured.into_iter().flatten().collect())
+    }
+
+    /// Runs `row` in each caller, until it fails in one. Nothing comes of it after Ctrl-C, which may
+    /// be what ended the row.
+    pub(super) fn try_row(
+        &self,
+        subject: &Subject<'_>,
+        row: &Row,
+        meter: &mut Meter<'_>,
+    ) -> Result<Option<Trial>> {
+        let (mut regions, mut planned_regions) = (RegionSet::new(), RegionSet::new());
+        let mut has_passed = false;
+        for (index, caller) in subject.callers.iter().enumerate() {
+            let ended = subject.patience.run(meter.attach(Launch::row(caller, row)));
+            if !matches!(ended, Ok((_, None))) {
+                thread::sleep(SIGNAL_DELAY);
+            }
+            if interrupt::is_interrupted() {
+                return Ok(None);
+            }
+            self.strays.clear_folder(&caller.binary.package_dir);
+            // A row that panics seems to have run code that it never got to, so its regions are unused.
+            let reached = meter.read()?;
+            match ended? {
+                (_, Some(message)) => {
+                    let caller = index;
+                    return Ok(Some(Trial::Failed(RowFailure { caller, message })));
+                }
+                (launched, None) if launched.outcome == Outcome::Passed => {
+                    has_passed = true;
+                    regions.union_with(&reached);
+                    if subject.rows_of(caller).contains(row) {
+                        planned_regions.union_with(&reached);
+                    }
+                }
+                _ => {}
+            }
+        }
+        Ok(Some(if has_passed {
+            Trial::Passed {
+                regions,
+                planned_regions,
+            }
+        } else {
+            Trial::Skipped
+        }))
+    }
+}
