@@ -11,6 +11,7 @@ jobs:
     steps:
       - uses: actions/checkout@v7
       - uses: taiki-e/install-action@nextest
+      - run: rustup target add x86_64-pc-windows-msvc
       - run: bash .ci/run
 
   test:
