@@ -46,9 +46,13 @@ pub(crate) fn metadata(manifest: Option<&Path>) -> Result<Metadata> {
 /// The members of the workspace that cargo uses when it is given `arguments`. Their `--config` may
 /// move the target directory.
 pub(crate) fn metadata_for(arguments: &CargoArguments) -> Result<Metadata> {
-    let mut arguments = Argument::of_runner(&arguments.cargo);
-    arguments.retain(|argument| argument.is("-m --manifest-path --config -Z"));
-    members(MetadataCommand::new().other_options(Argument::join(arguments)))
+    let mut command = MetadataCommand::new();
+    if let Some(manifest) = arguments.path("-m --manifest-path") {
+        command.manifest_path(manifest);
+    }
+    let mut settings = Argument::of_runner(&arguments.cargo);
+    settings.retain(|argument| argument.is("--config -Z"));
+    members(command.other_options(Argument::join(settings)))
 }
 
 fn members(command: &mut MetadataCommand) -> Result<Metadata> {

@@ -1,13 +1,19 @@
 //! The flags of cargo-hack that `features` lacks, and what to use in their place.
 
-use anyhow::{Result, bail};
+use std::collections::BTreeMap;
+
+use anyhow::{Result, bail, ensure};
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
 use crate::cargo::Argument;
 use crate::terminal::output;
 
 /// Flags that ask for what combi does anyway, each with the reason. They are accepted with a note.
-const NEEDLESS: [(&str, &str); 4] = [
+const NEEDLESS: [(&str, &str); 5] = [
+    (
+        "no-default-features",
+        "every set is built with it; `--features default` keeps the defaults on",
+    ),
     (
         "no-dev-deps",
         "a set counts only if it builds without the help of dev-dependencies",
@@ -30,7 +36,11 @@ const TOOLCHAIN: &str = "choose a toolchain with `cargo +VERSION combi features`
 const CLEAN: &str = "combi never cleans; use `--partition` with `cargo clean` between the parts";
 
 /// Flags that are refused, each with what to do instead.
-const REPLACED: [(&str, &str); 12] = [
+const REPLACED: [(&str, &str); 13] = [
+    (
+        "all-features",
+        "use `--pin-all-features` to have one set with all of them",
+    ),
     (
         "feature-powerset",
         "leave it out to cover every pair of features, or use `--budget all` for every set",
@@ -71,17 +81,24 @@ const SHARED: &str = "--each-feature --exclude-features --skip --include-feature
     --mutually-exclusive-features --at-least-one-of --ignore-private --no-private --partition \
     --ignore-unknown-features";
 
-/// Those of the flags above that were given. They are hidden from the help.
-pub(super) struct CargoHackFlags(Vec<&'static str>);
+/// Those of the flags above that were given, each with whether a word followed it. They are hidden
+/// from the help.
+pub(super) struct CargoHackFlags(BTreeMap<&'static str, bool>);
 
 impl CargoHackFlags {
     pub(super) fn answer(&self) -> Result<()> {
-        let is_given = |(flag, _): &&(&str, &str)| self.0.contains(flag);
+        let is_given = |(flag, _): &&(&str, &str)| self.0.contains_key(flag);
         if let Some((flag, advice)) = REPLACED.iter().find(is_given) {
-            bail!("`--{flag}` is cargo-hack's; {advice}");
+            bail!("`cargo combi features` has no `--{flag}`; {advice}");
         }
         for (flag, reason) in NEEDLESS.iter().filter(is_given) {
-            output::note(format!("`--{flag}` is not needed: {reason}"));
+            let message = format!("`--{flag}` is not needed: {reason}");
+            // The word may be a list that we would not heed, or the command that was to run.
+            ensure!(
+                !self.0[flag],
+                "{message}. Leave it out, and put any command after `--`"
+            );
+            output::note(message);
         }
         Ok(())
     }
@@ -90,7 +107,9 @@ impl CargoHackFlags {
 /// cargo-hack takes its flags after the subcommand. There cargo would refuse them, for every set.
 pub(super) fn refuse_in_command(option: &Argument) -> Result<()> {
     let name = option.name();
-    if option.is(SHARED) || flags().any(|flag| name.strip_prefix("--") == Some(flag)) {
+    let is_answered = flags().any(|flag| name.strip_prefix("--") == Some(flag));
+    // That one flag is cargo's own too, and harmless.
+    if option.is(SHARED) || (is_answered && name != "--no-default-features") {
         bail!("`{name}` is not cargo's; put it before the `--`");
     }
     Ok(())
@@ -114,7 +133,8 @@ impl clap::Args for CargoHackFlags {
 impl clap::FromArgMatches for CargoHackFlags {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let given = flags().filter(|flag| matches.contains_id(flag));
-        Ok(Self(given.collect()))
+        let has_word = |flag| matches.get_one::<String>(flag).is_some();
+        Ok(Self(given.map(|flag| (flag, has_word(flag))).collect()))
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {

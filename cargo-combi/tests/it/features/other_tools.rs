@@ -136,13 +136,14 @@ fn a_package_can_be_left_out_for_one_target() {
 #[test]
 fn cargo_hack_s_flags_work_or_say_what_to_use() {
     let folder = package(ABCD);
-    let harmless = "--no-dev-deps --optional-deps --ignore-unknown-features -F gone";
+    let harmless = "--no-dev-deps --optional-deps --ignore-unknown-features -F gone --features=";
     assert_eq!(sets(&folder, harmless), sets(&folder, "--seed 0"));
     for (flags, advice) in [
         ("--feature-powerset --depth 2", "`--budget all`"),
         ("--depth=2 -- check", "`--strength N`"),
         ("--rust-version -- check", "cargo +VERSION"),
         ("check --each-feature", "… -- check`"),
+        ("--no-dev-deps check", "put any command after `--`"),
         ("-- check --no-dev-deps", "put it before the `--`"),
         ("-- check --each-feature", "put it before the `--`"),
     ] {

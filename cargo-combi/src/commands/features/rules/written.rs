@@ -1,6 +1,7 @@
 //! What a user can say about features. Each flag is also a key of `[package.metadata.combi]`.
 
 use std::collections::BTreeMap;
+use std::convert::Infallible;
 
 use cargo_metadata::Package;
 use serde::{Deserialize, Deserializer};
@@ -15,7 +16,7 @@ pub(crate) type FeatureList = Vec<String>;
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct FeatureRules {
     /// Turn these on in every set
-    #[arg(long, short = 'F', value_name = "LIST", value_parser = list)]
+    #[arg(long, short = 'F', value_name = "LIST", value_parser = possibly_empty)]
     #[serde(deserialize_with = "lists")]
     pub(crate) features: Vec<FeatureList>,
     /// Never list these, though another feature may still imply them
@@ -51,7 +52,7 @@ pub(crate) struct FeatureRules {
     #[serde(deserialize_with = "requirements")]
     pub(crate) requires: Vec<Requirement>,
     /// Always plan exactly this set, with what it implies
-    #[arg(long, value_name = "LIST", value_parser = |text: &str| Ok::<_, String>(split(text)))]
+    #[arg(long, value_name = "LIST", value_parser = possibly_empty)]
     #[serde(deserialize_with = "lists")]
     pub(crate) pin_features: Vec<FeatureList>,
     /// Always plan the set with no features, or with as few as the rules allow
@@ -221,6 +222,10 @@ pub(super) fn resolve(name: &str, package: &Package) -> Option<String> {
 fn split(text: &str) -> FeatureList {
     let names = text.split([',', ' ']).filter(|name| !name.is_empty());
     names.map(str::to_owned).collect()
+}
+
+fn possibly_empty(text: &str) -> Result<FeatureList, Infallible> {
+    Ok(split(text))
 }
 
 fn list(text: &str) -> Result<FeatureList, &'static str> {
