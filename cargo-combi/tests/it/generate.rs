@@ -202,8 +202,9 @@ fn no_output_overwrites_a_model_or_an_input() {
         "generate --levels 2,2 --constraints c --output c",
         "compare m.txt --output m.txt",
     ];
-    #[cfg(unix)]
-    {
+    // Making a symbolic link takes a privilege on Windows.
+    if cfg!(unix) {
+        #[cfg(unix)]
         std::os::unix::fs::symlink("rows.csv", folder.path("soft")).unwrap();
         commands.push("generate m.txt --pin soft --output rows.csv");
     }
