@@ -6,6 +6,7 @@ use std::process::{Command, Stdio};
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, ensure};
+use cargo_metadata::diagnostic::Diagnostic;
 use cargo_metadata::{Artifact, PackageId, Target};
 use combi_formats::records::control;
 use combi_formats::records::{Declared, Manifest};
@@ -17,6 +18,8 @@ use super::options::Argument;
 
 pub(crate) struct Binary {
     pub(crate) executable: PathBuf,
+    /// The source file from which its modules start, such as `src/lib.rs`.
+    pub(crate) root_file: PathBuf,
     /// The directory of its package's manifest.
     pub(crate) package_dir: PathBuf,
     /// Its budgeted functions.
@@ -44,11 +47,26 @@ impl Binary {
     pub(crate) fn all_among(artifacts: &[Artifact], build: &Build) -> Result<Vec<Arc<Self>>> {
         let mut binaries = Vec::new();
         for artifact in artifacts.iter().filter(|it| it.profile.test) {
-            binaries.extend(Self::inspect(artifact.clone(), build)?.map(Arc::new));
+            let binary = Self::inspect(artifact.clone(), build)?;
+            binaries.extend(binary.filter(Self::uses_combi).map(Arc::new));
         }
         // Cargo lists them as they finish building.
         binaries.sort_by(|a, b| a.executable.cmp(&b.executable));
         Ok(binaries)
+    }
+
+    /// Builds the tests, and gives every test binary, or else the compiler's errors unprinted.
+    pub(crate) fn try_build_all(build: &Build) -> Result<Result<Vec<Self>, Vec<Diagnostic>>> {
+        let artifacts = match build.try_artifacts()? {
+            Ok(artifacts) => artifacts.into_iter().filter(|it| it.profile.test),
+            Err(errors) => return Ok(Err(errors)),
+        };
+        let binaries = artifacts.filter_map(|it| Self::inspect(it, build).transpose());
+        binaries.collect::<Result<_>>().map(Ok)
+    }
+
+    fn uses_combi(&self) -> bool {
+        self.has_matrices || self.manifest.functions().next().is_some()
     }
 
     fn inspect(artifact: Artifact, build: &Build) -> Result<Option<Self>> {
@@ -60,14 +78,14 @@ impl Binary {
             has_matrices,
             keeps_matrices,
         } = Contents::read(executable.as_ref())?;
-        let uses_combi = has_matrices || manifest.functions().next().is_some();
         let selector = selector(&artifact.target);
-        Ok(uses_combi.then(|| Self {
+        Ok(Some(Self {
             has_matrices,
             keeps_matrices,
             id: nextest_id(&artifact.package_id, &selector),
             crate_name: artifact.target.name.replace('-', "_"),
             executable: executable.into(),
+            root_file: artifact.target.src_path.into(),
             package_dir: artifact.manifest_path.with_file_name("").into(),
             manifest,
             build: build.clone(),

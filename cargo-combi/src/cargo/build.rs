@@ -3,7 +3,8 @@
 use std::ffi::OsString;
 use std::process::{Command, Stdio};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail};
+use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
 use cargo_metadata::{Artifact, Message};
 
 use super::arguments::CargoArguments;
@@ -63,21 +64,37 @@ impl Build {
 
     /// Builds what `cargo test` would run, and gives all that was built for it.
     pub(crate) fn artifacts(&self) -> Result<Vec<Artifact>> {
+        let Ok(artifacts) = self.build("json-render-diagnostics")? else {
+            bail!("the tests could not be built");
+        };
+        Ok(artifacts)
+    }
+
+    /// The same, but the compiler's messages are not printed, and its errors are given instead.
+    pub(super) fn try_artifacts(&self) -> Result<Result<Vec<Artifact>, Vec<Diagnostic>>> {
+        self.build("json")
+    }
+
+    fn build(&self, message_format: &str) -> Result<Result<Vec<Artifact>, Vec<Diagnostic>>> {
         let output = self
             .cargo_test(self.arguments.clone())
-            .args(["--no-run", "--message-format=json-render-diagnostics"])
+            .args(["--no-run", "--message-format", message_format])
             .stderr(Stdio::inherit())
             .output()
             .context("cannot start cargo")?;
-        ensure!(output.status.success(), "the tests could not be built");
 
-        let mut artifacts = Vec::new();
+        let (mut artifacts, mut errors) = (Vec::new(), Vec::new());
         for message in Message::parse_stream(&output.stdout[..]) {
-            if let Message::CompilerArtifact(artifact) = message? {
-                artifacts.push(artifact);
+            match message? {
+                Message::CompilerArtifact(artifact) => artifacts.push(artifact),
+                Message::CompilerMessage(it) if it.message.level == DiagnosticLevel::Error => {
+                    errors.push(it.message);
+                }
+                _ => {}
             }
         }
-        Ok(artifacts)
+        let is_built = output.status.success();
+        Ok(if is_built { Ok(artifacts) } else { Err(errors) })
     }
 
     /// `cargo test` for the one target that `selector` picks. The packages stay as they were,

@@ -7,6 +7,7 @@ mod freeze;
 mod generate;
 mod isolate;
 mod measure;
+mod migrate;
 mod model_args;
 mod plan_args;
 mod replay;
@@ -21,6 +22,7 @@ use crate::verdict::Verdict;
 
 const EXAMPLES: &str = "\
 Examples:
+  cargo combi migrate                         See what your rstest matrices would shrink to
   cargo combi test --min-coverage 90          Run the tests and report what they covered
   cargo combi isolate round_trips             Find the combination that makes a test fail
   cargo combi tune round_trips --budget 25    Choose its rows by the code that they run
@@ -33,6 +35,7 @@ Exit codes: 0 success; 1 a failed test or a missed minimum; 2 bad usage or input
 #[derive(Parser)]
 #[command(name = "cargo-combi", bin_name = "cargo combi", version, after_help = EXAMPLES)]
 pub(crate) enum Command {
+    Migrate(migrate::Args),
     Test(test::Args),
     Report(report::Args),
     Isolate(isolate::Args),
@@ -49,6 +52,7 @@ pub(crate) enum Command {
 impl Command {
     pub(crate) fn run(self) -> Result<Verdict> {
         match self {
+            Self::Migrate(args) => migrate::run(args),
             Self::Test(args) => test::run(args),
             Self::Report(args) => report::run(args),
             Self::Isolate(args) => isolate::run(args),

@@ -25,3 +25,14 @@ pub(crate) fn last_word(path: &Path) -> String {
     let last = path.segments.last();
     last.map(|it| it.ident.to_string()).unwrap_or_default()
 }
+
+/// The path's first word: `case` for `case::empty`.
+pub(crate) fn first_word(path: &Path) -> String {
+    let first = path.segments.first();
+    first.map(|it| it.ident.to_string()).unwrap_or_default()
+}
+
+/// The first attribute whose path is this one word.
+pub(crate) fn named<'a>(attributes: &'a [Attribute], name: &str) -> Option<&'a Attribute> {
+    attributes.iter().find(|it| it.path().is_ident(name))
+}

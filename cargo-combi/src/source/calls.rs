@@ -10,12 +10,12 @@ use super::{Edit, RustFile};
 
 /// The edit that puts `name.call;` after the `let mut name = Matrix::new();` on `line`.
 pub(super) fn edits(file: &RustFile, line: usize, call: &str) -> Result<Vec<Edit>> {
-    let mut search = Search {
+    let mut finder = MatrixFinder {
         line,
         found: Vec::new(),
     };
-    search.visit_file(&file.syntax);
-    let [(statement, name)] = search.found[..] else {
+    finder.visit_file(&file.syntax);
+    let [(statement, name)] = finder.found[..] else {
         bail!("that line is not one statement of the form `let mut matrix = Matrix::new();`");
     };
     let range = file.range(statement);
@@ -30,12 +30,12 @@ pub(super) fn edits(file: &RustFile, line: usize, call: &str) -> Result<Vec<Edit
 }
 
 /// Finds the statements that make a matrix on one line, each with its variable.
-struct Search<'a> {
+struct MatrixFinder<'a> {
     line: usize,
     found: Vec<(&'a Local, &'a Ident)>,
 }
 
-impl<'a> Visit<'a> for Search<'a> {
+impl<'a> Visit<'a> for MatrixFinder<'a> {
     fn visit_local(&mut self, statement: &'a Local) {
         let pattern = match &statement.pat {
             Pat::Type(typed) => &typed.pat,

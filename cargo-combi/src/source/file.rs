@@ -5,9 +5,11 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
+use proc_macro2::TokenTree;
+use quote::ToTokens;
 use syn::spanned::Spanned;
 
-use super::Edit;
+use super::{Edit, tokens};
 use crate::terminal::{output, shortened};
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
@@ -47,6 +49,11 @@ impl RustFile {
         range.start + self.skipped..range.end + self.skipped
     }
 
+    /// A piece of this file's syntax, as it was written.
+    pub(crate) fn text_of(&self, syntax: &impl Spanned) -> &str {
+        &self.text[self.range(syntax)]
+    }
+
     /// The file's own line ending, for the lines that an edit adds.
     pub(crate) fn newline(&self) -> &'static str {
         match self.text.split_once('\n') {
@@ -76,6 +83,49 @@ impl RustFile {
     /// Whether only indentation stands before this byte on its line.
     pub(crate) fn starts_line(&self, at: usize) -> bool {
         self.line_start(at) + self.indentation(at).len() == at
+    }
+
+    /// The edit that removes these bytes and the spaces after them, or their whole lines if nothing
+    /// else stands there.
+    pub(crate) fn removal(&self, range: Range<usize>) -> Edit {
+        let next_line = self.next_line_start(range.end);
+        let rest = &self.text[range.end..next_line];
+        if self.starts_line(range.start) && rest.trim().is_empty() {
+            return Edit::replace(self.line_start(range.start)..next_line, "");
+        }
+        Edit::replace(
+            range.start..next_line - rest.trim_start_matches(' ').len(),
+            "",
+        )
+    }
+
+    /// The comments in `range`, whose only other content is `syntax`. Those that no token parts
+    /// come as one.
+    pub(crate) fn comments(
+        &self,
+        range: Range<usize>,
+        syntax: &impl ToTokens,
+    ) -> Vec<Range<usize>> {
+        let tokens = tokens::flatten(syntax);
+        let tokens = tokens.iter().flat_map(|token| match token {
+            TokenTree::Group(group) => vec![group.span_open(), group.span_close()],
+            token => vec![token.span()],
+        });
+        let mut tokens: Vec<_> = tokens.map(|span| self.range(&span)).collect();
+        tokens.push(range.end..range.end);
+        tokens.sort_by_key(|token| token.start);
+
+        // syn drops comments, so they are whatever stands between its tokens.
+        let (mut comments, mut at) = (Vec::new(), range.start);
+        for token in tokens {
+            let gap = &self.text[at..token.start.max(at)];
+            if !gap.trim().is_empty() {
+                let start = at + gap.len() - gap.trim_start().len();
+                comments.push(start..start + gap.trim().len());
+            }
+            at = at.max(token.end);
+        }
+        comments
     }
 
     /// Replaces the file on disk with its text after these edits, and gives that text.

@@ -3,15 +3,17 @@
 //! syn says where each piece of syntax lies, in bytes, and an [`Edit`] replaces only those bytes.
 //! Nothing is printed back from the syntax tree, so comments, layout and line endings stay.
 
-mod attribute;
+pub(crate) mod attribute;
 mod calls;
 mod conditional;
 mod edit;
 mod editor;
 mod file;
+mod items;
 mod options;
+pub(crate) mod tokens;
 
 pub(crate) use conditional::ConditionalCode;
 pub(crate) use edit::Edit;
-pub(crate) use editor::{AttributeEditor, ManualEdit};
+pub(crate) use editor::AttributeEditor;
 pub(crate) use file::RustFile;

@@ -7,6 +7,7 @@ use syn::visit::{self, Visit};
 use syn::{ItemFn, Meta, MetaList, UseRename};
 
 use super::attribute::{last_word, unwrapped};
+use super::tokens::is_punct;
 use super::{Edit, RustFile};
 
 const ATTRIBUTE: &str = "budgeted_combinations";
@@ -14,24 +15,24 @@ const ATTRIBUTE: &str = "budgeted_combinations";
 /// The edits that add `option` to the function whose name stands on `line`. There are none if it
 /// has that very option already.
 pub(super) fn edits(file: &RustFile, name: &str, line: usize, option: &str) -> Result<Vec<Edit>> {
-    let mut search = Search {
+    let mut finder = FunctionFinder {
         line,
         functions: Vec::new(),
         attribute_names: vec![ATTRIBUTE.to_owned()],
     };
-    search.visit_file(&file.syntax);
+    finder.visit_file(&file.syntax);
     // The option `name = …` gives the rows another name than the function's, so the name only
     // chooses between functions that share a line.
     let name = name.trim_start_matches("r#");
     let is_named = |function: &&ItemFn| function.sig.ident.unraw() == name;
-    let named = search.functions.iter().copied().find(is_named);
-    let Some(function) = named.or(search.functions.first().copied()) else {
+    let named = finder.functions.iter().copied().find(is_named);
+    let Some(function) = named.or(finder.functions.first().copied()) else {
         bail!("a macro writes this function, or the file has changed since it was built");
     };
 
     // Under `#[cfg_attr]` a function may have one attribute for each configuration.
     let mut attributes = unwrapped(&function.attrs);
-    attributes.retain(|meta| search.attribute_names.contains(&last_word(meta.path())));
+    attributes.retain(|meta| finder.attribute_names.contains(&last_word(meta.path())));
     ensure!(
         !attributes.is_empty(),
         "the function has no attribute that is spelt `{ATTRIBUTE}`"
@@ -59,13 +60,13 @@ pub(super) fn edits(file: &RustFile, name: &str, line: usize, option: &str) -> R
 
 /// Finds the functions that are named on one line, and the names under which the file imports our
 /// attribute.
-struct Search<'a> {
+struct FunctionFinder<'a> {
     line: usize,
     functions: Vec<&'a ItemFn>,
     attribute_names: Vec<String>,
 }
 
-impl<'a> Visit<'a> for Search<'a> {
+impl<'a> Visit<'a> for FunctionFinder<'a> {
     fn visit_item_fn(&mut self, function: &'a ItemFn) {
         if function.sig.ident.span().start().line == self.line {
             self.functions.push(function);
@@ -83,12 +84,10 @@ impl<'a> Visit<'a> for Search<'a> {
 /// The tokens between the list's commas.
 fn entries(list: &MetaList) -> Vec<Vec<TokenTree>> {
     let tokens: Vec<TokenTree> = list.tokens.clone().into_iter().collect();
-    let entries = tokens.split(is_comma).filter(|entry| !entry.is_empty());
+    let entries = tokens
+        .split(|it| is_punct(it, ','))
+        .filter(|entry| !entry.is_empty());
     entries.map(<[TokenTree]>::to_vec).collect()
-}
-
-fn is_comma(token: &TokenTree) -> bool {
-    matches!(token, TokenTree::Punct(punct) if punct.as_char() == ',')
 }
 
 /// Whether `option` is among `options`. It is an error if they give its key another value, since
@@ -125,7 +124,7 @@ fn append(file: &RustFile, attribute: &Meta, entry: &str) -> Vec<Edit> {
     };
 
     let end = file.range(&last_token).end;
-    let comma = if is_comma(&last_token) { "" } else { "," };
+    let comma = if is_punct(&last_token, ',') { "" } else { "," };
     let close = file.range(&brackets.close()).start;
     if !file.starts_line(close) {
         return vec![Edit::insert(end, format!("{comma} {entry}"))];

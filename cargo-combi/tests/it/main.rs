@@ -14,6 +14,7 @@ mod location;
 mod matrices;
 mod matrix_runs;
 mod measure;
+mod migrate;
 mod models;
 mod nextest;
 mod project;

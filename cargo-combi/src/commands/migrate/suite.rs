@@ -1,0 +1,71 @@
+//! The tests that a build really has, as their binaries list them.
+
+use std::collections::BTreeSet;
+use std::fs;
+
+use anyhow::{Result, bail};
+use cargo_metadata::diagnostic::Diagnostic;
+use memchr::memmem;
+
+use super::matrix::ForeignMatrix;
+use crate::cargo::{Binary, Build, CargoArguments};
+use crate::terminal::output;
+
+/// Every binary with libtest's harness holds this text. Any other might take `--list` as a call to
+/// run its tests.
+const LIBTEST_MARK: &[u8] = b"RUST_TEST_THREADS";
+
+pub(super) struct ListedBinary {
+    pub(super) binary: Binary,
+    pub(super) tests: Vec<String>,
+}
+
+/// The user's build, of the packages that hold these matrices unless the user chose others.
+pub(super) fn build_for<'a>(
+    matrices: impl Iterator<Item = &'a ForeignMatrix>,
+    arguments: &CargoArguments,
+) -> Build {
+    let mut build = Build::new(arguments.clone());
+    if arguments.values("-p --package").is_empty() && !arguments.has(&["--workspace", "--all"]) {
+        let packages: BTreeSet<&str> = matrices.map(|it| it.file.member.name.as_str()).collect();
+        for package in packages {
+            build = build.option("--package", package);
+        }
+    }
+    build
+}
+
+/// Builds and lists the tests, or gives the compiler's errors.
+pub(super) fn try_list(build: &Build) -> Result<Result<Vec<ListedBinary>, Vec<Diagnostic>>> {
+    let binaries = match Binary::try_build_all(build)? {
+        Ok(binaries) => binaries,
+        Err(errors) => return Ok(Err(errors)),
+    };
+    let mut listed = Vec::new();
+    for binary in binaries {
+        if memmem::find(&fs::read(&binary.executable)?, LIBTEST_MARK).is_some() {
+            let tests = binary.tests()?;
+            listed.push(ListedBinary { binary, tests });
+        }
+    }
+    Ok(Ok(listed))
+}
+
+/// The same for sources that we have not edited, whose errors are the user's to mend.
+pub(super) fn list(build: &Build) -> Result<Vec<ListedBinary>> {
+    try_list(build)?.or_else(|errors| {
+        errors
+            .iter()
+            .flat_map(|it| &it.rendered)
+            .for_each(output::summary);
+        bail!("the tests could not be built, and no file was changed")
+    })
+}
+
+impl ListedBinary {
+    /// The tests inside the module that has this path from the crate's root.
+    pub(super) fn tests_in(&self, module: &str) -> impl Iterator<Item = &String> {
+        let prefix = format!("{module}::");
+        self.tests.iter().filter(move |it| it.starts_with(&prefix))
+    }
+}
