@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Command;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use combi_benchmarks::command::combi;
 use combi_benchmarks::scratch::Package;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -15,7 +15,7 @@ const FAULTS: usize = 200;
 /// The factors of each function that has a large run, and the rows and faults of those runs.
 const NIGHTLY_FACTORS: [usize; 4] = [8, 12, 20, 30];
 const NIGHTLY_ROWS: usize = 1000;
-const NIGHTLY_FAULTS: usize = 60;
+const NIGHTLY_FAULTS: usize = 36;
 
 /// Each row logs itself, so re-runs are counted without the command's help.
 const BODY: &str = r#"
@@ -35,8 +35,12 @@ struct Isolated {
 }
 
 fn main() -> Result<()> {
-    from_the_plan()?;
-    from_a_large_run()
+    match std::env::args().nth(1).as_deref() {
+        None => from_the_plan().and_then(|()| from_a_large_run()),
+        Some("plan") => from_the_plan(),
+        Some("run") => from_a_large_run(),
+        Some(other) => bail!("there is no part `{other}`; give `plan`, `run`, or nothing for both"),
+    }
 }
 
 /// Each function has a complete pairwise plan, and no run has been recorded.

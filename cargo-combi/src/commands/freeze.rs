@@ -204,10 +204,7 @@ fn check_all(tables: &[KeptTable<'_>], remedy: &str) -> Verdict {
         let (file, name) = (shortened(table.path()).display(), table.function().name());
         let mut lines = vec![format!("{file} does not hold the present rows of {name}")];
         lines.extend(table.faults());
-        lines.push(format!(
-            "against the file, the plan has {}",
-            table.changes(rows)
-        ));
+        lines.push(format!("the plan {}", table.changes(rows)));
         output::error(lines.join("\n  "));
         verdict = Verdict::Failed;
     }

@@ -9,6 +9,7 @@
 //! The rows really run, since a test may depend on them to end, or to reach its next matrix.
 
 use std::collections::HashSet;
+use std::fs::{self, File};
 use std::process::{Command, Stdio};
 use std::sync::Arc;
 use std::time::Duration;
@@ -26,7 +27,7 @@ const TESTS_FAILED: i32 = 101;
 
 /// Which of a binary's tests to run.
 #[derive(Clone, Copy)]
-pub(crate) enum Tests<'a> {
+pub(crate) enum TestChoice<'a> {
     /// All but those that the user left out with `--skip`. Ignored ones run only on request.
     All,
     /// The one of this name, even if it is ignored.
@@ -68,7 +69,7 @@ impl MatrixRun {
     ) -> Result<Self> {
         let mut all = Self::default();
         for binary in binaries.iter().filter(|binary| binary.has_matrices) {
-            let run = Self::within(binary, Tests::All, timeout)?;
+            let run = Self::within(binary, TestChoice::All, timeout)?;
             all.matrices.extend(run.matrices);
             all.end = all.end.max(run.end);
         }
@@ -77,17 +78,17 @@ impl MatrixRun {
     }
 
     /// Runs these `tests` of one binary.
-    pub(crate) fn of(binary: &Arc<Binary>, tests: Tests<'_>) -> Result<Self> {
+    pub(crate) fn of(binary: &Arc<Binary>, tests: TestChoice<'_>) -> Result<Self> {
         Self::within(binary, tests, None)
     }
 
     pub(super) fn within(
         binary: &Arc<Binary>,
-        tests: Tests<'_>,
+        tests: TestChoice<'_>,
         timeout: Option<Duration>,
     ) -> Result<Self> {
         let what = match tests {
-            Tests::One(test) => format!("{test}, to find its matrices"),
+            TestChoice::One(test) => format!("{test}, to find its matrices"),
             _ => format!("the tests of {}, to find their matrices", binary.crate_name),
         };
         output::status("Running", what);
@@ -99,41 +100,37 @@ impl MatrixRun {
         if let Some(timeout) = timeout {
             command.env(control::TIMEOUT, timeout.as_millis().to_string());
         }
-        let status = cargo::run(&mut command)?;
+        // A file, since a process that a test leaves behind would hold a pipe open.
+        let log = directory.path().join("stdout");
+        let status = cargo::run(command.stdout(File::create(&log)?))?;
 
-        let Some(records) = RunRecords::latest(directory.path())? else {
-            let end = if status.success() {
-                RunEnd::Passed
-            } else {
-                RunEnd::CutShort
-            };
-            return Ok(Self {
-                matrices: Vec::new(),
-                end,
-            });
-        };
+        let records = RunRecords::latest(directory.path())?;
+        let is_cut_short = lacks_result(&String::from_utf8_lossy(&fs::read(&log)?))
+            || records.as_ref().is_some_and(has_unfinished_row);
         let end = match status.code() {
-            _ if has_unfinished_row(&records) => RunEnd::CutShort,
-            Some(0) => RunEnd::Passed,
-            Some(TESTS_FAILED) => RunEnd::Failed,
+            Some(0) if !is_cut_short => RunEnd::Passed,
+            Some(TESTS_FAILED) if !is_cut_short => RunEnd::Failed,
             _ => RunEnd::CutShort,
         };
-        let mut matrices = read_matrices(&records, binary, tests)?;
-        matrices
-            .iter_mut()
-            .for_each(|matrix| matrix.is_from_short_run = end == RunEnd::CutShort);
+        let mut matrices = match &records {
+            Some(records) => read_matrices(records, binary, tests)?,
+            None => Vec::new(),
+        };
+        for matrix in &mut matrices {
+            matrix.is_from_short_run = end == RunEnd::CutShort;
+        }
         Function::sort(&mut matrices);
         Ok(Self { matrices, end })
     }
 }
 
-fn command(binary: &Binary, tests: Tests<'_>) -> Command {
+fn command(binary: &Binary, tests: TestChoice<'_>) -> Command {
     let mut command = binary.command();
     command.args(binary.build.test_options());
     match tests {
-        Tests::One(test) => command.args(["--include-ignored", "--exact", test]),
-        Tests::Filtered(words) => command.args(words),
-        Tests::All => {
+        TestChoice::One(test) => command.args(["--include-ignored", "--exact", test]),
+        TestChoice::Filtered(words) => command.args(words),
+        TestChoice::All => {
             let typed = &binary.build.typed;
             let mut skips = Argument::of_libtest(&typed.tests);
             skips.retain(|argument| argument.is("--skip"));
@@ -145,11 +142,17 @@ fn command(binary: &Binary, tests: Tests<'_>) -> Command {
     // Nobody will review this run, so insta must neither leave a `.snap.new` nor accept one.
     command.env("INSTA_UPDATE", "no");
     command.stdin(Stdio::null());
-    command.stdout(Stdio::null()).stderr(Stdio::null());
+    command.stderr(Stdio::null());
     command
 }
 
-/// Whether the process ended in the middle of a row, as `process::exit` does with any code.
+/// Whether libtest began its tests and never gave its result. The exit code cannot tell, since a
+/// test may call `process::exit` with any code.
+fn lacks_result(stdout: &str) -> bool {
+    stdout.lines().any(|line| line.starts_with("running ")) && !stdout.contains("test result: ")
+}
+
+/// Whether the process ended in the middle of a row, which shows under any harness.
 fn has_unfinished_row(records: &RunRecords) -> bool {
     let mut rows = records.journals.iter().flat_map(|(_, it)| &it.rows);
     rows.any(|row| row.outcome == Outcome::Crashed)
@@ -158,10 +161,10 @@ fn has_unfinished_row(records: &RunRecords) -> bool {
 fn read_matrices(
     records: &RunRecords,
     binary: &Arc<Binary>,
-    tests: Tests<'_>,
+    tests: TestChoice<'_>,
 ) -> Result<Vec<Function>> {
     let known_tests: HashSet<String> = match tests {
-        Tests::One(_) => HashSet::new(),
+        TestChoice::One(_) => HashSet::new(),
         _ => binary.tests()?.into_iter().collect(),
     };
     let declared = records.manifests.iter().flat_map(|(_, it)| it.functions());
@@ -170,8 +173,10 @@ fn read_matrices(
         let mut matrix = Function::read(declared, binary)?;
         matrix.caller = match tests {
             // A custom harness makes a test of each row, and such a test calls no matrix.
-            Tests::One(test) if matrix.plan.row_names.iter().any(|row| test.contains(row)) => None,
-            Tests::One(test) => Some(test.to_owned()),
+            TestChoice::One(test) if matrix.plan.row_names.iter().any(|row| test.contains(row)) => {
+                None
+            }
+            TestChoice::One(test) => Some(test.to_owned()),
             // The record has the name of a thread, which may be one that a test has spawned.
             _ => {
                 let thread = matrix.plan.matrix.as_ref().and_then(|it| it.test.clone());

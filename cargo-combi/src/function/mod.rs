@@ -25,7 +25,7 @@ mod search;
 pub(crate) use built::{Function, display_name};
 pub(crate) use history::PastRow;
 pub(crate) use launch::Launch;
-pub(crate) use matrix::Tests;
+pub(crate) use matrix::TestChoice;
 pub(crate) use matrix::{MatrixRun, RunEnd};
 pub(crate) use patience::{Patience, seconds};
 pub(crate) use search::Found;

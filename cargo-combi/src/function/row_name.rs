@@ -24,7 +24,7 @@ pub(super) fn row_called(plan: &PlanRecord, name: &str) -> Option<Row> {
         let cells = |factor| (0..names.labels(factor).len()).map(move |it| Cell::new(factor, it));
         let words = |factor| cells(factor).map(|cell| names.cell(cell)).collect();
         let words = (0..names.factors().len()).map(words).collect();
-        return Search::new(plan, words, " ", None).only_row(name);
+        return NameMatcher::new(plan, words, " ", None).only_row(name);
     }
 
     // The `ordered` option puts a rank first, and an underscore makes some names identifiers.
@@ -37,7 +37,7 @@ pub(super) fn row_called(plan: &PlanRecord, name: &str) -> Option<Row> {
     {
         let hashed = name.rsplit_once('_').filter(|(_, end)| is_hash(end));
         for short in [false, true] {
-            let search = |hash| Search::new(plan, words(names, short), "_", hash);
+            let search = |hash| NameMatcher::new(plan, words(names, short), "_", hash);
             let row = search(None).only_row(name);
             let row =
                 row.or_else(|| hashed.and_then(|(start, hash)| search(Some(hash)).only_row(start)));
@@ -81,7 +81,7 @@ fn words(names: &Names, short: bool) -> Vec<Vec<String>> {
     names.factors().iter().enumerate().map(words_of).collect()
 }
 
-struct Search<'a> {
+struct NameMatcher<'a> {
     plan: &'a PlanRecord,
     words: Vec<Vec<String>>,
     separator: &'a str,
@@ -91,7 +91,7 @@ struct Search<'a> {
     found: Vec<Row>,
 }
 
-impl<'a> Search<'a> {
+impl<'a> NameMatcher<'a> {
     fn new(
         plan: &'a PlanRecord,
         words: Vec<Vec<String>>,

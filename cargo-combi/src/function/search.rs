@@ -6,11 +6,11 @@ use anyhow::{Result, ensure};
 use combi_core::{Cell, Row};
 
 use super::built::Function;
-use super::matrix::{MatrixRun, Tests};
+use super::matrix::{MatrixRun, RunEnd, TestChoice};
 use super::patience::FIRST_TIMEOUT;
 use super::query::{Match, Query};
-use crate::cargo::Binary;
-use crate::cargo::Build;
+use crate::cargo::{Binary, Build};
+use crate::terminal::output;
 
 /// What a name stands for.
 pub(crate) struct Found {
@@ -117,7 +117,13 @@ fn candidates(query: &mut Query, binaries: &[Arc<Binary>]) -> Result<Vec<Functio
         functions.extend(matrices_of_named_tests(query, binaries)?);
     }
     if !query.finds_any(&functions) {
-        functions.extend(MatrixRun::of_all_within(binaries, Some(FIRST_TIMEOUT))?.matrices);
+        let run = MatrixRun::of_all_within(binaries, Some(FIRST_TIMEOUT))?;
+        functions.extend(run.matrices);
+        if run.end != RunEnd::Passed && !query.finds_any(&functions) {
+            output::note(
+                "a test failed or hung, perhaps before it reached the matrix that you mean",
+            );
+        }
     }
     ensure!(query.finds_any(&functions), query.not_found(&functions));
     functions.retain(|function| query.fits(function));
@@ -130,7 +136,7 @@ fn matrices_of_named_tests(query: &Query, binaries: &[Arc<Binary>]) -> Result<Ve
         let tests = binary.tests()?;
         for test in tests.iter().filter(|test| query.may_be_in(binary, test)) {
             // The user may be after a row that hangs.
-            let run = MatrixRun::within(binary, Tests::One(test), Some(FIRST_TIMEOUT))?;
+            let run = MatrixRun::within(binary, TestChoice::One(test), Some(FIRST_TIMEOUT))?;
             matrices.extend(run.matrices);
         }
     }

@@ -4,10 +4,12 @@
 //! a run-time matrix never gets such an element. Only the source can tell it from a value that has
 //! been deleted. The source is read as tokens, since values are often inside a macro's call.
 
+use std::cell::OnceCell;
 use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use cargo_metadata::Metadata;
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 use crate::cargo;
@@ -26,44 +28,54 @@ const ITEMS: [&str; 9] = [
 ];
 
 /// The words under a `#[cfg]`, as a label would spell them.
-#[derive(Default)]
 pub(crate) struct ConditionalCode {
     /// Those in the test's own file.
     nearby: HashSet<String>,
-    /// Those anywhere in the workspace.
-    anywhere: HashSet<String>,
+    /// Those in all the workspace's sources, which are read only if they are needed.
+    anywhere: OnceCell<HashSet<String>>,
+    workspace: Option<Metadata>,
 }
 
 impl ConditionalCode {
-    /// Reads the workspace of the package in this directory. `test_file` starts at its root.
+    /// The code in the workspace of the package in this directory. `test_file` starts at its root.
     ///
     /// A file that cannot be read, or is not Rust, is not part of any build, and is passed over.
     pub(crate) fn around(package: &Path, test_file: Option<&str>) -> Self {
-        let mut code = Self::default();
-        let Ok(workspace) = cargo::metadata(Some(&package.join("Cargo.toml"))) else {
-            return code;
-        };
-        let targets = workspace.packages.iter().flat_map(|it| &it.targets);
-        let targets = targets.filter(|target| !target.is_custom_build());
-        let folders: HashSet<_> = targets.filter_map(|it| it.src_path.parent()).collect();
-        let pattern = |folder: &str| format!("{}/**/*.rs", glob::Pattern::escape(folder));
-        let files = folders
-            .iter()
-            .flat_map(|it| glob::glob(&pattern(it.as_str())));
-        for file in files.flatten().flatten().collect::<HashSet<PathBuf>>() {
-            code.anywhere.extend(words_of(&file));
+        let workspace = cargo::metadata(Some(&package.join("Cargo.toml"))).ok();
+        let file = workspace.as_ref().zip(test_file);
+        let file = file.map(|(workspace, file)| workspace.workspace_root.join(file));
+        Self {
+            nearby: file
+                .map(|it| words_of(it.as_std_path()))
+                .unwrap_or_default(),
+            anywhere: OnceCell::new(),
+            workspace,
         }
-        if let Some(file) = test_file {
-            code.nearby = words_of(workspace.workspace_root.join(file).as_std_path());
-            code.anywhere.extend(code.nearby.iter().cloned());
-        }
-        code
     }
 
-    /// Whether it has a parameter or a field of this name.
+    /// Whether it has a parameter of this name, or the field that a name such as `options.tls` ends in.
     pub(crate) fn declares(&self, name: &str) -> bool {
-        let field = name.trim().rsplit('.').next().unwrap_or(name);
-        self.anywhere.contains(&format!("{field}:"))
+        match name.trim().rsplit_once('.') {
+            Some((_, field)) => self.has_anywhere(&format!("{field}:")),
+            None => self.nearby.contains(&format!("{}:", name.trim())),
+        }
+    }
+
+    fn has_anywhere(&self, word: &str) -> bool {
+        let read_all = || {
+            let packages = self.workspace.iter().flat_map(|it| &it.packages);
+            let targets = packages
+                .flat_map(|it| &it.targets)
+                .filter(|it| !it.is_custom_build());
+            let folders: HashSet<_> = targets.filter_map(|it| it.src_path.parent()).collect();
+            let pattern = |folder: &str| format!("{}/**/*.rs", glob::Pattern::escape(folder));
+            let files = folders
+                .iter()
+                .flat_map(|it| glob::glob(&pattern(it.as_str())));
+            let files: HashSet<PathBuf> = files.flatten().flatten().collect();
+            files.iter().flat_map(|file| words_of(file)).collect()
+        };
+        self.nearby.contains(word) || self.anywhere.get_or_init(read_all).contains(word)
     }
 
     /// Whether it has a value with this label. `others` are the labels of the factor's other values.
@@ -73,7 +85,7 @@ impl ConditionalCode {
             if word.starts_with(char::is_numeric) {
                 self.nearby.contains(word)
             } else {
-                self.anywhere.contains(word)
+                self.has_anywhere(word)
             }
         };
         // In `Some(Zstd)` beside `Some(Raw)`, only `Zstd` has to be under the `#[cfg]`.
@@ -195,9 +207,12 @@ mod tests {
                 let mut sizes = vec![512, #[cfg(unix)] 4_096usize, 64];
                 if cfg!(windows) { sizes.push(7); }
             }"#;
-        let mut code = ConditionalCode::default();
+        let mut code = ConditionalCode {
+            nearby: HashSet::new(),
+            anywhere: OnceCell::new(),
+            workspace: None,
+        };
         search(source.parse().unwrap(), &mut code.nearby);
-        code.anywhere.clone_from(&code.nearby);
         let others = ["Some(Raw)".to_owned()];
         for label in [
             "Zstd { level: 3 }",

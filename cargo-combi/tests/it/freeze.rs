@@ -113,6 +113,8 @@ fn no_row_of_a_file_is_lost_to_a_stale_build_a_merge_or_a_missing_feature() {
         fn codecs(codec: Codec, #[values(1, 2, #[cfg(feature = "zstd")] 19)] level: u8, on: bool) {
             let _ = (codec, level, on);
         }
+        #[budgeted_combinations(keep = "secure.csv")]
+        fn secure(#[cfg(feature = "zstd")] _tls: bool, _on: bool) {}
         #[budgeted_combinations(budget = 1, candidates = "candidates.csv")]
         fn chosen(a: bool) { let _ = a; }"#;
     let project = Project::new("freeze_losses", tests);
@@ -124,9 +126,12 @@ fn no_row_of_a_file_is_lost_to_a_stale_build_a_merge_or_a_missing_feature() {
     let codecs =
         "codec,level,on\nZstd,19,true\nRaw,1,false\nZstd,2,false\nLz4,19,false\nLz4,2,true\n";
     project.write("codecs.csv", codecs);
+    let secure = "_tls,_on\ntrue,true\nfalse,true\ntrue,false\nfalse,false\n";
+    project.write("secure.csv", secure);
     let freeze = |words: &str| project.run(&format!("cargo combi freeze {words} --lib"));
     freeze("--all").exits(0).says("`codec=Zstd`, `level=19`");
     assert_eq!(project.read("codecs.csv"), codecs);
+    assert_eq!(project.read("secure.csv"), secure);
 
     // The build above did not have this file, and the next one gets it with an old time.
     for rows in ["a,b\n2,1\n1,0\n0,2\n", "a,b\n2,0\n1,2\n0,1\n"] {
@@ -190,7 +195,8 @@ fn kept_matrices_are_found_by_a_real_run_that_ends() {
             rows("first.csv", 2, |a| sender.send(a).unwrap());
             receiver.recv().unwrap();
             assert_eq!(std::env::var("INSTA_UPDATE").unwrap(), "no");
-            rows("after.csv", 2, |_| if is_set("CRASH") { std::process::exit(0) });
+            rows("after.csv", 2, |_| {});
+            if is_set("CRASH") { std::process::exit(0) }
         }
         #[test] fn nests() { rows("outer.csv", 2, |_| rows("inner.csv", 2, |_| {})); }
         #[test] fn differs() { rows("first.csv", if is_set("MORE") { 3 } else { 2 }, |_| {}); }

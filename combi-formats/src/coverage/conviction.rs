@@ -91,7 +91,7 @@ fn cause_of(
         if combinations > MOST_COMBINATIONS {
             break;
         }
-        let mut best = Best {
+        let mut best = BestSuspect {
             cells: Vec::new(),
             failing_rows: pin_explains,
         };
@@ -110,12 +110,12 @@ fn cause_of(
 }
 
 /// Of the combinations that no passing row holds, the one in the most failing rows so far.
-struct Best {
+struct BestSuspect {
     cells: Vec<Cell>,
     failing_rows: usize,
 }
 
-impl Best {
+impl BestSuspect {
     /// Tries each way to extend `chosen` to `size` values of `row`. The rows in `failed` and
     /// `passed` are those that hold `chosen`.
     fn search(

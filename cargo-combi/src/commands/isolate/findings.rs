@@ -77,8 +77,8 @@ fn describe_cause(function: &Function, cause: &Cause, failure: &str) -> String {
     text + &format!("  run it:  {replay}\n")
 }
 
-/// When every row fails, the likely cause is in what the rows were given, and not in their values.
-pub(super) fn explain_why_all_fail(function: &Function, past: &[PastRow]) {
+/// When no row passes, the likely cause is in what the rows were given, and not in their values.
+pub(super) fn explain_why_none_pass(function: &Function, past: &[PastRow]) {
     if let passed @ 1.. = past
         .iter()
         .filter(|it| it.outcome == Outcome::Passed)

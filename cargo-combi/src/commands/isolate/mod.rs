@@ -23,7 +23,7 @@ use crate::shrink::{self, Findings, Trial};
 use crate::terminal::output;
 use crate::verdict::Verdict;
 use runner::{Outdated, RowRunner};
-use start::{RowFilter, Start};
+use start::{RowFilter, StartingRows};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -105,7 +105,7 @@ fn isolate(
     runner: &mut RowRunner<'_>,
 ) -> Result<Option<Findings>> {
     let mut attempt = || {
-        let Some(start) = Start::from_records(filter, past, given.as_ref(), runner)? else {
+        let Some(start) = StartingRows::from_records(filter, past, given.as_ref(), runner)? else {
             return Ok(None);
         };
         let findings = explain(function, filter, &start, runner)?;
@@ -123,9 +123,9 @@ fn isolate(
     let (start, findings) = match from_records {
         Some(found) => found,
         None => {
-            let start = Start::by_running(function, filter, past, given, runner)?;
+            let start = StartingRows::by_running(function, filter, past, given, runner)?;
             if start.rows_that(Trial::Fails) == 0 && start.surprises.is_empty() {
-                return without_failures(function, &start, runner);
+                return without_failures(function, past, &start, runner);
             }
             let findings = explain(function, filter, &start, runner)?;
             (start, findings)
@@ -139,7 +139,7 @@ fn isolate(
         failures,
     ))?;
     if findings.causes.iter().any(|cause| cause.cells.is_empty()) {
-        findings::explain_why_all_fail(function, past);
+        findings::explain_why_none_pass(function, past);
     }
     Ok(Some(findings))
 }
@@ -147,7 +147,7 @@ fn isolate(
 fn explain(
     function: &Function,
     filter: &RowFilter,
-    start: &Start,
+    start: &StartingRows,
     runner: &mut RowRunner<'_>,
 ) -> Result<Findings> {
     let failed = start.rows_that(Trial::Fails);
@@ -165,11 +165,13 @@ fn explain(
 /// No row fails alone. The failure that the user saw may need rows that share a process.
 fn without_failures(
     function: &Function,
-    start: &Start,
+    past: &[PastRow],
+    start: &StartingRows,
     runner: &RowRunner<'_>,
 ) -> Result<Option<Findings>> {
     let name = function.name();
     if start.rows_that(Trial::Passes) == 0 && !start.ran_inverted_rows {
+        findings::explain_why_none_pass(function, past);
         bail!("no row of `{name}` passed or failed, so there is nothing to go on");
     }
     if let Some(failure) = runner.run_together()? {

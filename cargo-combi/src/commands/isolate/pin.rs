@@ -80,6 +80,9 @@ pub(super) fn add_all(function: &Function, causes: &[Cause]) -> Result<()> {
             }
         }
     }
+    if plan.written.keep.is_some() && spec.options.pins != plan.written.pins {
+        output::note("a pin may change a kept row; `cargo combi freeze --all` updates the file");
+    }
     Ok(())
 }
 

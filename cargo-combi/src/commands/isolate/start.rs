@@ -79,7 +79,7 @@ impl RowFilter {
 }
 
 #[derive(Default)]
-pub(super) struct Start {
+pub(super) struct StartingRows {
     /// How the ordinary rows fared.
     pub(super) known: Vec<(Row, Trial)>,
     /// The rows that should have failed in a known way, and did not.
@@ -87,7 +87,7 @@ pub(super) struct Start {
     pub(super) ran_inverted_rows: bool,
 }
 
-impl Start {
+impl StartingRows {
     /// The latest run's rows and any `given` one, if that run has both failing and passing rows.
     pub(super) fn from_records(
         filter: &RowFilter,

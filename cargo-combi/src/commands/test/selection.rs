@@ -14,7 +14,7 @@ use super::conditions::{self, Condition};
 use super::libtest::Filter;
 use super::nextest;
 use crate::cargo::{Argument, Binary, CargoArguments, Runner};
-use crate::function::{Function, MatrixRun, RunEnd, Tests};
+use crate::function::{Function, MatrixRun, RunEnd, TestChoice};
 
 /// Windows refuses a command line of over 32,767 characters. The names of the tests are spread over
 /// as many commands as it takes to keep each below this, on every system alike.
@@ -102,7 +102,7 @@ impl<'a> Candidates<'a> {
     fn of(binary: &'a Arc<Binary>, filter: Option<&Filter>) -> Result<Self> {
         let (mut matrices, mut is_whole) = (Vec::new(), !binary.has_matrices);
         if let Some(filter) = filter.filter(|_| binary.has_matrices) {
-            let run = MatrixRun::of(binary, Tests::Filtered(&filter.choosing_words()))?;
+            let run = MatrixRun::of(binary, TestChoice::Filtered(&filter.choosing_words()))?;
             is_whole = match run.end {
                 RunEnd::Passed => true,
                 RunEnd::Failed => !run.matrices.is_empty(),

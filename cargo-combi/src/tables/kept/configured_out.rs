@@ -27,11 +27,8 @@ impl ConfiguredOut {
     /// Looks in the source for those labels and columns of `table` that this build does not know.
     pub(super) fn find(function: &Function, table: &Table) -> Self {
         let names = &function.plan.names;
-        // A parameter has a value in every row, which a column of notes seldom does.
-        let mut columns = table.layout.other_columns.clone();
-        columns.retain(|column| !column.cells.is_empty() && column.cells.len() == table.rows.len());
-        let mut columns: Vec<String> = columns.into_iter().map(|column| column.name).collect();
-
+        let columns = table.layout.other_columns.iter();
+        let mut columns: Vec<String> = columns.map(|column| column.name.clone()).collect();
         let mut labels: Vec<Vec<String>> = (0..names.factors().len())
             .map(|it| names.labels(it).to_vec())
             .collect();
@@ -77,7 +74,11 @@ impl ConfiguredOut {
 
     /// Whether this build lacks some part of the row at this index.
     pub(super) fn hides(&self, table: &Table, row: usize) -> bool {
-        !self.columns.is_empty() || self.visible(&table.rows[row]) != table.rows[row]
+        let mut columns = table.layout.other_columns.iter();
+        let has_unseen_parameter = columns.any(|column| {
+            self.columns.contains(&column.name) && column.cells.iter().any(|cell| cell.0 == row)
+        });
+        has_unseen_parameter || self.visible(&table.rows[row]) != table.rows[row]
     }
 
     /// Those of `rows` that stand in for a hidden row of `table`.

@@ -11,7 +11,7 @@ use combi_core::Row;
 use combi_formats::table::Table;
 
 use super::replan;
-use super::sides::Sides;
+use super::sides::FileSides;
 use crate::function::Function;
 use crate::terminal::shortened;
 
@@ -117,7 +117,7 @@ fn disagreement(one: &Function, other: &Function, path: &Path, how: &str) -> Err
 pub(super) fn check_builds_have_read(
     users: &[&Function],
     path: &Path,
-    sides: &Sides,
+    sides: &FileSides,
 ) -> Result<()> {
     // The build takes a file with a conflict for a missing one.
     let expected = sides

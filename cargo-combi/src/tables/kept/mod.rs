@@ -21,6 +21,7 @@ use std::time::SystemTime;
 
 use anyhow::{Context, Result, bail, ensure};
 use combi_core::{Budget, Cell, Kept, Row};
+use combi_formats::Names;
 use combi_formats::records::PlanRecord;
 use combi_formats::table::Table;
 use combi_formats::text::wording::{self, quoted};
@@ -34,7 +35,7 @@ use crate::terminal::source::SourceFile;
 use crate::terminal::{output, shortened};
 use configured_out::ConfiguredOut;
 pub(crate) use guards::retry_if_stale;
-use sides::Sides;
+use sides::FileSides;
 
 /// The build for a command that is going to write `keep` files.
 pub(crate) fn build_for_writing(build: Build) -> Build {
@@ -69,16 +70,17 @@ impl<'a> KeptTable<'a> {
         };
         let source = path.is_file().then(|| SourceFile::read(path));
         let source = source.transpose().with_context(refusal)?;
-        let sides = Sides::read(source.as_ref(), &function.plan.names).with_context(refusal)?;
+        let sides = FileSides::read(source.as_ref(), &function.plan.names).with_context(refusal)?;
         guards::check_builds_have_read(users, path, &sides)?;
 
         let configured_out = ConfiguredOut::find(function, &sides.union());
-        let table = Sides::read(source.as_ref(), configured_out.names())?.union();
+        let table = FileSides::read(source.as_ref(), configured_out.names())?.union();
         let has_no_known_value = table.rows.is_empty() && table.lost_rows > 0;
         ensure!(
             !has_no_known_value,
-            "{}: it holds no value of these factors",
-            refusal()
+            "{}: it holds no value of these factors, only {}",
+            refusal(),
+            unknown_words(&table, &function.plan.names)
         );
         let noted = noted_cells(&table, &configured_out);
         let present = replan::present_rows(function, &sides, &noted)?;
@@ -173,16 +175,11 @@ impl<'a> KeptTable<'a> {
 
     /// A sentence on the file's labels that name no value, if it has any.
     pub(crate) fn unknown_labels(&self) -> Option<String> {
-        let names = &self.function().plan.names;
-        let word = |(factor, label): &(usize, String)| {
-            quoted(&format!("{}={label}", names.factor(*factor)))
-        };
-        let words: Vec<String> = self.table.unknown_labels.iter().map(word).collect();
-        (!words.is_empty()).then(|| {
+        (!self.table.unknown_labels.is_empty()).then(|| {
             format!(
                 "it names values that do not exist: {}. Their rows get other values, unless you \
                  rename them in the file too",
-                wording::list(&words, 8)
+                unknown_words(&self.table, &self.function().plan.names)
             )
         })
     }
@@ -262,6 +259,12 @@ fn noted_cells(table: &Table, configured_out: &ConfiguredOut) -> Vec<Vec<Cell>> 
     noted.dedup();
     noted.retain(|row| !table.outdated_rows.contains(row) && !configured_out.hides(table, *row));
     noted.iter().map(|&row| table.rows[row].clone()).collect()
+}
+
+fn unknown_words(table: &Table, names: &Names) -> String {
+    let word =
+        |(factor, label): &(usize, String)| quoted(&format!("{}={label}", names.factor(*factor)));
+    wording::list(&Vec::from_iter(table.unknown_labels.iter().map(word)), 8)
 }
 
 /// The plan's budget, if that is a number of rows.

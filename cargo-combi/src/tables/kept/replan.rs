@@ -13,14 +13,14 @@ use combi_formats::table::Table;
 use combi_formats::test_plan::{Planner, TestSpec};
 use combi_formats::text::wording::count;
 
-use super::sides::Sides;
+use super::sides::FileSides;
 use super::{holds, row_limit};
 use crate::function::Function;
 
 /// The rows that `function` should have, given its file and the rows in it that have a note.
 pub(super) fn present_rows(
     function: &Function,
-    sides: &Sides,
+    sides: &FileSides,
     noted: &[Vec<Cell>],
 ) -> Result<Vec<Row>> {
     let plan = &function.plan;
@@ -112,7 +112,7 @@ impl<'a> Replanner<'a> {
     /// 2. Rows that add nothing to the others are taken out, one at a time. The order matters, so
     ///    this is done three times: their rows first, our rows first, and from the top down.
     /// 3. The planner fits each result to the budget, and the best one wins.
-    fn merge(&self, sides: &Sides) -> Result<Vec<Row>> {
+    fn merge(&self, sides: &FileSides) -> Result<Vec<Row>> {
         let union = sides.union().rows;
         let budget = row_limit(self.plan);
         let mut roomy = self.pinning_noted_rows();
@@ -241,7 +241,7 @@ mod tests {
         plan.rows = side(2);
         plan.written.budget = Some(budget);
         let replanner = Replanner::new(&plan, TestSpec::of_record(&plan), &cells(noted))?;
-        replanner.merge(&Sides(vec![table(0), table(1)]))
+        replanner.merge(&FileSides(vec![table(0), table(1)]))
     }
 
     #[test]

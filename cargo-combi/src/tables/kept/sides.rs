@@ -7,11 +7,11 @@ use combi_formats::table::{self, ConflictMarker, Reading, Table};
 use crate::terminal::source::SourceFile;
 
 /// The tables in a file: none if it is missing, two if it has a conflict, and otherwise one.
-pub(super) struct Sides(pub(super) Vec<Table>);
+pub(super) struct FileSides(pub(super) Vec<Table>);
 
 /// The part of a file that a line is in.
 #[derive(Clone, Copy, PartialEq)]
-enum Part {
+enum ConflictPart {
     Shared,
     Ours,
     /// What both branches began from, which git shows in its `diff3` style.
@@ -19,7 +19,7 @@ enum Part {
     Theirs,
 }
 
-impl Sides {
+impl FileSides {
     pub(super) fn read(source: Option<&SourceFile>, names: &Names) -> Result<Self> {
         let Some(source) = source else {
             return Ok(Self(Vec::new()));
@@ -33,7 +33,7 @@ impl Sides {
             return Ok(Self(vec![read(source)?]));
         }
         let mut tables = Vec::new();
-        for part in [Part::Ours, Part::Theirs] {
+        for part in [ConflictPart::Ours, ConflictPart::Theirs] {
             // Mistakes are found in a copy whose lines have the file's numbers. The table comes from
             // one without the blank lines, which would otherwise become part of a title.
             read(&side(source, &markers, part, "\n")?)?;
@@ -65,14 +65,14 @@ impl Sides {
 fn side(
     source: &SourceFile,
     markers: &[ConflictMarker],
-    wanted: Part,
+    wanted: ConflictPart,
     filler: &str,
 ) -> Result<SourceFile> {
     let mut text = String::new();
-    let (mut part, mut unread) = (Part::Shared, 0);
+    let (mut part, mut unread) = (ConflictPart::Shared, 0);
     for marker in markers {
         let lines = &source.text[unread..marker.span.start];
-        if part == Part::Shared || part == wanted {
+        if part == ConflictPart::Shared || part == wanted {
             text += lines;
         } else {
             text += &filler.repeat(lines.lines().count());
@@ -80,14 +80,14 @@ fn side(
         text += filler;
         unread = marker.span.end;
         part = match (part, marker.sign) {
-            (Part::Shared, '<') => Part::Ours,
-            (Part::Ours, '|') => Part::Base,
-            (Part::Ours | Part::Base, '=') => Part::Theirs,
-            (Part::Theirs, '>') => Part::Shared,
+            (ConflictPart::Shared, '<') => ConflictPart::Ours,
+            (ConflictPart::Ours, '|') => ConflictPart::Base,
+            (ConflictPart::Ours | ConflictPart::Base, '=') => ConflictPart::Theirs,
+            (ConflictPart::Theirs, '>') => ConflictPart::Shared,
             _ => bail!(source.point(marker.span.clone(), "this conflict marker is out of place")),
         };
     }
-    if let Some(last) = markers.last().filter(|_| part != Part::Shared) {
+    if let Some(last) = markers.last().filter(|_| part != ConflictPart::Shared) {
         bail!(source.point(
             last.span.clone(),
             "this conflict has no closing `>>>>>>>` line"
@@ -156,12 +156,12 @@ fn join(ours: &mut Table, theirs: &Table) {
 mod tests {
     use super::*;
 
-    fn read(text: &str) -> Result<Sides> {
+    fn read(text: &str) -> Result<FileSides> {
         let source = SourceFile {
             name: "t.csv".to_owned(),
             text: text.to_owned(),
         };
-        Sides::read(Some(&source), &Names::numbered(&[3, 3]))
+        FileSides::read(Some(&source), &Names::numbered(&[3, 3]))
     }
 
     #[test]
