@@ -9,17 +9,17 @@ use syn::{Error, Result, Token};
 
 use crate::body::{self, Guard};
 use crate::callback::{Context, MacroKind, Request, enclosed};
-use crate::emit::{self, Dispatcher, Tests};
+use crate::emit::{self, Dispatcher, TestModule};
 use crate::model::{FunctionDesign, Signature};
 use crate::module_budget::Membership;
-use crate::parse::{Function, Options, module_lock};
+use crate::parse::{AnnotatedFunction, AttributeOptions, module_lock};
 use crate::plan;
 use crate::tokens::{protect, words};
 
 /// Emits the user's function at once, so that it survives any mistake in the attribute, and leaves
 /// its tests to [`expand`].
 pub(crate) fn start(options: TokenStream, item: TokenStream) -> Result<TokenStream> {
-    let function = Function::read(item.clone()).map_err(|error| {
+    let function = AnnotatedFunction::read(item.clone()).map_err(|error| {
         let is_function = words(&item).iter().any(|word| word == "fn");
         let misplaced = Error::new(
             Span::call_site(),
@@ -30,10 +30,10 @@ pub(crate) fn start(options: TokenStream, item: TokenStream) -> Result<TokenStre
     let options = protect(options);
     let mut output = TokenStream::new();
     // `crate = …` may stand under `#[cfg]`, so there is a version for each path to our package.
-    for (condition, facade) in Options::facades(options.clone()) {
+    for (condition, facade) in AttributeOptions::facades(options.clone()) {
         let mut function = function.clone();
         let guards = body::edit(&mut function, &options, &quote!(#facade::__private));
-        let outline = Function {
+        let outline = AnnotatedFunction {
             body: quote!({}),
             ..function.clone()
         };
@@ -51,7 +51,7 @@ pub(crate) fn expand(input: TokenStream, cx: &mut Context) -> Result<TokenStream
         Ok((
             enclosed(input)?,
             enclosed(input)?,
-            input.parse::<Function>()?,
+            input.parse::<AnnotatedFunction>()?,
         ))
     };
     let (options, guards, function) = parser.parse2(input)?;
@@ -71,14 +71,14 @@ pub(crate) fn expand(input: TokenStream, cx: &mut Context) -> Result<TokenStream
 /// The module of tests. `None` after an error, or while a `cfg` or a type's values are still unknown.
 fn tests(
     options: TokenStream,
-    function: &Function,
+    function: &AnnotatedFunction,
     guards: &[Guard],
     member: Option<&mut Membership>,
     cx: &mut Context,
 ) -> Option<TokenStream> {
-    let options = Options::read(options, cx);
+    let options = AttributeOptions::read(options, cx);
     let signature = Signature::read(function, cx);
-    let tests = Tests::new(function, &signature, &options, cx);
+    let tests = TestModule::new(function, &signature, &options, cx);
     cx.accept(module_lock::refuse(function));
     if !cx.facts.is_settled() {
         return None;

@@ -16,7 +16,7 @@ use syn::{Error, LitStr};
 use crate::callback::Context;
 use crate::model::FunctionDesign;
 use crate::module_budget::Membership;
-use crate::parse::Options;
+use crate::parse::AttributeOptions;
 
 /// A function's rows, or why it has none.
 pub(crate) struct Planned {
@@ -29,7 +29,7 @@ pub(crate) struct Planned {
 /// `None` after an error, or while the function waits for its share of a module's budget.
 pub(crate) fn plan(
     design: &FunctionDesign,
-    options: &Options,
+    options: &AttributeOptions,
     member: Option<&mut Membership>,
     cx: &mut Context,
 ) -> Option<(Planner, Planned)> {
@@ -136,7 +136,7 @@ fn read_table(
 fn explain(
     refusal: Refusal,
     design: &FunctionDesign,
-    options: &Options,
+    options: &AttributeOptions,
     candidates: Option<&PackageTable>,
 ) -> Error {
     let FunctionDesign { model, xfail, .. } = design;

@@ -2,7 +2,7 @@
 
 pub use crate::listing::{assert_listed_under, register_module};
 pub use crate::row::{
-    Function, bad_value, body_begins, check_begins, returns_early, skip_row, values_begin,
+    BudgetedFunction, bad_value, body_begins, check_begins, returns_early, skip_row, values_begin,
     watch_guards,
 };
 pub use crate::session::register_package;
@@ -17,17 +17,18 @@ pub use crate::{
 macro_rules! __combi_function {
     ($name:ident, $plan:expr, $should_panic:expr $(,)?) => {
         // The layout is that of `Declared::MARK`, by which `cargo combi` finds it in the binary.
-        static $name: $crate::generated::Function = $crate::generated::Function::new(
-            ::core::concat!(
-                "\0combi function ",
+        static $name: $crate::generated::BudgetedFunction =
+            $crate::generated::BudgetedFunction::new(
+                ::core::concat!(
+                    "\0combi function ",
+                    ::core::module_path!(),
+                    "\n",
+                    $plan,
+                    "\0"
+                ),
                 ::core::module_path!(),
-                "\n",
-                $plan,
-                "\0"
-            ),
-            ::core::module_path!(),
-            $should_panic,
-        );
+                $should_panic,
+            );
         $crate::__combi_at_start!($name.register());
 
         // Naming a variable makes cargo rebuild the tests when it changes.

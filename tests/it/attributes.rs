@@ -189,6 +189,9 @@ const WRAPPERS: &str = r##"
     #[proc_macro_attribute]
     pub fn retries_on_a_thread(_: TokenStream, test: TokenStream) -> TokenStream {
         let mut tokens: Vec<_> = test.into_iter().collect();
+        // Like ntest, this can read only attributes whose arguments are paths, literals and lists.
+        let has_brackets = |it: &TokenTree| matches!(it, TokenTree::Group(it) if it.stream().to_string().contains('['));
+        assert!(!tokens[..tokens.len() - 1].iter().any(has_brackets));
         let mut body: TokenStream = "let body = ||".parse().unwrap();
         body.extend(tokens.pop());
         body.extend("; assert!((0..3).any(|_| std::thread::spawn(body).join().is_ok()));".parse::<TokenStream>());

@@ -51,7 +51,7 @@ pub(super) enum Purpose {
 /// `depends_on_row` says that the expression uses the row's values, or runs only in some rows.
 /// Otherwise it is the same in every row, as `init_logging();` is, and only its name can tell.
 pub(super) fn may_check(expression: &Expr, purpose: Purpose, depends_on_row: bool) -> bool {
-    let is_check = |call: &Call| {
+    let is_check = |call: &CalledName| {
         if !call.is_macro && UNWRAPPING.contains(&call.name.as_str()) {
             depends_on_row
         } else {
@@ -130,12 +130,12 @@ fn callee(expression: &Expr) -> Option<String> {
 }
 
 /// A call of a function, method or macro. The operator `?` counts as a method of that name.
-struct Call {
+struct CalledName {
     name: String,
     is_macro: bool,
 }
 
-impl Call {
+impl CalledName {
     fn has_checking_name(&self) -> bool {
         let mut words = self.name.split('_');
         words.any(|word| CHECKING_WORDS.contains(&word))
@@ -143,7 +143,7 @@ impl Call {
 }
 
 /// Every call in the code. It reads tokens, so that it also sees into the arguments of macros.
-fn calls(code: &impl ToTokens) -> Vec<Call> {
+fn calls(code: &impl ToTokens) -> Vec<CalledName> {
     use TokenTree::{Group, Ident};
 
     let tokens = flatten(code.to_token_stream());
@@ -166,7 +166,7 @@ fn calls(code: &impl ToTokens) -> Vec<Call> {
             }
             _ => continue,
         };
-        found.push(Call { name, is_macro });
+        found.push(CalledName { name, is_macro });
     }
     found
 }

@@ -16,11 +16,11 @@ mod snapshots;
 use proc_macro2::TokenStream;
 
 pub(crate) use self::guards::Guard;
-use crate::parse::Function;
+use crate::parse::AnnotatedFunction;
 
 /// Edits the function, and gives the guards that it found. `options` are those of the attribute.
 pub(crate) fn edit(
-    function: &mut Function,
+    function: &mut AnnotatedFunction,
     options: &TokenStream,
     private: &TokenStream,
 ) -> Vec<Guard> {

@@ -6,11 +6,14 @@
 
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 
-use crate::parse::Function;
+use crate::parse::AnnotatedFunction;
 use crate::tokens::refill;
 
 /// Replaces the contents of the user's block by what `edit` makes of them, if it gives anything.
-pub(super) fn edit(function: &mut Function, edit: impl FnOnce(TokenStream) -> Option<TokenStream>) {
+pub(super) fn edit(
+    function: &mut AnnotatedFunction,
+    edit: impl FnOnce(TokenStream) -> Option<TokenStream>,
+) {
     let keyword = function.signature.fn_token.span;
     let mut blocks = Vec::new();
     collect(function.body.clone(), &mut Vec::new(), &mut blocks);

@@ -7,11 +7,11 @@
 use quote::quote;
 use syn::parse_quote;
 
-use crate::parse::Function;
+use crate::parse::AnnotatedFunction;
 use crate::parse::attributes::{PROPTEST, is_named};
 use crate::tokens::words;
 
-pub(super) fn return_result(function: &mut Function) {
+pub(super) fn return_result(function: &mut AnnotatedFunction) {
     let is_property = function
         .attributes
         .iter()
@@ -29,7 +29,7 @@ pub(super) fn return_result(function: &mut Function) {
 }
 
 /// Whether the body leaves by a bare `return`, and so would not compile with a return type.
-fn returns_unit(function: &Function) -> bool {
+fn returns_unit(function: &AnnotatedFunction) -> bool {
     let words: Vec<_> = words(&function.body)
         .iter()
         .map(ToString::to_string)

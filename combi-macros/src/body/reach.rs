@@ -9,7 +9,7 @@ use crate::value::{Kind, Shape, peel};
 
 /// What is known at one place in the body.
 #[derive(Clone)]
-pub(super) struct Reach {
+pub(super) struct BodyPlace {
     /// Whether the place is inside an `if` or the like, so that some rows may not get there.
     pub(super) is_conditional: bool,
     /// The conditions that all hold there, over the parameters. `None` if that cannot be told.
@@ -20,7 +20,7 @@ pub(super) struct Reach {
     row_variables: Vec<Ident>,
 }
 
-impl Reach {
+impl BodyPlace {
     /// The start of the body, which every row reaches.
     pub(super) fn start(signature: &Signature) -> Self {
         let types = signature.generics.type_params().map(|it| it.ident.clone());

@@ -10,10 +10,14 @@ use syn::parse::{ParseStream, Parser};
 use syn::punctuated::Punctuated;
 use syn::{Expr, Token};
 
-use crate::parse::Function;
+use crate::parse::AnnotatedFunction;
 use crate::tokens::{is_punct, local, protect, refill, words};
 
-pub(super) fn adapt(function: &mut Function, options: &TokenStream, private: &TokenStream) {
+pub(super) fn adapt(
+    function: &mut AnnotatedFunction,
+    options: &TokenStream,
+    private: &TokenStream,
+) {
     let is_option = |token| matches!(token, TokenTree::Ident(name) if name == "snapshots");
     let is_insta = |word: &Ident| word == "glob" || is_assertion(word);
     if options.clone().into_iter().any(is_option) && words(&function.body).iter().any(is_insta) {

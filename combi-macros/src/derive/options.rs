@@ -6,21 +6,23 @@ use syn::parse::Parser;
 use syn::{Attribute, Data, DeriveInput, Field};
 
 use crate::callback::Context;
-use crate::model::Rule;
+use crate::model::WrittenRule;
 use crate::parse::attributes::is_about_values;
-use crate::parse::{Options, Setting, facade};
+use crate::parse::{AttributeOptions, Setting, facade};
 
 pub(super) fn facade(attributes: &[Attribute]) -> TokenStream {
-    Options::facades(options(attributes)).swap_remove(0).1
+    AttributeOptions::facades(options(attributes))
+        .swap_remove(0)
+        .1
 }
 
 /// The constraints among the type's options.
-pub(super) fn rules(input: &DeriveInput, cx: &mut Context) -> Vec<Rule> {
+pub(super) fn rules(input: &DeriveInput, cx: &mut Context) -> Vec<WrittenRule> {
     let read = |setting: Setting| match (setting.name.to_string().as_str(), &input.data) {
         ("crate", _) => facade::parse
             .parse2(setting.to_token_stream())
             .and(Ok(None)),
-        ("forbid" | "require" | "avoid", Data::Struct(_)) => Ok(Some(Rule::new(setting))),
+        ("forbid" | "require" | "avoid", Data::Struct(_)) => Ok(Some(WrittenRule::new(setting))),
         ("forbid" | "require" | "avoid", _) => bail!(
             setting,
             "only a struct takes constraints; put this on the test"

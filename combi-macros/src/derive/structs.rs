@@ -7,14 +7,14 @@ use syn::{Fields, Result};
 use super::options::default_of;
 use crate::callback::Context;
 use crate::emit::{build, choose, quiet};
-use crate::model::{self, Declaration, Domain, Factor, FactorSite, Rule};
+use crate::model::{self, Declaration, Domain, FactorSite, WrittenFactor, WrittenRule};
 use crate::tokens::{local, spacing};
 
 /// The declaration, and the expression that builds the struct from a row.
 pub(super) fn declare(
     name: &Ident,
     fields: &Fields,
-    rules: Vec<Rule>,
+    rules: Vec<WrittenRule>,
     cx: &mut Context,
 ) -> Result<(Declaration, TokenStream)> {
     let mut whole = Declaration::default();
@@ -41,7 +41,9 @@ pub(super) fn declare(
             Domain::Values(values) => {
                 let choices = values.iter().map(|it| build(&it.build, ty, &private));
                 builds.push(choose(&quote!(#row[#first]), choices, &private));
-                whole.factors.push(Factor::new(name, Some(ty), values));
+                whole
+                    .factors
+                    .push(WrittenFactor::new(name, Some(ty), values));
             }
         }
     }

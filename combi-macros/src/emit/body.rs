@@ -5,12 +5,12 @@ use quote::quote;
 use syn::{Attribute, FnArg, GenericParam, Meta, parse_quote};
 
 use crate::callback::{Conditional, conditionals};
-use crate::parse::Function;
+use crate::parse::AnnotatedFunction;
 use crate::parse::attributes::is_about_code;
 use crate::tokens::{generated_at, is_punct, refill, words};
 
 /// The function without our attributes, and without the test attributes, which go on the rows.
-pub(crate) fn body(mut function: Function) -> TokenStream {
+pub(crate) fn body(mut function: AnnotatedFunction) -> TokenStream {
     let signature = &mut function.signature;
     let generics = signature
         .generics
@@ -54,7 +54,7 @@ fn about_code(Conditional { conditions, meta }: Conditional) -> Option<Attribute
 }
 
 /// The lints that the user silenced, for the generated items that hold their values.
-pub(super) fn allowances(function: &Function) -> TokenStream {
+pub(super) fn allowances(function: &AnnotatedFunction) -> TokenStream {
     let lints = function
         .attributes
         .iter()

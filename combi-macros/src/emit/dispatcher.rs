@@ -14,12 +14,12 @@ use super::instances::{Instances, is_nameable};
 use super::values::{build, choose, indices};
 use crate::body::Guard;
 use crate::model::{ArgumentSource, BodyArgument, Signature};
-use crate::parse::Function;
+use crate::parse::AnnotatedFunction;
 use crate::tokens::{generated_at, local, spacing};
 use crate::value::peel;
 
 pub(crate) struct Dispatcher<'a> {
-    function: &'a Function,
+    function: &'a AnnotatedFunction,
     signature: &'a Signature,
     guards: &'a [Guard],
     instances: Instances<'a>,
@@ -27,7 +27,7 @@ pub(crate) struct Dispatcher<'a> {
 
 impl<'a> Dispatcher<'a> {
     pub(crate) fn new(
-        function: &'a Function,
+        function: &'a AnnotatedFunction,
         signature: &'a Signature,
         guards: &'a [Guard],
         space: &Space,

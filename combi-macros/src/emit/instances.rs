@@ -17,14 +17,14 @@ use crate::tokens::{flatten, is_punct, protect, refill, words};
 const MAX_SPARE: usize = 64;
 
 /// A value for each factor that decides the body's types. A body that is not generic has one, empty.
-pub(super) type Instance = Vec<Cell>;
+pub(super) type GenericInstance = Vec<Cell>;
 
 pub(super) struct Instances<'a> {
     signature: &'a Signature,
     generics: &'a Generics,
     /// The factors that decide the body's types, and so cannot be chosen at run time.
     pub(super) factors: Vec<usize>,
-    pub(super) compiled: Vec<Instance>,
+    pub(super) compiled: Vec<GenericInstance>,
     /// Whether those are all the valid ones.
     pub(super) is_complete: bool,
 }
@@ -133,22 +133,22 @@ impl<'a> Instances<'a> {
 }
 
 /// The distinct instances that these rows need.
-fn planned(factors: &[usize], rows: &[Row]) -> Vec<Instance> {
+fn planned(factors: &[usize], rows: &[Row]) -> Vec<GenericInstance> {
     let mut seen = HashSet::new();
     let instances = rows
         .iter()
         .map(|row| factors.iter().map(|&it| Cell::new(it, row[it])).collect());
     instances
-        .filter(|instance: &Instance| seen.insert(instance.clone()))
+        .filter(|instance: &GenericInstance| seen.insert(instance.clone()))
         .collect()
 }
 
 /// Every instance that some valid row holds, unless there are too many.
 ///
 /// A forbidden one is left out, since it may be forbidden because it does not compile.
-fn valid(factors: &[usize], space: &Space) -> Option<Vec<Instance>> {
+fn valid(factors: &[usize], space: &Space) -> Option<Vec<GenericInstance>> {
     let levels = space.model().levels();
-    let (anywhere, mut instances) = (vec![0; levels.len()], vec![Instance::new()]);
+    let (anywhere, mut instances) = (vec![0; levels.len()], vec![GenericInstance::new()]);
     for &factor in factors {
         for start in std::mem::take(&mut instances) {
             for value in 0..levels[factor] {

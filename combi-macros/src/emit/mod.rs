@@ -17,5 +17,5 @@ mod values;
 pub(crate) use self::body::{body, salvage};
 pub(crate) use self::dispatcher::Dispatcher;
 pub(crate) use self::oversee::oversee;
-pub(crate) use self::tests::Tests;
+pub(crate) use self::tests::TestModule;
 pub(crate) use self::values::{build, choose, quiet};

@@ -7,23 +7,25 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::parse::{ParseStream, Parser};
-use syn::{Ident, LitBool, Result, ReturnType};
+use syn::{Ident, LitBool, MetaList, Result, ReturnType, Token};
 
 use super::test_attributes::needs_test_option;
-use crate::callback::enclosed;
-use crate::parse::Function;
+use crate::parse::AnnotatedFunction;
 use crate::parse::attributes::name;
 
-/// The arguments are the row's values in brackets, whether libtest will run the row, and then any
-/// attribute on it that we do not know.
+/// The arguments are whether libtest will run the row, its values, and any attribute on it that we
+/// do not know: `true, values(0, 2), some::attribute`. They must look like those of a built-in
+/// attribute, because some crates, such as ntest, panic at any other on the same function.
 pub(crate) fn oversee(arguments: TokenStream, test: TokenStream) -> Result<TokenStream> {
     let parser = |input: ParseStream| {
-        let values = enclosed(input)?;
         let is_libtest = input.parse::<LitBool>()?.value;
-        Ok((values, is_libtest, input.parse::<TokenStream>()?))
+        input.parse::<Token![,]>()?;
+        let values = input.parse::<MetaList>()?.tokens;
+        input.parse::<Token![,]>()?;
+        Ok((is_libtest, values, input.parse::<TokenStream>()?))
     };
-    let (values, is_libtest, unknown) = parser.parse2(arguments)?;
-    let Ok(mut function) = syn::parse2::<Function>(test.clone()) else {
+    let (is_libtest, values, unknown) = parser.parse2(arguments)?;
+    let Ok(mut function) = syn::parse2::<AnnotatedFunction>(test.clone()) else {
         return Ok(test);
     };
     let tests = function

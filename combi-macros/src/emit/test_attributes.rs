@@ -5,8 +5,8 @@ use quote::{ToTokens, format_ident, quote};
 
 use syn::{Error, Meta, Path, Result, Safety, Signature};
 
-use crate::parse::attributes::{self, PROPTEST, Role, is_any, is_named, name, role};
-use crate::parse::{Function, Options};
+use crate::parse::attributes::{self, MacroRole, PROPTEST, is_any, is_named, name, role};
+use crate::parse::{AnnotatedFunction, AttributeOptions};
 use crate::tokens::{generated_at, spacing};
 
 pub(super) struct TestAttributes<'a> {
@@ -16,7 +16,7 @@ pub(super) struct TestAttributes<'a> {
 }
 
 impl<'a> TestAttributes<'a> {
-    pub(super) fn new(function: &'a Function, options: &'a Options) -> Self {
+    pub(super) fn new(function: &'a AnnotatedFunction, options: &'a AttributeOptions) -> Self {
         Self {
             all: function.cases_and_test_attributes().1,
             harness: options.test.as_ref(),
@@ -29,12 +29,12 @@ impl<'a> TestAttributes<'a> {
             let place = meta.path();
             let path = spacing::of_expression(meta.path());
             match role(meta) {
-                Some(Role::Multiplier) => bail!(
+                Some(MacroRole::Multiplier) => bail!(
                     place,
                     "this would turn each row into several tests; give its values to the \
                      parameters with `#[values(…)]`"
                 ),
-                Some(Role::Benchmark) if self.harness.is_none() || passed.is_none() => bail!(
+                Some(MacroRole::Benchmark) if self.harness.is_none() || passed.is_none() => bail!(
                     place,
                     "a benchmark needs the option `test = {path}`, and a parameter such as \
                      `#[passthrough] bencher: divan::Bencher`, so that only its own code is timed"
@@ -58,7 +58,7 @@ impl<'a> TestAttributes<'a> {
         }
         // Any attribute but `#[ignore]` and `#[should_panic]` may be a macro that supplies a runtime
         // or an argument. Even `#[test]` may be, if it was imported.
-        let has_macro = self.all.iter().any(|it| role(it) != Some(Role::Mark));
+        let has_macro = self.all.iter().any(|it| role(it) != Some(MacroRole::Mark));
         match (&signature.safety, &signature.asyncness, passed) {
             (Safety::Unsafe(keyword), ..) => bail!(
                 keyword,
@@ -85,7 +85,7 @@ impl<'a> TestAttributes<'a> {
     /// Whether one of them makes each row a test, so that we add no `#[test]`.
     pub(super) fn register_rows(&self) -> bool {
         let registers = |meta: &&Meta| {
-            role(meta) == Some(Role::Runner)
+            role(meta) == Some(MacroRole::Runner)
                 || is_named(meta.path(), &PROPTEST)
                 || name(meta.path()) == "quickcheck"
         };
@@ -114,8 +114,8 @@ impl<'a> TestAttributes<'a> {
     /// may, since it can be imported from another crate.
     pub(super) fn may_wrap_the_body(&self) -> bool {
         self.all.iter().any(|meta| match role(meta) {
-            Some(Role::Mark | Role::Lock) => false,
-            Some(Role::Runner) => {
+            Some(MacroRole::Mark | MacroRole::Lock) => false,
+            Some(MacroRole::Runner) => {
                 !["core", "std", "tokio"].contains(&attributes::root(meta.path()).as_str())
             }
             _ => true,
@@ -125,7 +125,10 @@ impl<'a> TestAttributes<'a> {
     /// If no known attribute makes the rows tests: the first unknown one, which may be meant to.
     pub(super) fn unknown(&self) -> Option<&'a Path> {
         let unknown = self.all.iter().find(|meta| role(meta).is_none())?;
-        let has_generator = self.all.iter().any(|it| role(it) == Some(Role::Generator));
+        let has_generator = self
+            .all
+            .iter()
+            .any(|it| role(it) == Some(MacroRole::Generator));
         (!self.register_rows() && !has_generator).then(|| unknown.path())
     }
 
@@ -135,7 +138,7 @@ impl<'a> TestAttributes<'a> {
     /// where the attributes are all built in.
     pub(super) fn imports(
         &self,
-        function: &Function,
+        function: &AnnotatedFunction,
         needs_glob: bool,
     ) -> (TokenStream, TokenStream) {
         let is_built_in = |meta: &&Meta| is_any(meta, &["test", "ignore", "should_panic"]);

@@ -13,13 +13,13 @@ use super::test_attributes::TestAttributes;
 use super::values::indices;
 use crate::callback::Context;
 use crate::model::{ArgumentSource, Signature};
-use crate::parse::{Function, Options, attributes};
+use crate::parse::{AnnotatedFunction, AttributeOptions, attributes};
 use crate::tokens::{generated_at, local, spacing, words};
 
-pub(crate) struct Tests<'a> {
-    function: &'a Function,
+pub(crate) struct TestModule<'a> {
+    function: &'a AnnotatedFunction,
     signature: &'a Signature,
-    options: &'a Options,
+    options: &'a AttributeOptions,
     attributes: TestAttributes<'a>,
     /// The names of the `#[passthrough]` parameters, which each row takes and hands to the body.
     passed_names: Vec<&'a Ident>,
@@ -28,18 +28,20 @@ pub(crate) struct Tests<'a> {
     facade: TokenStream,
 }
 
-/// The parts of a row's test that depend on how the body ends: `fn row() output { PLAN.run(…) tail }`.
+/// The parts of a row's test that depend on how the body ends:
+/// `fn row() output { head PLAN.run(…) tail }`.
 struct RowForm {
     output: TokenStream,
+    head: TokenStream,
     run: TokenStream,
     tail: TokenStream,
 }
 
-impl<'a> Tests<'a> {
+impl<'a> TestModule<'a> {
     pub(crate) fn new(
-        function: &'a Function,
+        function: &'a AnnotatedFunction,
         signature: &'a Signature,
-        options: &'a Options,
+        options: &'a AttributeOptions,
         cx: &mut Context,
     ) -> Self {
         let passed = signature.arguments.iter().filter_map(|argument| {
@@ -82,7 +84,12 @@ impl<'a> Tests<'a> {
         let is_wrapped = self.attributes.may_wrap_the_body();
         let is_libtest = self.attributes.use_libtest();
         let asyncness = self.function.signature.asyncness;
-        let RowForm { output, run, tail } = self.row_form(dispatcher);
+        let RowForm {
+            output,
+            head,
+            run,
+            tail,
+        } = self.row_form(dispatcher);
         // One row is enough to carry the lint against dead code, which ignores a name with `_` first.
         let sentinel = record.row_names.iter().find(|it| !it.starts_with('_'));
         let mut items = TokenStream::new();
@@ -96,8 +103,8 @@ impl<'a> Tests<'a> {
             let values = indices(row.clone());
             let ignore = self.ignore(row).into_iter();
             let oversee = is_wrapped
-                .then(|| quote!(#[#private::oversee([#(#values),*] #is_libtest #unknown)]));
-            let call = quote!(#plan.#run(&[#(#values),*], #callee) #tail);
+                .then(|| quote!(#[#private::oversee(#is_libtest, values(#(#values),*), #unknown)]));
+            let call = quote!(#head #plan.#run(&[#(#values),*], #callee) #tail);
             items.extend(quote!(#(#[#attributes])* #(#[#ignore])* #oversee #deny #test));
             items.extend(
                 quote_spanned!(span=> #asyncness fn #name(#(#parameters),*) #output { #call }),
@@ -121,16 +128,29 @@ impl<'a> Tests<'a> {
             (Some(_), true) => (quote!(run_async_returning), quote!(.await)),
         };
         let is_test_case = |word: &Ident| word == "TestCaseResult" || word == "TestCaseError";
-        let (output, tail) = match result {
-            None => (quote!(), quote!(#wait;)),
+        let (output, head, tail) = match result {
+            None => (quote!(), quote!(), quote!(#wait;)),
             // The row's body ends up in a closure of proptest's that returns this type. If the row
             // declared it, test-strategy would take an input that `prop_assume!` rejects as a failure.
             Some(ty) if self.attributes.are_proptest() && words(ty).iter().any(is_test_case) => {
-                (quote!(), quote!(#wait?;))
+                (quote!(), quote!(), quote!(#wait?;))
             }
-            Some(ty) => (quote!(-> #ty), wait),
+            // A body of one expression would draw `unused_braces` once the attribute has wrapped it.
+            Some(ty) => {
+                let result = local("result");
+                (
+                    quote!(-> #ty),
+                    quote!(let #result =),
+                    quote!(#wait; #result),
+                )
+            }
         };
-        RowForm { output, run, tail }
+        RowForm {
+            output,
+            head,
+            run,
+            tail,
+        }
     }
 
     /// Emits one failing test in place of the rows, when the environment asks for too many. Unlike a

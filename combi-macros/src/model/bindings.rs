@@ -3,7 +3,7 @@
 use syn::Pat;
 use syn::ext::IdentExt;
 
-use super::factor::Factor;
+use super::factor::WrittenFactor;
 use crate::value::Value;
 
 /// The variables in a pattern, from left to right.
@@ -29,7 +29,7 @@ pub(super) fn names(pattern: &Pat) -> Vec<String> {
 
 /// For a pattern such as `(text, radix)`, each name with its part of every value. There are no parts
 /// unless every value is written as a tuple.
-pub(super) fn parts(pattern: &Pat, values: &[Value]) -> Vec<Factor> {
+pub(super) fn parts(pattern: &Pat, values: &[Value]) -> Vec<WrittenFactor> {
     let Pat::Tuple(tuple) = pattern else {
         return Vec::new();
     };
@@ -46,7 +46,11 @@ pub(super) fn parts(pattern: &Pat, values: &[Value]) -> Vec<Factor> {
         };
         let column: Vec<_> = values.iter().map(part).collect::<Option<_>>()?;
         Some(match pattern {
-            Pat::Ident(it) => vec![Factor::new(it.ident.unraw().to_string(), None, column)],
+            Pat::Ident(it) => vec![WrittenFactor::new(
+                it.ident.unraw().to_string(),
+                None,
+                column,
+            )],
             _ => parts(pattern, &column),
         })
     };

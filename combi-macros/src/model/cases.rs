@@ -4,20 +4,20 @@ use quote::{ToTokens, quote};
 use syn::parse::Parse;
 use syn::{Expr, LitStr, Meta, PatType, Result};
 
-use super::factor::Factor;
+use super::factor::WrittenFactor;
 use super::sources::marked;
 use crate::callback::Context;
 use crate::parse::attributes::{self, is_case};
-use crate::parse::{Function, list};
+use crate::parse::{AnnotatedFunction, list};
 use crate::value::{self, Shape, Value};
 
 /// The one factor that all `#[case]` parameters share. Each line is a value of it, and each of the
 /// `columns`, a parameter with its name, is a part of it that constraints can name.
 pub(super) fn factor(
-    function: &Function,
+    function: &AnnotatedFunction,
     columns: &[(String, &PatType)],
     cx: &mut Context,
-) -> Option<Factor> {
+) -> Option<WrittenFactor> {
     let (lines, _) = function.cases_and_test_attributes();
     let Some((_, first)) = columns.first() else {
         cx.report(
@@ -56,12 +56,12 @@ pub(super) fn factor(
     }
     let names: Vec<_> = columns.iter().map(|(name, _)| name.as_str()).collect();
     let part = |((name, parameter), values): (&(String, &PatType), _)| {
-        Factor::new(name.clone(), Some(&parameter.ty), values)
+        WrittenFactor::new(name.clone(), Some(&parameter.ty), values)
     };
     let ty = (columns.len() == 1).then_some(&*first.ty);
-    Some(Factor {
+    Some(WrittenFactor {
         parts: columns.iter().zip(parts).map(part).collect(),
-        ..Factor::new(names.join("_"), ty, values)
+        ..WrittenFactor::new(names.join("_"), ty, values)
     })
 }
 

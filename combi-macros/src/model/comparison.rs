@@ -6,7 +6,7 @@ use combi_core::{Comparison, Constraint, Operator, Term};
 use syn::{BinOp, Error, Expr, ExprBinary, Result, UnOp};
 
 use super::equality;
-use super::namespace::{Namespace, Subject, name_of};
+use super::namespace::{NamedFactor, Namespace, name_of};
 use crate::parse::list::TOO_DEEP;
 use crate::value::{Shape, integer, peel, select};
 
@@ -29,26 +29,26 @@ pub(super) fn translate(
     comparison: Comparison,
 ) -> Result<Constraint> {
     let (left, right) = (&*whole.left, &*whole.right);
-    let mut sides = Sides {
+    let mut operands = Operands {
         scope,
         subjects: Vec::new(),
     };
-    sides.collect(left, 0)?;
-    sides.collect(right, 0)?;
-    sides.refuse_ambiguous()?;
+    operands.collect(left, 0)?;
+    operands.collect(right, 0)?;
+    operands.refuse_ambiguous()?;
     if let Comparison::Eq | Comparison::Ne = comparison
-        && let Some(equal) = sides.equality(whole)?
+        && let Some(equal) = operands.equality(whole)?
     {
         let is_eq = comparison == Comparison::Eq;
         return Ok(if is_eq { equal } else { !equal });
     }
     let name = [left, right].into_iter().find(|it| name_of(it).is_some());
-    if sides.subjects.is_empty()
+    if operands.subjects.is_empty()
         && let Some(name) = name
     {
         return Err(scope.unknown(name));
     }
-    let compared = Constraint::Compare(sides.term(left)?, comparison, sides.term(right)?);
+    let compared = Constraint::Compare(operands.term(left)?, comparison, operands.term(right)?);
     if compared.can_overflow() {
         bail!(
             whole,
@@ -60,13 +60,13 @@ pub(super) fn translate(
 }
 
 /// The two sides of one comparison.
-struct Sides<'a> {
+struct Operands<'a> {
     scope: &'a Namespace<'a>,
     /// The factors that stand in them, each with its place.
-    subjects: Vec<(Subject<'a>, &'a Expr)>,
+    subjects: Vec<(NamedFactor<'a>, &'a Expr)>,
 }
 
-impl<'a> Sides<'a> {
+impl<'a> Operands<'a> {
     /// Finds the factors in one side, however deep in its arithmetic.
     fn collect(&mut self, side: &'a Expr, depth: usize) -> Result<()> {
         match peel(side) {

@@ -4,7 +4,7 @@ use combi_core::Constraint;
 use syn::parse::ParseStream;
 use syn::{BinOp, Block, Expr, ExprBinary, ExprIf, Macro, Result, Stmt, Token, UnOp};
 
-use super::namespace::{Namespace, Subject};
+use super::namespace::{NamedFactor, Namespace};
 use super::{comparison, equality};
 use crate::callback::Facts;
 use crate::parse::list::{self, TOO_DEEP};
@@ -217,7 +217,7 @@ let example = &subject.values[0].label;
 
 /// The constraint that the subject has a value that passes `test`. `None` if `test` cannot tell for
 /// some value.
-fn those(subject: Subject, test: impl Fn(&Value) -> Option<bool>) -> Option<Constraint> {
+fn those(subject: NamedFactor, test: impl Fn(&Value) -> Option<bool>) -> Option<Constraint> {
     let passes: Vec<_> = subject.values.iter().map(test).collect::<Option<_>>()?;
     Some(Constraint::one_of(
         subject.factor,

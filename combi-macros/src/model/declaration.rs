@@ -8,7 +8,7 @@ use quote::quote;
 use syn::parse::{ParseStream, Parser};
 use syn::{LitInt, LitStr, Meta, Result, Type, token};
 
-use super::factor::{Factor, Rule};
+use super::factor::{WrittenFactor, WrittenRule};
 use super::sources::marked;
 use crate::callback::{Facts, enclosed};
 use crate::hash;
@@ -21,13 +21,13 @@ use crate::value::{Shape, Value};
 #[derive(Default)]
 pub(crate) struct Declaration {
     /// The fields of a struct. An enum or a list has one factor, without a name.
-    pub(crate) factors: Vec<Factor>,
-    pub(crate) rules: Vec<Rule>,
+    pub(crate) factors: Vec<WrittenFactor>,
+    pub(crate) rules: Vec<WrittenRule>,
 }
 
 impl Declaration {
     pub(crate) fn of_values(values: Vec<Value>) -> Self {
-        let factor = (!values.is_empty()).then(|| Factor::new(String::new(), None, values));
+        let factor = (!values.is_empty()).then(|| WrittenFactor::new(String::new(), None, values));
         Self {
             factors: factor.into_iter().collect(),
             rules: Vec::new(),
@@ -53,14 +53,14 @@ impl Declaration {
     pub(crate) fn answer(&self) -> (TokenStream, u32) {
         let mut answer = TokenStream::new();
         let origin = hash::unique_ident("origin").to_string();
-        for Factor {
+        for WrittenFactor {
             name, ty, values, ..
         } in &self.factors
         {
             let values = values.iter().map(|value| write_value(value, &origin));
             answer.extend(quote!(#name [#ty] [#(#values),*]));
         }
-        for Rule { setting, prefix } in &self.rules {
+        for WrittenRule { setting, prefix } in &self.rules {
             answer.extend(quote!(#prefix (#setting)));
         }
         let fingerprint = hash::number(&spacing::of_expression(&answer));
@@ -76,7 +76,7 @@ impl Declaration {
                 let name = input.parse::<LitStr>()?.value();
                 if input.peek(token::Paren) {
                     let setting = syn::parse2(enclosed(input)?)?;
-                    declaration.rules.push(Rule {
+                    declaration.rules.push(WrittenRule {
                         setting,
                         prefix: name,
                     });
@@ -87,7 +87,7 @@ impl Declaration {
                 let values = entries.into_iter().map(read_value).collect::<Result<_>>()?;
                 declaration
                     .factors
-                    .push(Factor::new(name, ty.as_ref(), values));
+                    .push(WrittenFactor::new(name, ty.as_ref(), values));
             }
             Ok((declaration, fingerprint))
         };

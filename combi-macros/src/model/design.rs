@@ -9,11 +9,11 @@ use combi_formats::{LabelledModel, Names};
 use syn::{Error, Expr, Result};
 
 use super::constraint::Translator;
-use super::factor::{Factor, Rule};
+use super::factor::{WrittenFactor, WrittenRule};
 use super::namespace::{Namespace, name_of};
 use super::signature::Signature;
 use crate::callback::Context;
-use crate::parse::{Options, Setting, list, number};
+use crate::parse::{AttributeOptions, Setting, list, number};
 use crate::value::{Shape, peel, select};
 
 /// All that a function asks of the planner, and all that its tests must know of its rows.
@@ -27,9 +27,13 @@ pub(crate) struct FunctionDesign {
 
 impl FunctionDesign {
     /// Reports the mistakes in the rules, and gives `None` unless every factor has its values.
-    pub(crate) fn new(signature: &Signature, options: &Options, cx: &mut Context) -> Option<Self> {
+    pub(crate) fn new(
+        signature: &Signature,
+        options: &AttributeOptions,
+        cx: &mut Context,
+    ) -> Option<Self> {
         let mut design = Self::unconstrained(signature, options);
-        let own = options.rules.iter().cloned().map(Rule::new);
+        let own = options.rules.iter().cloned().map(WrittenRule::new);
         for rule in signature.rules.iter().cloned().chain(own) {
             let scope = Namespace::new(&signature.factors, &rule.prefix);
             let added = design.add(rule.setting, &scope, cx);
@@ -40,7 +44,7 @@ impl FunctionDesign {
     }
 
     /// What the function asks of the planner, but for the rows in its files.
-    pub(crate) fn spec(&self, options: &Options) -> TestSpec {
+    pub(crate) fn spec(&self, options: &AttributeOptions) -> TestSpec {
         let mut spec = TestSpec::new(self.names.clone(), self.model.model().clone());
         spec.options.budget = options.budget.map_or(Budget::Complete, Budget::Rows);
         spec.options.algorithm = options.algorithm;
@@ -57,9 +61,9 @@ impl FunctionDesign {
     }
 
     /// The factors, with the weights and marks of their values, and no rule yet.
-    fn unconstrained(signature: &Signature, options: &Options) -> Self {
+    fn unconstrained(signature: &Signature, options: &AttributeOptions) -> Self {
         let factors = signature.factors.iter();
-        let labels = |it: &Factor| it.values.iter().map(|it| it.label.clone()).collect();
+        let labels = |it: &WrittenFactor| it.values.iter().map(|it| it.label.clone()).collect();
         let named = factors.clone().map(|it| (it.name.clone(), labels(it)));
         let names = Names::new(named.collect());
         let mut model = Model::new(names.levels()).with_strength(options.strength.unwrap_or(2));

@@ -8,13 +8,13 @@ use combi_core::Constraint;
 use quote::ToTokens;
 use syn::Result;
 
-use super::namespace::Subject;
+use super::namespace::NamedFactor;
 use crate::tokens::spacing;
 use crate::value::compare::{self, Answer};
 use crate::value::{Shape, Value, select};
 
 /// The constraint that `subject` matches `pattern`.
-pub(super) fn matching(pattern: &Shape, subject: Subject) -> Result<Constraint> {
+pub(super) fn matching(pattern: &Shape, subject: NamedFactor) -> Result<Constraint> {
     let selection = select::select(pattern, subject.values, subject.name)?;
     if let Some(&undecided) = selection.undecided.first() {
         let value = &subject.values[undecided];
@@ -32,7 +32,11 @@ pub(super) fn matching(pattern: &Shape, subject: Subject) -> Result<Constraint> 
 }
 
 /// The constraint that two factors have equal values. An error points at `place`.
-pub(super) fn between(left: Subject, right: Subject, place: &impl ToTokens) -> Result<Constraint> {
+pub(super) fn between(
+    left: NamedFactor,
+    right: NamedFactor,
+    place: &impl ToTokens,
+) -> Result<Constraint> {
     let mut pairs = Vec::new();
     let in_left: Vec<_> = right.values.iter().map(|it| entry_for(it, left)).collect();
     for (own, value) in left.values.iter().enumerate() {
@@ -67,8 +71,8 @@ pub(super) fn between(left: Subject, right: Subject, place: &impl ToTokens) -> R
 
 /// Says which two values cannot be compared, why, and what to do.
 fn refusal(
-    (left, value): (Subject, &Value),
-    (right, partner): (Subject, &Value),
+    (left, value): (NamedFactor, &Value),
+    (right, partner): (NamedFactor, &Value),
     answer: Answer,
 ) -> String {
     let reason = if answer == Answer::ProbablyYes {
@@ -90,7 +94,7 @@ fn refusal(
 }
 
 /// The entry of `list` that is the same as `value`. Of several, the one with the same label.
-fn entry_for<'a>(value: &Value, list: Subject<'a>) -> Option<&'a Value> {
+fn entry_for<'a>(value: &Value, list: NamedFactor<'a>) -> Option<&'a Value> {
     let is_same = |entry: &&Value| match compare::values(&entry.shape, &value.shape) {
         // `SIZE` in one module need not be the `SIZE` of another.
         Answer::ProbablyYes => entry.origin == value.origin,

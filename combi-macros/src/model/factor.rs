@@ -6,7 +6,7 @@ use crate::parse::Setting;
 use crate::value::Value;
 
 #[derive(Clone)]
-pub(crate) struct Factor {
+pub(crate) struct WrittenFactor {
     /// A field of a struct is named `config.page`.
     pub(crate) name: String,
     /// `None` for a type parameter, or where the values come from several parameters.
@@ -14,10 +14,10 @@ pub(crate) struct Factor {
     /// Empty after an error, which has then been reported.
     pub(crate) values: Vec<Value>,
     /// For a tuple pattern or cases: each name in it, with its part of every value.
-    pub(crate) parts: Vec<Factor>,
+    pub(crate) parts: Vec<WrittenFactor>,
 }
 
-impl Factor {
+impl WrittenFactor {
     pub(crate) fn new(name: String, ty: Option<&Type>, mut values: Vec<Value>) -> Self {
         if let Some(ty) = ty {
             values.iter_mut().for_each(|value| value.set_type(ty));
@@ -33,13 +33,13 @@ impl Factor {
 
 /// An option that names factors, such as `forbid(…)`.
 #[derive(Clone)]
-pub(crate) struct Rule {
+pub(crate) struct WrittenRule {
     pub(crate) setting: Setting,
     /// What its names leave out: `config.` if it was written on the struct of that parameter.
     pub(crate) prefix: String,
 }
 
-impl Rule {
+impl WrittenRule {
     pub(crate) fn new(setting: Setting) -> Self {
         Self {
             setting,

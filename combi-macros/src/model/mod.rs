@@ -17,7 +17,7 @@ mod structs;
 
 pub(crate) use self::declaration::Declaration;
 pub(crate) use self::design::FunctionDesign;
-pub(crate) use self::factor::{Factor, Rule};
+pub(crate) use self::factor::{WrittenFactor, WrittenRule};
 pub(crate) use self::signature::{ArgumentSource, BodyArgument, Generic, Signature};
 pub(crate) use self::site::FactorSite;
 pub(crate) use self::sources::listed;

@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use syn::ext::IdentExt;
 use syn::{Error, Expr, Result};
 
-use super::factor::Factor;
+use super::factor::WrittenFactor;
 use crate::tokens::{spacing, words};
 use crate::value::integer::Primitive;
 use crate::value::{OddNames, Value, peel};
@@ -12,7 +12,7 @@ use crate::value::{OddNames, Value, peel};
 /// What a name in a constraint stands for: a factor, or one part of a factor such as `(text, radix)`.
 /// A part has one entry in `values` for each value of the whole factor.
 #[derive(Clone, Copy)]
-pub(super) struct Subject<'a> {
+pub(super) struct NamedFactor<'a> {
     /// As a constraint here spells it.
     pub(super) name: &'a str,
     pub(super) factor: usize,
@@ -22,19 +22,19 @@ pub(super) struct Subject<'a> {
 
 pub(super) struct Namespace<'a> {
     /// The factors in their order, and then their parts.
-    subjects: Vec<Subject<'a>>,
+    subjects: Vec<NamedFactor<'a>>,
 }
 
 impl<'a> Namespace<'a> {
     /// A rule on a struct says `page` for the factor `config.page`. So this takes the factors whose
     /// names begin with `prefix`, and knows them by the rest of their names.
-    pub(super) fn new(factors: &'a [Factor], prefix: &str) -> Self {
+    pub(super) fn new(factors: &'a [WrittenFactor], prefix: &str) -> Self {
         let wholes = factors.iter().enumerate();
         let parts = wholes
             .clone()
             .flat_map(|(index, whole)| whole.parts.iter().map(move |it| (index, it)));
-        let subject = |(factor, own): (usize, &'a Factor)| {
-            Some(Subject {
+        let subject = |(factor, own): (usize, &'a WrittenFactor)| {
+            Some(NamedFactor {
                 name: own.name.strip_prefix(prefix)?,
                 factor,
                 values: &own.values,
@@ -64,20 +64,20 @@ impl<'a> Namespace<'a> {
     }
 
     /// The subject that an expression consists of. The `_` of an unused parameter is optional.
-    pub(super) fn find(&self, expression: &Expr) -> Option<Subject<'a>> {
+    pub(super) fn find(&self, expression: &Expr) -> Option<NamedFactor<'a>> {
         self.named(&name_of(expression)?)
     }
 
-    pub(super) fn require(&self, expression: &Expr) -> Result<Subject<'a>> {
+    pub(super) fn require(&self, expression: &Expr) -> Result<NamedFactor<'a>> {
         self.find(expression)
             .ok_or_else(|| self.unknown(expression))
     }
 
     /// The factors that are the fields of a struct, if the expression names one.
-    pub(super) fn fields_of(&self, expression: &Expr) -> Vec<Subject<'a>> {
+    pub(super) fn fields_of(&self, expression: &Expr) -> Vec<NamedFactor<'a>> {
         let prefix = spacing::of_expression(expression) + ".";
         let prefix = prefix.trim_start_matches('_');
-        let is_field = |it: &Subject| it.name.trim_start_matches('_').starts_with(prefix);
+        let is_field = |it: &NamedFactor| it.name.trim_start_matches('_').starts_with(prefix);
         self.subjects.iter().copied().filter(is_field).collect()
     }
 
@@ -105,7 +105,7 @@ impl<'a> Namespace<'a> {
         self.named(nearest).map(|_| self.unknown(expression))
     }
 
-    fn named(&self, name: &str) -> Option<Subject<'a>> {
+    fn named(&self, name: &str) -> Option<NamedFactor<'a>> {
         let exactly = |name: &str| self.subjects.iter().find(|it| it.name == name).copied();
         exactly(name).or_else(|| exactly(&format!("_{name}")))
     }

@@ -6,24 +6,24 @@ use syn::ext::IdentExt;
 use syn::{Expr, FnArg, GenericParam, Meta, Pat, PatType, Type};
 
 use super::constraint::Translator;
-use super::factor::{Factor, Rule};
+use super::factor::{WrittenFactor, WrittenRule};
 use super::namespace::Namespace;
 use super::site::FactorSite;
 use super::structs::Domain;
 use super::{bindings, cases};
 use crate::callback::Context;
-use crate::parse::Function;
+use crate::parse::AnnotatedFunction;
 use crate::parse::attributes::{self, SOURCES, is_about_code, is_about_values, is_any};
 use crate::tokens::flatten;
 
 #[derive(Default)]
 /// What the attribute has learnt from the parameters.
 pub(crate) struct Signature {
-    pub(crate) factors: Vec<Factor>,
+    pub(crate) factors: Vec<WrittenFactor>,
     pub(crate) generics: Vec<Generic>,
     pub(crate) arguments: Vec<BodyArgument>,
     /// The constraints that the parameters' structs bring with them.
-    pub(super) rules: Vec<Rule>,
+    pub(super) rules: Vec<WrittenRule>,
 }
 
 /// A type or const parameter.
@@ -53,7 +53,7 @@ pub(crate) enum ArgumentSource {
 }
 
 impl Signature {
-    pub(crate) fn read(function: &Function, cx: &mut Context) -> Self {
+    pub(crate) fn read(function: &AnnotatedFunction, cx: &mut Context) -> Self {
         let mut signature = Self::default();
         for parameter in &function.signature.generics.params {
             signature.add_generic(parameter, cx);
@@ -115,7 +115,7 @@ impl Signature {
             let name = self.unused_name(&ident.unraw().to_string());
             let site = FactorSite::new(&name, &attributes, ty, ident);
             let values = site.values(cx).unwrap_or_default();
-            self.factors.push(Factor::new(name, ty, values));
+            self.factors.push(WrittenFactor::new(name, ty, values));
         }
         self.generics.push(Generic {
             name: ident.clone(),
@@ -148,7 +148,8 @@ impl Signature {
             None => Vec::new(),
         };
         let parts = bindings::parts(pat, &values);
-        self.factors.push(Factor::new(name, Some(ty), values));
+        self.factors
+            .push(WrittenFactor::new(name, Some(ty), values));
         self.factors[first].parts = parts;
         ArgumentSource::of(first, &self.factors[first])
     }
@@ -173,7 +174,7 @@ impl Signature {
 }
 
 impl ArgumentSource {
-    fn of(index: usize, factor: &Factor) -> Self {
+    fn of(index: usize, factor: &WrittenFactor) -> Self {
         let builds = factor.values.iter().map(|value| value.build.clone());
         Self::Factor {
             factor: index,
@@ -189,7 +190,7 @@ struct Parameter<'a> {
     attributes: Vec<Meta>,
 }
 
-fn parameters<'a>(function: &'a Function, cx: &mut Context) -> Vec<Parameter<'a>> {
+fn parameters<'a>(function: &'a AnnotatedFunction, cx: &mut Context) -> Vec<Parameter<'a>> {
     let mut parameters = Vec::new();
     for input in &function.signature.inputs {
         let FnArg::Typed(written) = input else {

@@ -13,7 +13,7 @@ use syn::punctuated::Punctuated;
 use syn::{Attribute, Item, Meta, Path, Token, UseTree};
 
 use crate::callback::{Conditional, conditionals};
-use crate::parse::attributes::{self, PRELUDE, Role, look_up};
+use crate::parse::attributes::{self, MacroRole, PRELUDE, look_up};
 
 /// The names that a module imports, each with its crate and its original name. For
 /// `use tokio::test as async_test`, the name `async_test` has `("tokio", "test")`.
@@ -127,10 +127,10 @@ impl TestCount {
         }
         let (role, homes) = look_up(path).unzip();
         let is_trusted = match role {
-            Some(Role::Code | Role::Mark | Role::Inert) => !is_call,
+            Some(MacroRole::Code | MacroRole::Mark | MacroRole::Inert) => !is_call,
             // Our derive may come from a renamed dependency.
-            Some(Role::NoTests) if name == "Factor" => !is_call,
-            Some(Role::Runner | Role::Lock | Role::NoTests) => {
+            Some(MacroRole::NoTests) if name == "Factor" => !is_call,
+            Some(MacroRole::Runner | MacroRole::Lock | MacroRole::NoTests) => {
                 imports.vouch_for(path, homes.unwrap_or_default(), is_call)
             }
             _ => false,
@@ -139,13 +139,13 @@ impl TestCount {
             self.is_doubtful.push(when.clone());
         }
         match role {
-            Some(Role::Runner) if !is_call => {
+            Some(MacroRole::Runner) if !is_call => {
                 // A second test attribute may register the function again.
                 self.is_doubtful
                     .extend(self.is_one_test.iter().map(|it| quote!(all(#it, #when))));
                 self.is_one_test.push(when.clone());
             }
-            Some(Role::Generator | Role::Multiplier) => {
+            Some(MacroRole::Generator | MacroRole::Multiplier) => {
                 self.generator.get_or_insert((path.clone(), when.clone()));
             }
             _ => {}

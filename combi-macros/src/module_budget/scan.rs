@@ -12,7 +12,7 @@ use super::member::Membership;
 use super::table::{BudgetTable, ModuleLimit, TestEntry};
 use crate::callback::{MacroKind, Request, conditionals};
 use crate::hash::unique_ident;
-use crate::parse::Function;
+use crate::parse::AnnotatedFunction;
 use crate::parse::attributes::{self, MEMBER};
 
 const LISTING_TEST: &str = "test_budget_by_listing";
@@ -144,7 +144,7 @@ impl Scan {
         match item {
             // `parse::module` leaves functions as tokens, so that their bodies are not parsed.
             Item::Verbatim(tokens) => {
-                if let Ok(mut function) = syn::parse2::<Function>(tokens.clone()) {
+                if let Ok(mut function) = syn::parse2::<AnnotatedFunction>(tokens.clone()) {
                     let Signature { ident, inputs, .. } = &function.signature;
                     self.count_plain(&ident.to_string(), !inputs.is_empty(), &count, &place);
                     self.enrol(&mut function, &count, &place)?;
@@ -193,7 +193,12 @@ impl Scan {
     }
 
     /// If the function is one of ours, tells it of the budget.
-    fn enrol(&mut self, function: &mut Function, count: &TestCount, place: &Place) -> Result<()> {
+    fn enrol(
+        &mut self,
+        function: &mut AnnotatedFunction,
+        count: &TestCount,
+        place: &Place,
+    ) -> Result<()> {
         // If the function is already a member, an outer scan has been here and did not recognise
         // this budget's attribute. A function can report to only one scan.
         let attributes = conditionals(&function.attributes);

@@ -17,7 +17,7 @@ pub(crate) const PROPTEST: [&str; 2] = ["proptest", "property_test"];
 
 /// What an attribute, derive or macro means for tests.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Role {
+pub(crate) enum MacroRole {
     /// A lint level or the like, which says something about code and nothing about tests.
     Code,
     /// `#[ignore]` or `#[should_panic]`.
@@ -49,43 +49,50 @@ const PASS_THROUGH: &str = "if another attribute fills this parameter, add `#[pa
 /// Each line has a role, the crates that define some names, and those names. The crates let
 /// `#[test_budget]` tell `tokio::test` from an unknown crate's `test`, which may make several tests.
 #[rustfmt::skip]
-const KNOWN: &[(Role, &[&str], &[&str])] = &[
-    (Role::Code, &[], &["allow", "expect", "warn", "deny", "forbid", "doc", "cfg", "inline", "cold"]),
-    (Role::Code, &[], &["track_caller", "must_use", "coverage", "rustfmt", "clippy"]),
-    (Role::Mark, &[], &["ignore", "should_panic"]),
-    (Role::Inert, &[], &["macro_use", "macro_export", "macro_rules", "repr", "non_exhaustive", "deprecated"]),
-    (Role::Inert, &[], &["case", "trace", "factor", "test_budget"]),
-    (Role::Runner, &[PRELUDE, "core", "tokio", "async_std", "actix_rt", "actix_web", "pollster", "sqlx", "test_log"], &["test"]),
-    (Role::Benchmark, &[], &["bench"]),
-    (Role::Lock, &["serial_test"], &["serial", "parallel", "file_serial", "file_parallel"]),
-    (Role::NoTests, &[PRELUDE, "core"], &["Clone", "Copy", "Debug", "Default", "Eq", "Hash", "Ord", "PartialEq", "PartialOrd"]),
-    (Role::NoTests, &[PRELUDE, "core"], &["thread_local", "compile_error"]),
-    (Role::NoTests, &["budgeted_combinations"], &["Factor", "value_list"]),
-    (Role::NoTests, &["serde"], &["Serialize", "Deserialize"]),
-    (Role::NoTests, &["thiserror"], &["Error"]),
-    (Role::NoTests, &["tracing", "tracing_test"], &["instrument", "traced_test"]),
-    (Role::NoTests, &["async_trait", "lazy_static", "bitflags"], &["async_trait", "lazy_static", "bitflags"]),
-    (Role::NoTests, &["rstest"], &["fixture"]),
-    (Role::Generator, &[], &["rstest", "apply", "proptest", "property_test", "quickcheck", "parameterized"]),
-    (Role::Multiplier, &[], &["test_case", "test_matrix"]),
-    (Role::OnParameter(None), &[], &["notrace"]),
-    (Role::OnParameter(Some("await each value instead, as in `#[values(connect().await)]`")), &[], &["future"]),
-    (Role::OnParameter(Some("borrow each value instead, as in `#[values(&make())]`")), &[], &["by_ref"]),
-    (Role::OnParameter(Some(PASS_THROUGH)), &[], &["from", "with", "files", "context", "strategy", "any"]),
+const KNOWN: &[(MacroRole, &[&str], &[&str])] = &[
+    (MacroRole::Code, &[], &["allow", "expect", "warn", "deny", "forbid", "doc", "cfg", "inline", "cold"]),
+    (MacroRole::Code, &[], &["track_caller", "must_use", "coverage", "rustfmt", "clippy"]),
+    (MacroRole::Mark, &[], &["ignore", "should_panic"]),
+    (MacroRole::Inert, &[], &["macro_use", "macro_export", "macro_rules", "repr", "non_exhaustive", "deprecated"]),
+    (MacroRole::Inert, &[], &["case", "trace", "factor", "test_budget"]),
+    (MacroRole::Runner, &[PRELUDE, "core", "tokio", "async_std", "actix_rt", "actix_web", "pollster", "sqlx", "test_log"], &["test"]),
+    (MacroRole::Benchmark, &[], &["bench"]),
+    (MacroRole::Lock, &["serial_test"], &["serial", "parallel", "file_serial", "file_parallel"]),
+    (MacroRole::NoTests, &[PRELUDE, "core"], &["Clone", "Copy", "Debug", "Default", "Eq", "Hash", "Ord", "PartialEq", "PartialOrd"]),
+    (MacroRole::NoTests, &[PRELUDE, "core"], &["thread_local", "compile_error"]),
+    (MacroRole::NoTests, &["budgeted_combinations"], &["Factor", "value_list"]),
+    (MacroRole::NoTests, &["serde"], &["Serialize", "Deserialize"]),
+    (MacroRole::NoTests, &["thiserror"], &["Error"]),
+    (MacroRole::NoTests, &["tracing", "tracing_test"], &["instrument", "traced_test"]),
+    (MacroRole::NoTests, &["async_trait", "lazy_static", "bitflags"], &["async_trait", "lazy_static", "bitflags"]),
+    (MacroRole::NoTests, &["rstest"], &["fixture"]),
+    (MacroRole::Generator, &[], &["rstest", "apply", "proptest", "property_test", "quickcheck", "parameterized"]),
+    (MacroRole::Multiplier, &[], &["test_case", "test_matrix"]),
+    (MacroRole::OnParameter(None), &[], &["notrace"]),
+    (MacroRole::OnParameter(Some("await each value instead, as in `#[values(connect().await)]`")), &[], &["future"]),
+    (MacroRole::OnParameter(Some("borrow each value instead, as in `#[values(&make())]`")), &[], &["by_ref"]),
+    (MacroRole::OnParameter(Some(PASS_THROUGH)), &[], &["from", "with", "files", "context", "strategy", "any"]),
 ];
 
 /// The role of what `path` seems to name, and the crates that are known to define that name.
-pub(crate) fn look_up(path: &Path) -> Option<(Role, &'static [&'static str])> {
+pub(crate) fn look_up(path: &Path) -> Option<(MacroRole, &'static [&'static str])> {
     let first = root(path);
     let last = name(path);
     let found = KNOWN.iter().find(|(role, _, names)| {
         // `rustfmt::skip` is known by its tool, and `tokio::test` by its own name.
-        names.contains(&if *role == Role::Code { &first } else { &last }.as_str())
+        names.contains(
+            &if *role == MacroRole::Code {
+                &first
+            } else {
+                &last
+            }
+            .as_str(),
+        )
     });
     found.map(|&(role, homes, _)| (role, homes))
 }
 
-pub(crate) fn role(meta: &Meta) -> Option<Role> {
+pub(crate) fn role(meta: &Meta) -> Option<MacroRole> {
     look_up(meta.path()).map(|(role, _)| role)
 }
 
@@ -121,7 +128,7 @@ pub(crate) fn named<'a>(all: &'a [Meta], names: &[&str]) -> Vec<&'a Meta> {
 }
 
 pub(crate) fn is_about_code(meta: &Meta) -> bool {
-    role(meta) == Some(Role::Code)
+    role(meta) == Some(MacroRole::Code)
 }
 
 /// Whether the attribute lists or adjusts values.
@@ -138,9 +145,9 @@ pub(crate) fn is_case(meta: &Meta) -> bool {
 pub(crate) fn advice_on_parameter(meta: &Meta) -> Option<String> {
     match role(meta) {
         _ if is_about_values(meta) => None,
-        Some(Role::Code) => None,
-        Some(Role::OnParameter(advice)) => advice.map(str::to_owned),
-        Some(Role::Mark) => Some(format!(
+        Some(MacroRole::Code) => None,
+        Some(MacroRole::OnParameter(advice)) => advice.map(str::to_owned),
+        Some(MacroRole::Mark) => Some(format!(
             "put it on one value, as in `#[values(1, #[{}] 2)]`; {PASS_THROUGH}",
             name(meta.path())
         )),

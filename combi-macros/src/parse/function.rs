@@ -9,14 +9,14 @@ use super::attributes::{MEMBER, is_about_code, is_any, is_case};
 use crate::tokens::protect;
 
 #[derive(Clone)]
-pub(crate) struct Function {
+pub(crate) struct AnnotatedFunction {
     pub(crate) attributes: Vec<Attribute>,
     pub(crate) visibility: Visibility,
     pub(crate) signature: Signature,
     pub(crate) body: TokenStream,
 }
 
-impl Function {
+impl AnnotatedFunction {
     /// Parses the user's item. Its body is passed on untouched.
     pub(crate) fn read(item: TokenStream) -> Result<Self> {
         let mut head: Vec<_> = item.into_iter().collect();
@@ -62,7 +62,7 @@ impl Function {
     }
 }
 
-impl Parse for Function {
+impl Parse for AnnotatedFunction {
     fn parse(input: ParseStream) -> Result<Self> {
         Ok(Self {
             attributes: Attribute::parse_outer(input)?,
@@ -73,7 +73,7 @@ impl Parse for Function {
     }
 }
 
-impl ToTokens for Function {
+impl ToTokens for AnnotatedFunction {
     fn to_tokens(&self, tokens: &mut TokenStream) {
         let Self {
             attributes,

@@ -9,5 +9,5 @@ pub(crate) mod module_lock;
 pub(crate) mod number;
 mod options;
 
-pub(crate) use self::function::Function;
-pub(crate) use self::options::{Options, Setting};
+pub(crate) use self::function::AnnotatedFunction;
+pub(crate) use self::options::{AttributeOptions, Setting};

@@ -8,10 +8,10 @@ use std::fs;
 use proc_macro2::{Ident, Span};
 use syn::{Attribute, Item, Result};
 
-use super::attributes::{self, Role};
-use super::function::Function;
+use super::attributes::{self, MacroRole};
+use super::function::AnnotatedFunction;
 
-pub(crate) fn refuse(function: &Function) -> Result<()> {
+pub(crate) fn refuse(function: &AnnotatedFunction) -> Result<()> {
     let name = &function.signature.ident;
     let lock = (Span::call_site().unwrap().local_file())
         .filter(|path| path.extension().is_some_and(|it| it == "rs"))
@@ -64,6 +64,6 @@ fn lock_around(name: &Ident, items: &[Item], lock: Option<&str>) -> Option<Strin
 fn lock_in(all: &[Attribute]) -> Option<String> {
     let lock = all
         .iter()
-        .find(|it| attributes::role(&it.meta) == Some(Role::Lock))?;
+        .find(|it| attributes::role(&it.meta) == Some(MacroRole::Lock))?;
     Some(attributes::name(lock.path()))
 }

@@ -24,7 +24,7 @@ const OTHERS: [&str; 15] = [
 ];
 
 #[derive(Default)]
-pub(crate) struct Options {
+pub(crate) struct AttributeOptions {
     pub(crate) budget: Option<usize>,
     pub(crate) strength: Option<usize>,
     pub(crate) min_coverage: Option<f64>,
@@ -48,7 +48,7 @@ pub(crate) struct Options {
     others: Vec<Setting>,
 }
 
-impl Options {
+impl AttributeOptions {
     pub(crate) fn read(tokens: TokenStream, cx: &mut Context) -> Self {
         let mut options = Self::default();
         for setting in Setting::list(tokens, cx) {

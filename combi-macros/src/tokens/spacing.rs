@@ -25,9 +25,9 @@ pub(crate) fn of_type(tokens: &impl ToTokens) -> String {
 }
 
 fn render(tokens: Vec<TokenTree>, in_type: bool) -> String {
-    let mut line = Line {
+    let mut line = SpacedText {
         in_type,
-        ..Line::default()
+        ..SpacedText::default()
     };
     let mut rest = &tokens[..];
     while let [token, ..] = rest {
@@ -64,7 +64,7 @@ fn operator_at(tokens: &[TokenTree]) -> String {
 
 /// The text so far, and what decides whether a space comes next.
 #[derive(Default)]
-struct Line {
+struct SpacedText {
     text: String,
     last: Last,
     open_angles: usize,
@@ -85,7 +85,7 @@ enum Last {
     Lifetime,
 }
 
-impl Line {
+impl SpacedText {
     fn after_operand(&self) -> bool {
         matches!(self.last, Last::Operand | Last::TypeName)
     }

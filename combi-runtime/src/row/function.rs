@@ -19,7 +19,7 @@ use crate::session;
 
 /// A function's plan, and the way to run its rows.
 #[derive(Debug)]
-pub struct Function {
+pub struct BudgetedFunction {
     declared: Declared<'static>,
     /// Computed when compiling, so that start-up need not touch the plan.
     digest: u64,
@@ -33,14 +33,14 @@ pub struct Function {
 }
 
 /// One call of a row's body.
-enum Call {
+enum BodyCall {
     /// The call is the whole test, so the row is judged when it ends.
     Only(Attempt),
     /// Another attribute made the call, and may make more.
     Wrapped(Arc<WrappedRow>),
 }
 
-impl Function {
+impl BudgetedFunction {
     /// Takes the text that `function!` assembles, and the path in it.
     pub const fn new(
         embedded: &'static str,
@@ -140,20 +140,20 @@ impl Function {
         self.conclude(outcome, note.to_owned(), ending);
     }
 
-    fn begin_call(&'static self, planned: &'static [usize]) -> (Call, Arc<RunningRow>) {
+    fn begin_call(&'static self, planned: &'static [usize]) -> (BodyCall, Arc<RunningRow>) {
         if let Some(wrapped) = self.wrapped.find(planned) {
             let row = wrapped.begin_call(|| self.start(planned));
-            return (Call::Wrapped(wrapped), row);
+            return (BodyCall::Wrapped(wrapped), row);
         }
         let attempt = self.start(planned);
         let row = Arc::clone(&attempt.row);
-        (Call::Only(attempt), row)
+        (BodyCall::Only(attempt), row)
     }
 
-    fn end_call(&self, call: Call, ending: Ending) {
+    fn end_call(&self, call: BodyCall, ending: Ending) {
         match call {
-            Call::Only(attempt) => self.finish(attempt, ending),
-            Call::Wrapped(row) => row.end_call(ending),
+            BodyCall::Only(attempt) => self.finish(attempt, ending),
+            BodyCall::Wrapped(row) => row.end_call(ending),
         }
     }
 

@@ -15,7 +15,7 @@ mod wrapped;
 pub(crate) use attempt::Attempt;
 pub(crate) use ending::Ending;
 pub use ending::bad_value;
-pub use function::Function;
+pub use function::BudgetedFunction;
 pub use guard::{check_begins, returns_early, watch_guards};
 pub(crate) use panics::watch_panics;
 pub(crate) use plan::SharedPlan;

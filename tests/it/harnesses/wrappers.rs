@@ -19,7 +19,7 @@ fn seeded() -> Config {
 #[budgeted_combinations(xfail(a && b, "large inputs"))]
 #[property_test(config = seeded())]
 fn known(a: bool, b: bool, #[passthrough] input: u8) {
-    prop_assume!(input % 2 == 0);
+    prop_assume!(input.is_multiple_of(2));
     prop_assert!(!(a && b && input > 128));
 }
 
@@ -43,7 +43,7 @@ fn a_row_fails_once_if_any_of_its_cases_does() {
 #[budgeted_combinations]
 #[property_test(config = seeded())]
 fn leaves(#[range(0..4)] n: u8, #[passthrough] input: u8) {
-    prop_assume!(input % 2 == 0);
+    prop_assume!(input.is_multiple_of(2));
     if n == 0 || (n == 1 && input > 100) {
         return Ok(());
     }
@@ -60,7 +60,7 @@ fn a_row_is_skipped_if_every_case_returns_early_or_any_calls_skip() {
     assert_eq!(run.text.matches("row skipped").count(), 2);
 }
 
-const WITH_REAL_CRATES: &str = r#"#![cfg(test)]
+const WITH_REAL_CRATES: &str = r#"#![cfg(test)] #![deny(warnings)]
     use budgeted_combinations::budgeted_combinations;
     use googletest::prelude::*;
     use proptest::{prop_assert, prop_assume};

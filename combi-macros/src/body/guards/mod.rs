@@ -13,6 +13,9 @@
 //! The walk follows `let`, `if`, `match` and plain blocks, and ends at the first check on each path.
 //! It enters no closure, loop, macro or nested item.
 
+#[cfg(test)]
+mod tests;
+
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::parse::{Parse, ParseStream, Parser};
@@ -23,9 +26,9 @@ use syn::{
 
 use super::checks::{self, Purpose, ends_in_failure, has_return};
 use super::own_block;
-use super::reach::Reach;
+use super::reach::BodyPlace;
 use crate::callback::enclosed;
-use crate::parse::Function;
+use crate::parse::AnnotatedFunction;
 use crate::tokens::{is_punct, protect, words};
 
 /// A `return` that can come before any check.
@@ -37,13 +40,13 @@ pub(crate) struct Guard {
 
 /// Marks the guards and the checks in the body, if it has any guard. Each guard passes the runtime
 /// its index in the list that this gives.
-pub(super) fn mark(function: &mut Function, private: &TokenStream) -> Vec<Guard> {
-    let mut walk = Walk {
+pub(super) fn mark(function: &mut AnnotatedFunction, private: &TokenStream) -> Vec<Guard> {
+    let mut walk = GuardFinder {
         private,
         guards: Vec::new(),
     };
     if has_return(&function.body) {
-        let start = Reach::start(&function.signature);
+        let start = BodyPlace::start(&function.signature);
         own_block::edit(function, |body| walk.body(body, start));
     }
     walk.guards
@@ -61,18 +64,18 @@ enum Checking {
 
 /// One way through an `if`, a `match` or a `let … else`.
 struct Branch {
-    reach: Reach,
+    reach: BodyPlace,
     statements: Vec<Stmt>,
 }
 
-struct Walk<'a> {
+struct GuardFinder<'a> {
     private: &'a TokenStream,
     guards: Vec<Guard>,
 }
 
-impl Walk<'_> {
+impl GuardFinder<'_> {
     /// The marked body. `None` if it has no guard, or does not parse because it is half typed.
-    fn body(&mut self, body: TokenStream, start: Reach) -> Option<TokenStream> {
+    fn body(&mut self, body: TokenStream, start: BodyPlace) -> Option<TokenStream> {
         let parser =
             |input: ParseStream| Ok((Attribute::parse_inner(input)?, Block::parse_within(input)?));
         let (attributes, mut statements) = parser.parse2(protect(body)).ok()?;
@@ -84,7 +87,7 @@ impl Walk<'_> {
     fn block(
         &mut self,
         statements: &mut Vec<Stmt>,
-        mut reach: Reach,
+        mut reach: BodyPlace,
         purpose: Purpose,
     ) -> Checking {
         // In `if got == wanted { return; } panic!(…)`, the `if` is the check.
@@ -127,7 +130,7 @@ impl Walk<'_> {
         checking
     }
 
-    fn local(&mut self, local: &mut Local, reach: &mut Reach) -> Checking {
+    fn local(&mut self, local: &mut Local, reach: &mut BodyPlace) -> Checking {
         let Some(init) = &mut local.init else {
             reach.bind(&local.pat, None);
             return Checking::Nothing;
@@ -150,7 +153,12 @@ impl Walk<'_> {
         checking
     }
 
-    fn expression(&mut self, expression: &mut Expr, reach: &Reach, purpose: Purpose) -> Checking {
+    fn expression(
+        &mut self,
+        expression: &mut Expr,
+        reach: &BodyPlace,
+        purpose: Purpose,
+    ) -> Checking {
         let mut reach = reach.clone();
         if has_cfg(expression) {
             reach.is_conditional = true;
@@ -175,7 +183,7 @@ impl Walk<'_> {
         }
     }
 
-    fn if_else(&mut self, choice: &mut ExprIf, reach: &Reach, purpose: Purpose) -> Checking {
+    fn if_else(&mut self, choice: &mut ExprIf, reach: &BodyPlace, purpose: Purpose) -> Checking {
         let (holds, fails) = reach.split(&choice.cond);
         let then = Branch {
             reach: holds,
@@ -195,7 +203,7 @@ impl Walk<'_> {
         checking
     }
 
-    fn arms(&mut self, choice: &mut ExprMatch, reach: &Reach, purpose: Purpose) -> Checking {
+    fn arms(&mut self, choice: &mut ExprMatch, reach: &BodyPlace, purpose: Purpose) -> Checking {
         let mut patterns = Vec::new();
         let mut branches = Vec::new();
         for arm in &choice.arms {
@@ -219,7 +227,7 @@ impl Walk<'_> {
         &mut self,
         head: &Expr,
         branches: &mut [Branch],
-        reach: &Reach,
+        reach: &BodyPlace,
         purpose: Purpose,
     ) -> Checking {
         // Where one branch fails the test, to have taken another is to have passed a check.
@@ -249,7 +257,7 @@ impl Walk<'_> {
         checking
     }
 
-    fn exit(&mut self, exit: &mut ExprReturn, reach: &Reach) -> Checking {
+    fn exit(&mut self, exit: &mut ExprReturn, reach: &BodyPlace) -> Checking {
         if !exit.expr.as_deref().is_none_or(checks::is_success) {
             // As in `return round_trip(page);`.
             return Checking::Whole;
@@ -280,12 +288,12 @@ impl Walk<'_> {
 }
 
 impl Branch {
-    fn of(expression: &Expr, reach: Reach) -> Self {
+    fn of(expression: &Expr, reach: BodyPlace) -> Self {
         let statements = vec![Stmt::Expr(expression.clone(), None)];
         Self { reach, statements }
     }
 
-    fn empty(reach: Reach) -> Self {
+    fn empty(reach: BodyPlace) -> Self {
         let statements = Vec::new();
         Self { reach, statements }
     }
@@ -344,136 +352,5 @@ impl Parse for Guard {
             keyword: input.parse()?,
             condition: syn::parse2(enclosed(input)?).ok(),
         })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::tokens::spacing;
-
-    /// The condition of each guard in the body, or `?` where it cannot be told.
-    fn guards(body: &str) -> Vec<String> {
-        let signature =
-            syn::parse_quote!(fn f(a: bool, b: bool, c: Codec, n: Option<u8>, mut m: u8));
-        let private = quote!(private);
-        let mut walk = Walk {
-            private: &private,
-            guards: Vec::new(),
-        };
-        let tokens: TokenStream = body.parse().unwrap();
-        Block::parse_within.parse2(tokens.clone()).expect(body);
-        if let Some(marked) = walk.body(tokens, Reach::start(&signature)) {
-            Block::parse_within.parse2(marked).expect(body);
-        }
-        let text = |guard: &Guard| {
-            guard
-                .condition
-                .as_ref()
-                .map_or("?".to_owned(), spacing::of_expression)
-        };
-        walk.guards.iter().map(text).collect()
-    }
-
-    #[test]
-    fn a_guard_is_found_with_its_condition() {
-        for (body, conditions) in [
-            ("if a && b { return; } run(a);", &["a && b"][..]),
-            (
-                "if a { return Ok(()); } if b { return ExitCode::SUCCESS }",
-                &["a", "b"],
-            ),
-            (
-                "if a || b { if c == Raw { println!(\"{a}\"); return } }",
-                &["(a || b) && c == Raw"],
-            ),
-            (
-                "if a { run(a) } else if b { return } else { run(b) }",
-                &["!a && b"],
-            ),
-            ("if !a { run(a) } else { return }", &["a"]),
-            (
-                "let bad = a || b; let both = bad && c == Raw; if both { return }",
-                &["(a || b) && c == Raw"],
-            ),
-            (
-                "let Some(n) = n else { return }; if a { return }",
-                &["n.is_none()", "a"],
-            ),
-            (
-                "let Zstd(level) = c else { return };",
-                &["!matches!(c, Zstd(_))"],
-            ),
-            (
-                "if let Raw | Lz4 = &c && a { return }",
-                &["matches!(c, Raw | Lz4) && a"],
-            ),
-            (
-                "match c { Raw => run(a), Lz4 if b => return, _ => {} }",
-                &["matches!(c, Lz4) && b"],
-            ),
-            (
-                "let x = match c { Raw => 1, _ => return };",
-                &["!matches!(c, Raw)"],
-            ),
-            (
-                "match (a, b) { (true, false) => return, _ => run(a) }",
-                &["a && !b"],
-            ),
-            (
-                "init(); let dir = tempdir().unwrap(); let x = Config::new(c); if a { return }",
-                &["a"],
-            ),
-            (
-                "fn inner() { return } let f = || { return }; m += 1; if a { return }",
-                &["a"],
-            ),
-            (
-                "let x = match open() { Ok(x) => x, Err(Absent) => return, _ => panic!() };",
-                &["matches!(open(), Err(Absent))"],
-            ),
-            (
-                "let Some(x): Option<u8> = find(a) else { return };",
-                &["!matches!(find(a), Some(_): Option<_>)"],
-            ),
-            // These are guards for which no `forbid` can be told.
-            (
-                "let a = compute(|| a); let a = { a }; if a { return }",
-                &["?"],
-            ),
-            ("if m > 1 { return }", &["?"]),
-            ("match n { Some(a) if a => return, _ => {} }", &["?"]),
-            ("if a { assert!(b) } if b { return }", &["?"]),
-            ("#[cfg(windows)] return; run(a);", &["?"]),
-        ] {
-            assert_eq!(guards(body), conditions, "{body}");
-        }
-    }
-
-    #[test]
-    fn a_return_after_a_check_or_with_its_result_is_no_guard() {
-        for body in [
-            "assert!(true); if a { return }",
-            "run(a); if a { return }",
-            "let text = format!(\"{a}\"); run(text).await; if a { return }",
-            "let out = run(a).unwrap(); if a { return }",
-            "let out = run(a)?; if a { return Ok(()) }",
-            "let out = check_all::<u8>(); if a { return }",
-            "let _ = run(a); if a { return }",
-            "for x in 0..m { run(x) } if a { return }",
-            "if a { assert!(run(a).is_err()); return }",
-            "if a { special_case(); return }",
-            "if a { return run(b) }",
-            "if a { return Ok(run(b)?) }",
-            "if a { return Err(e) }",
-            "if let Err(e) = run(a) { panic!() } if b { return }",
-            "let Ok(x) = run(a) else { panic!() }; if b { return }",
-            "if run(a) == 1 { return } explain(); panic!()",
-            "match run(a) { Ok(_) => return, Err(e) => panic!() }",
-            "let f = || { if a { return } }; let g = async { if a { return } };",
-            "let x = run(a); return Ok(());",
-        ] {
-            assert_eq!(guards(body), [""; 0], "{body}");
-        }
     }
 }
