@@ -235,6 +235,12 @@ impl<'a> Goal<'a> {
         self.wanted() < before
     }
 
+    /// Whether the model's strength is above 2. A cell is then in far more tuples than a row has
+    /// cells, and other ways of searching pay.
+    pub(crate) fn is_above_pairs(&self) -> bool {
+        self.space.model().strength() > 2
+    }
+
     /// Whether some feasible tuples are not wanted.
     pub(crate) fn is_partial(&self) -> bool {
         self.bounds.is_empty()

@@ -43,6 +43,18 @@ impl PlannedRow {
         }
     }
 
+    /// Whether the row has locked another value for one of `cells`.
+    pub(crate) fn clashes_with(&self, mut cells: &[Cell]) -> bool {
+        let (row, locked) = (self.row.as_slice(), self.locked.as_slice());
+        while let [cell, rest @ ..] = cells {
+            if locked[cell.factor] && row[cell.factor] != cell.value {
+                return true;
+            }
+            cells = rest;
+        }
+        false
+    }
+
     pub(crate) fn locked_cells(&self) -> Vec<Cell> {
         let mut cells = Cell::of_row(&self.row);
         cells.retain(|cell| self.locked[cell.factor]);

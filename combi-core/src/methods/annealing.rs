@@ -4,9 +4,9 @@
 //! nothing or the steps run out. The rows are left in no useful order, as in the publication.
 
 use super::Task;
+use super::pack::pack;
 use super::theory::power;
 use crate::planned_row::PlannedRow;
-use crate::search::cells::pack::pack;
 use crate::tuples::Grid;
 use crate::worker::Worker;
 use crate::{Cell, Error};

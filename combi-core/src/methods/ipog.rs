@@ -13,7 +13,7 @@ use crate::tuples::Grid;
 use crate::worker::Worker;
 use crate::{Cell, Error};
 
-pub(super) fn extend(
+pub(crate) fn extend(
     worker: &mut Worker<'_>,
     task: &mut Task,
     planned: &mut Vec<PlannedRow>,
@@ -128,10 +128,13 @@ impl Growth<'_, '_> {
     /// Locks `tuple` into the first of `rows` that can take it, or else into a new row.
     fn row_for(&mut self, tuple: &[Cell], rows: &[usize]) -> Result<usize, Error> {
         self.pay(500 + 10 * rows.len())?;
-        for &row in rows {
-            if try_lock(self.worker, &mut self.planned[row], tuple)? {
+        let (planned, mut rows) = (self.planned.as_mut_slice(), rows);
+        while let &[row, ref rest @ ..] = rows {
+            if !planned[row].clashes_with(tuple) && try_lock(self.worker, &mut planned[row], tuple)?
+            {
                 return Ok(row);
             }
+            rows = rest;
         }
         self.task.spend(Task::STEPS_PER_ROW)?;
         let entry = PlannedRow::holding(tuple, &mut self.worker.solver)?;

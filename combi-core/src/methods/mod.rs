@@ -2,7 +2,8 @@
 
 mod annealing;
 mod greedy;
-mod ipog;
+pub(crate) mod ipog;
+mod pack;
 mod pool;
 mod rest;
 mod task;
@@ -10,6 +11,7 @@ pub mod theory;
 mod uncovered;
 
 pub use greedy::{Candidates, Decision, FactorOrder, Greedy, TieBreak, ValueChoice};
+pub(crate) use pack::pack;
 pub use pool::Pool;
 pub(crate) use task::Task;
 

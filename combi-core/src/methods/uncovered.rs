@@ -96,7 +96,11 @@ impl<'a> Uncovered<'a> {
                 at += 1;
             }
             by_value[pivot_id] -= total;
-            run.shared.iter().for_each(|&it| by_value[row[it]] -= total);
+            let mut shared = run.shared;
+            while let [factor, rest @ ..] = shared {
+                by_value[row[*factor]] -= total;
+                shared = rest;
+            }
         };
         walk_known(
             self.goal,
@@ -115,15 +119,16 @@ impl<'a> Uncovered<'a> {
         );
         let (mut gains, walked) = (vec![0; ids.len()], (row, Some(factor)));
         walk_known(self.goal, &self.no_rows, walked, known, &mut |run| {
-            for (gain, rank) in gains.iter_mut().zip(&run.pivot_ranks[ids.clone()]) {
-                let mut at = 0;
-                while at < run.factors.len() {
-                    let partner = run.factors[at];
-                    if known[partner] {
-                        *gain += weights[run.base + rank + run.ranks[row[partner]]] as u64;
+            let (gains, mut partners) = (gains.as_mut_slice(), run.factors);
+            while let &[partner, ref rest @ ..] = partners {
+                if known[partner] {
+                    let (base, mut id) = (run.base + run.ranks[row[partner]], ids.start);
+                    while id < ids.end {
+                        gains[id - ids.start] += weights[base + run.pivot_ranks[id]] as u64;
+                        id += 1;
                     }
-                    at += 1;
                 }
+                partners = rest;
             }
         });
         gains
@@ -161,7 +166,13 @@ fn walk_known(
     for scope in &goal.scopes {
         let mut scratch = vec![0; scope.strength * no_rows.words];
         scope.walk_row(no_rows, row, no_rows.everyone(), &mut scratch, &mut |run| {
-            if run.shared.iter().all(|&factor| known[factor]) {
+            let mut unchecked = run.shared;
+            while let [factor, rest @ ..] = unchecked
+                && known[*factor]
+            {
+                unchecked = rest;
+            }
+            if unchecked.is_empty() {
                 visit(run);
             }
         });

@@ -31,6 +31,9 @@ const NEAR_MISS: i64 = 4;
 /// The pair search can close a wider gap: one more missing pair for each so many in the model.
 const PAIRS_PER_FURTHER_MISS: i64 = 10_000;
 
+/// So can the cell search above strength 2: one more missing tuple for each so many rows.
+const ROWS_PER_FURTHER_MISS: i64 = 4;
+
 /// What to plan, and how hard to try.
 #[derive(Clone, Copy)]
 pub(super) struct Job<'a> {
@@ -190,6 +193,8 @@ impl Job<'_> {
         } else if complete > planned.len() + planned.len() / 4 + 1 {
             // The cell search seldom takes more than a fifth off a quick plan.
             return false;
+        } else if goal.is_above_pairs() {
+            most_missing += planned.len() as i64 / ROWS_PER_FURTHER_MISS;
         }
         (1..=most_missing * goal.unit).contains(&goal.shortfall(planned))
     }

@@ -5,7 +5,7 @@
 //! through it again.
 //!
 //! Nothing is stored between runs, so a round is found by planning its whole cycle. Where that
-//! would take too long, the tuples are [dealt](dealt) out to the rounds like cards instead.
+//! would take too long, the tuples are [`dealt`] out to the rounds like cards instead.
 
 use super::partial_plan::PartialPlan;
 use super::{masking, unedited, variation};

@@ -1,4 +1,8 @@
-//! The most coverage in a fixed number of rows.
+//! Covers the most that a fixed number of rows can.
+//!
+//! The pair search anneals one start. The cell search has several: the best rows of a random pool,
+//! and each construction that fits. Each gets a short trial, and the best one gets the remaining
+//! steps.
 
 use super::cells::{CellSearch, Deficit};
 use super::kind::SearchKind;
@@ -11,7 +15,17 @@ use crate::search::construct::Start;
 use crate::worker::Worker;
 use crate::{Effort, Error, Row};
 
-/// Extends `fixed` to `budget` rows, from a greedy start and from each construction that fits.
+/// A complete plan or a construction is cut down to a start only from this many times the budget.
+const MOST_OVERSIZE: usize = 2;
+
+/// The trials of all starts together get one part in so many of the steps.
+const TRIAL_PARTS: u64 = 5;
+
+/// The pool of random rows gets one part in so many of the steps, and has at most so many rows.
+const POOL_PARTS: u64 = 20;
+const LARGEST_POOL: usize = 1000;
+
+/// Extends `fixed` to `budget` rows, in about `steps`.
 ///
 /// `complete` is a complete plan that holds `fixed` and has too many rows, if one is at hand.
 pub(crate) fn plan(
@@ -23,13 +37,15 @@ pub(crate) fn plan(
 ) -> Result<Vec<PlannedRow>, Error> {
     let goal = worker.goal;
     let engine = SearchKind::of(goal);
+    // A complete plan that is not much too large is often a better start than a greedy one.
+    let complete = complete.filter(|it| it.len() <= MOST_OVERSIZE * budget && fixed.len() < budget);
     if engine != SearchKind::Cells {
-        // A complete plan that is not much too large is a better start than a greedy one.
-        let start = complete.filter(|it| it.len() <= 2 * budget && fixed.len() < budget);
-        let start = start.unwrap_or(fixed);
+        let start = complete.unwrap_or(fixed);
         if engine == SearchKind::Pairs {
             return pairs::budgeted(worker, start, budget, steps);
         }
+        // Two thirds of the steps go to the pair search, and then half as many as all to the cell
+        // search.
         let annealed = pairs::budgeted(worker, start, budget, steps * 2 / 3)?;
         return Ok(improved(worker, annealed, steps / 2));
     }
@@ -37,7 +53,8 @@ pub(crate) fn plan(
     let pool = random_pool(worker, budget, steps)?;
     let mut starts = vec![filled(worker, fixed.to_vec(), &pool, budget)];
     if fixed.iter().all(|entry| entry.is_pinned) && fixed.len() < budget {
-        for Start { mut planned, .. } in construct::direct(worker, fixed, 2 * budget, Some(budget))?
+        let most_rows = MOST_OVERSIZE * budget;
+        for Start { mut planned, .. } in construct::direct(worker, fixed, most_rows, Some(budget))?
         {
             if planned.len() > budget {
                 let rows: Vec<Row> = rows_of(&planned.split_off(fixed.len()));
@@ -47,13 +64,20 @@ pub(crate) fn plan(
             starts.push(planned);
         }
     }
+    if let Some(complete) = complete
+        && goal.is_above_pairs()
+    {
+        let (required, optional): (Vec<_>, Vec<_>) =
+            complete.iter().cloned().partition(|it| !it.is_optional());
+        starts.push(filled(worker, required, &rows_of(&optional), budget));
+    }
+    // A vast model has no time for trials, so a sample of its tuples picks the start.
     if let Some(sample) = goal.sample(budget) {
         starts.sort_by_cached_key(|start| sample.shortfall(start));
         starts.truncate(1);
     }
 
-    // Each start gets a short trial, and the best goes on.
-    let trial = steps / 5 / starts.len() as u64;
+    let trial = steps / TRIAL_PARTS / starts.len() as u64;
     let mut best: Option<(Deficit, Vec<PlannedRow>)> = None;
     for mut start in starts {
         run_every_value(worker, &mut start, trial);
@@ -71,11 +95,15 @@ pub(crate) fn plan(
             best = Some((deficit, search.finish()));
         }
     }
-    let (_, best) = best.expect("Algorithm 1 always gives a start");
-    Ok(improved(worker, best, steps * 4 / 5))
+    let (_, best) = best.expect("the pool always gives a start");
+    Ok(improved(
+        worker,
+        best,
+        steps * (TRIAL_PARTS - 1) / TRIAL_PARTS,
+    ))
 }
 
-/// Goes on from a plan in every lane, and takes the best.
+/// The thorough effort: searches on from `planned` in every lane, and gives the best result.
 pub(crate) fn race_on(worker: &mut Worker<'_>, planned: Vec<PlannedRow>) -> Vec<PlannedRow> {
     let (goal, budget) = (worker.goal, planned.len());
     let engine = SearchKind::of(goal);
@@ -93,7 +121,7 @@ pub(crate) fn race_on(worker: &mut Worker<'_>, planned: Vec<PlannedRow>) -> Vec<
     })
 }
 
-/// `planned`, and the best of `pool` by Algorithm 1, up to `budget` rows.
+/// Fills `planned` up to `budget` rows from `pool`, always with the row that adds most.
 fn filled(
     worker: &Worker<'_>,
     mut planned: Vec<PlannedRow>,
@@ -112,11 +140,11 @@ fn filled(
     planned
 }
 
-/// As many random rows as a twentieth of the steps can draw and score, and at least the budget.
+/// As many random rows as the pool's part of `steps` can draw and score, and at least the budget.
 fn random_pool(worker: &mut Worker<'_>, budget: usize, steps: u64) -> Result<Vec<Row>, Error> {
     let steps_per_row = 1000 + 5 * count_sets(worker.goal.space.model()) as u64;
     let (mut pool, mut spent) = (Vec::new(), steps_per_row);
-    while pool.len() < budget || (pool.len() < 1000 && spent <= steps / 20) {
+    while pool.len() < budget || (pool.len() < LARGEST_POOL && spent <= steps / POOL_PARTS) {
         pool.push(worker.solver.random_row()?);
         spent += steps_per_row + worker.solver.take_steps();
     }
@@ -140,14 +168,21 @@ fn improved(worker: &mut Worker<'_>, planned: Vec<PlannedRow>, steps: u64) -> Ve
     match CellSearch::new(worker, planned) {
         Ok(mut search) => {
             let deadline = search.worker.deadline(steps);
-            search.tabu(deadline);
+            if search.worker.goal.is_above_pairs() {
+                // The tabu search is the quicker to gain, and weighting goes on where it levels off.
+                search.tabu(deadline - steps / 2);
+                search.cover_by_weighting(deadline);
+            } else {
+                search.tabu(deadline);
+            }
             search.finish()
         }
         Err(planned) => planned,
     }
 }
 
-/// Improves rows that miss too many tuples for the search to list, by a random share of them.
+/// Improves rows that miss more tuples than the search can list, by aiming at a random share of the
+/// tuples.
 fn improved_by_sample(
     worker: &mut Worker<'_>,
     planned: Vec<PlannedRow>,

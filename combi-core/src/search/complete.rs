@@ -1,4 +1,8 @@
-//! As few rows as cover everything: start complete, then drop a row and repair, again and again.
+//! Covers everything in as few rows as it can.
+//!
+//! It starts from any complete plan, drops a row, and searches until the other rows cover what that
+//! one held. Then it drops another. On the way it tries constructions that have fewer rows, and
+//! tries to prove that no fewer rows can do, which ends the search early.
 //!
 //! Each effort goes on from where the one below it ended, so more effort never gives more rows.
 
@@ -11,6 +15,51 @@ use crate::search::construct::Start;
 use crate::worker::Worker;
 use crate::{Effort, Error, Model, Row, Space};
 
+/// A share of a stage's steps: `OneIn(4)` is a quarter.
+#[derive(Clone, Copy)]
+struct OneIn(u64);
+
+impl OneIn {
+    fn of(self, steps: u64) -> u64 {
+        steps / self.0
+    }
+}
+
+// A quick or normal stage of the cell search shrinks, tries the constructions, and shrinks again.
+// Shrinking comes first so that only constructions that would beat it are tried.
+const BEFORE_CONSTRUCTIONS: OneIn = OneIn(4);
+const FOR_CONSTRUCTIONS: OneIn = OneIn(4);
+const AFTER_CONSTRUCTIONS: OneIn = OneIn(2);
+
+/// Where both searches work on a model, what each gets.
+const FOR_EACH_SEARCH: OneIn = OneIn(2);
+
+// What the proof of a lower bound gets, after each kind of search. It succeeds most often under
+// tight constraints, which the pair search serves.
+const PROOF_AFTER_CELLS: OneIn = OneIn(16);
+const PROOF_AFTER_BOTH: OneIn = OneIn(8);
+const PROOF_AFTER_PAIRS: OneIn = OneIn(4);
+
+/// After the pair search, the proof also gets so many steps times the square of the rows, since it
+/// has to compare a pair of each row with one of every other.
+const PROOF_STEPS_PER_TWO_ROWS: u64 = 12;
+
+// The thorough stage shrinks, searches for constructions and completes them, shrinks again, and
+// ends with two races. The pair search needs no constructions, and has one race.
+const THOROUGH_SHRINK: OneIn = OneIn(8);
+const THOROUGH_TABU: OneIn = OneIn(4);
+const THOROUGH_PROOF: OneIn = OneIn(64);
+const THOROUGH_FIND_CONSTRUCTIONS: OneIn = OneIn(5);
+const THOROUGH_COMPLETE_CONSTRUCTIONS: OneIn = OneIn(16);
+const THOROUGH_RACE: OneIn = OneIn(4);
+const THOROUGH_PAIRS_PROOF: OneIn = OneIn(8);
+const THOROUGH_PAIRS_RACE: OneIn = OneIn(2);
+
+// The most that the thorough pair search spends, however large the model.
+const MOST_STEPS_TO_SHRINK_PAIRS: u64 = 20_000_000_000;
+const MOST_STEPS_TO_PROVE_PAIRS: u64 = 500_000_000;
+const MOST_PAIRS_TO_RACE: usize = 5_000_000;
+
 /// A search that makes a complete plan smaller, until it has enough rows or the steps are spent.
 type Shrink = fn(&mut Worker<'_>, Vec<PlannedRow>, usize, u64) -> Vec<PlannedRow>;
 
@@ -21,7 +70,7 @@ pub(crate) struct Shrinker<'a> {
     fixed: Vec<PlannedRow>,
     /// The smallest complete plan so far.
     pub(crate) best: Vec<PlannedRow>,
-    /// A plan that fits this ends the search.
+    /// The search ends as soon as its plan has at most this many rows.
     budget: Option<usize>,
     /// It is proven that no fewer rows are complete.
     pub(crate) fewest_rows: usize,
@@ -47,6 +96,7 @@ impl<'a> Shrinker<'a> {
         Ok(this)
     }
 
+    /// Goes on from the quick plan, through the stages up to that of `effort`.
     pub(crate) fn continue_to(&mut self, effort: Effort) -> Result<(), Error> {
         if effort != Effort::Quick {
             self.stage(Effort::Normal)?;
@@ -57,7 +107,7 @@ impl<'a> Shrinker<'a> {
         Ok(())
     }
 
-    /// So few rows end the search.
+    /// The number of rows at which the search ends: the lower bound, or the budget.
     fn enough(&self) -> usize {
         self.fewest_rows.max(self.budget.unwrap_or(0))
     }
@@ -67,7 +117,7 @@ impl<'a> Shrinker<'a> {
     }
 
     fn start(&mut self, most_rows: usize) -> Result<(), Error> {
-        // The search trims a first plan by much, so that may start above the limit.
+        // The search often takes many rows off a first plan, so that may have twice the limit.
         let (worker, room) = (&mut self.worker, most_rows.saturating_mul(2));
         let start = match SearchKind::of(worker.goal) {
             SearchKind::Cells => cells::start(worker, &self.fixed, room),
@@ -84,12 +134,13 @@ impl<'a> Shrinker<'a> {
         Ok(())
     }
 
+    /// Spends the steps of the quick or the normal effort.
     fn stage(&mut self, effort: Effort) -> Result<(), Error> {
         let goal = self.worker.goal;
         let steps = effort.shrinking_steps(goal, self.best.len());
         match SearchKind::of(goal) {
             SearchKind::Cells => {
-                self.shrink(cells::shrunk, steps / 4);
+                self.shrink(cells::shrunk, BEFORE_CONSTRUCTIONS.of(steps));
                 if !self.is_done() {
                     let starts = construct::direct(
                         &mut self.worker,
@@ -97,25 +148,26 @@ impl<'a> Shrinker<'a> {
                         self.best.len() - 1,
                         None,
                     )?;
-                    self.try_starts(starts, steps / 4)?;
+                    self.try_starts(starts, FOR_CONSTRUCTIONS.of(steps))?;
                 }
-                self.shrink(cells::shrunk, steps / 2);
-                self.prove(effort.steps(goal) / 16);
+                self.shrink(cells::shrunk, AFTER_CONSTRUCTIONS.of(steps));
+                self.prove(PROOF_AFTER_CELLS.of(effort.steps(goal)));
             }
             SearchKind::Pairs => {
                 self.shrink(pairs::shrunk, steps);
-                self.prove(effort.steps(goal) / 4 + 12 * (self.best.len() as u64).pow(2));
+                let for_rows = PROOF_STEPS_PER_TWO_ROWS * (self.best.len() as u64).pow(2);
+                self.prove(PROOF_AFTER_PAIRS.of(effort.steps(goal)) + for_rows);
             }
             SearchKind::Both => {
-                self.shrink(pairs::shrunk, steps / 2);
-                self.prove(steps / 8);
-                self.shrink(cells::shrunk, steps / 2);
+                self.shrink(pairs::shrunk, FOR_EACH_SEARCH.of(steps));
+                self.prove(PROOF_AFTER_BOTH.of(steps));
+                self.shrink(cells::shrunk, FOR_EACH_SEARCH.of(steps));
             }
         }
         Ok(())
     }
 
-    /// Raises the lower bound, from the best plan so far.
+    /// Tries to raise the lower bound. Only constrained pairwise models have such a proof.
     fn prove(&mut self, steps: u64) {
         let goal = self.worker.goal;
         // Under a budget that is far too small, a bound would decide nothing.
@@ -139,7 +191,8 @@ impl<'a> Shrinker<'a> {
         let sizes = self.worker.goal.fewest_rows()..self.best.len();
         let mut attempts = starts.clone();
         attempts.retain(|start| sizes.contains(&start.planned.len()));
-        // A start for only some of the factors may need more rows for the others.
+        // A construction for only some of the factors may need more rows for the others. So also
+        // try the largest one with random rows added, up to one fewer than the best plan has.
         if let Some(mut start) = starts
             .into_iter()
             .last()
@@ -170,10 +223,14 @@ impl<'a> Shrinker<'a> {
         let (engine, steps) = (SearchKind::of(goal), Effort::Thorough.steps(goal));
         if engine == SearchKind::Pairs {
             // Each row of a large plan needs one long search, more than it needs several short ones.
-            self.shrink(pairs::shrunk, steps.min(20_000_000_000));
-            self.prove(steps.min(4_000_000_000) / 8);
-            if goal.tuples() <= 5_000_000 {
-                self.race(pairs::shrunk, steps / 2);
+            self.shrink(pairs::shrunk, steps.min(MOST_STEPS_TO_SHRINK_PAIRS));
+            self.prove(
+                THOROUGH_PAIRS_PROOF
+                    .of(steps)
+                    .min(MOST_STEPS_TO_PROVE_PAIRS),
+            );
+            if goal.tuples() <= MOST_PAIRS_TO_RACE {
+                self.race(pairs::shrunk, THOROUGH_PAIRS_RACE.of(steps));
             }
             return Ok(());
         }
@@ -182,21 +239,28 @@ impl<'a> Shrinker<'a> {
         } else {
             cells::shrunk
         };
-        self.shrink(first, steps / 8);
-        self.prove(steps / 64);
+        self.shrink(first, THOROUGH_SHRINK.of(steps));
+        if goal.is_above_pairs() {
+            // Weighting is ahead on most models. But on a few factors of one size, a long tabu
+            // search drifts into regular rows, which cover more.
+            self.shrink(cells::shrunk_by_tabu, THOROUGH_TABU.of(steps));
+        }
+        self.prove(THOROUGH_PROOF.of(steps));
+        // A construction has room for pins, but not for kept rows.
         if !self.is_done() && self.fixed.iter().all(|entry| entry.is_pinned) {
             let most_rows = self.best.len() - 1;
+            let to_find = THOROUGH_FIND_CONSTRUCTIONS.of(steps);
             let starts =
-                construct::searched(&mut self.worker, &self.fixed, most_rows, steps / 5, subplan)?;
-            self.try_starts(starts, steps / 16)?;
+                construct::searched(&mut self.worker, &self.fixed, most_rows, to_find, subplan)?;
+            self.try_starts(starts, THOROUGH_COMPLETE_CONSTRUCTIONS.of(steps))?;
         }
-        self.shrink(cells::shrunk, steps / 8);
-        self.race(first, steps / 4);
-        self.race(cells::shrunk, steps / 4);
+        self.shrink(cells::shrunk, THOROUGH_SHRINK.of(steps));
+        self.race(first, THOROUGH_RACE.of(steps));
+        self.race(cells::shrunk, THOROUGH_RACE.of(steps));
         Ok(())
     }
 
-    /// Every lane starts from the smallest plan so far, with its share of `steps`.
+    /// Shrinks the best plan in every lane, each with its share of `steps`, and keeps the smallest.
     fn race(&mut self, shrunk: Shrink, steps: u64) {
         if !self.is_done() {
             let (best, enough) = (&self.best, self.enough());
@@ -208,7 +272,8 @@ impl<'a> Shrinker<'a> {
     }
 }
 
-/// A small complete array for a part of the model, without its constraints.
+/// A small complete plan for factors of these `levels`, without constraints. Some constructions
+/// build on such plans.
 fn subplan(
     worker: &mut Worker<'_>,
     levels: &[usize],

@@ -1,15 +1,21 @@
 //! Finds exactly the tuples that no valid row can hold.
 //!
-//! A tuple is impossible only if its part within some component of the rules is. So each component
-//! is searched alone for its *minimal* impossible tuples, shortest first, and everything that holds
-//! one is marked. Each valid row that turns up vouches for all its tuples, which spares most solving.
+//! Asking the solver about every tuple would take far too long, so three things spare most
+//! questions.
+//!
+//! - Factors that no rules tie together cannot make a tuple impossible. So each set of tied factors
+//!   is examined alone.
+//! - A tuple that contains an impossible one is impossible. So short tuples are decided first, and
+//!   longer ones only if they contain none of those.
+//! - A valid row proves that all its tuples are possible. So each row that the solver finds is
+//!   remembered as a *witness*.
 
 use std::ops::ControlFlow;
 
 use super::{Space, pair_proof};
 use crate::logic::{Rules, Solver};
 use crate::random::Random;
-use crate::tuples::{Bits, Grid, Ids, Scope};
+use crate::tuples::{Bits, Grid, Ids, Scope, bit_matrix};
 use crate::{Cell, Error, Row};
 
 /// From this many tied factors on, a row holds so many pairs that it pays to choose them well.
@@ -108,6 +114,8 @@ impl Space {
             solver,
             random: Random::new(0),
             witness,
+            holders: vec![Vec::new(); self.ids.count()],
+            witnesses: 0,
         };
         for scope in &self.numbered {
             for tied in rules.tied_factors() {
@@ -136,8 +144,12 @@ struct Prover<'a> {
     levels: &'a [usize],
     solver: Solver<'a>,
     random: Random,
-    /// A valid row, which wanders from tuple to tuple.
+    /// The latest witness. The next one is made by changing it.
     witness: Row,
+    /// For each id, the set of the witnesses so far that hold it.
+    holders: Vec<Vec<u64>>,
+    /// How many witnesses there have been.
+    witnesses: usize,
 }
 
 impl Prover<'_> {
@@ -172,12 +184,17 @@ impl Prover<'_> {
     }
 
     /// Gives the impossible ones of the tuples that are not `decided`.
-    fn decide(&mut self, scope: &Scope, mut decided: Bits) -> Result<Vec<Vec<usize>>, Error> {
+    fn decide(&mut self, scope: &Scope, decided: Bits) -> Result<Vec<Vec<usize>>, Error> {
+        self.holders.iter_mut().for_each(Vec::clear);
+        self.witnesses = 0;
         let (no_rows, unlocked) = (Grid::new(self.ids, []), vec![false; self.ids.factors()]);
         let mut outcome = Ok(Vec::new());
         scope.try_walk(&no_rows, &mut |run| {
+            let mut sharing = self.holders_of(run.shared);
             for offset in 0..run.ids.len() {
-                if decided.contains(run.start + offset) {
+                if bit_matrix::first_common(&sharing, &self.holders[run.ids[offset]]).is_some()
+                    || decided.contains(run.start + offset)
+                {
                     continue;
                 }
                 let tuple = run.tuple(offset);
@@ -187,8 +204,8 @@ impl Prover<'_> {
                 {
                     Ok(true) => {
                         self.wander(scope, &tuple);
-                        let row = self.ids.of_row(&self.witness);
-                        scope.visit_row(&no_rows, &row, |index| decided.insert(index));
+                        self.remember(scope);
+                        sharing = self.holders_of(run.shared);
                     }
                     Ok(false) => outcome.iter_mut().for_each(|it| it.push(tuple.clone())),
                     Err(error) => {
@@ -202,7 +219,29 @@ impl Prover<'_> {
         outcome
     }
 
-    /// Changes what it easily can around `tuple`, so that the witness vouches for new tuples.
+    /// Adds the latest witness to the `holders` of the ids of `scope`.
+    fn remember(&mut self, scope: &Scope) {
+        if self.witnesses.is_multiple_of(64) {
+            scope.ids.iter().for_each(|&id| self.holders[id].push(0));
+        }
+        for &factor in &scope.factors {
+            let id = self.ids.of(Cell::new(factor, self.witness[factor]));
+            bit_matrix::insert(&mut self.holders[id], self.witnesses);
+        }
+        self.witnesses += 1;
+    }
+
+    /// The witnesses that hold all of `ids`.
+    fn holders_of(&self, ids: &[usize]) -> Vec<u64> {
+        let mut rows = vec![u64::MAX; self.witnesses.div_ceil(64)];
+        for &id in ids {
+            bit_matrix::intersect(&mut rows, &self.holders[id]);
+        }
+        rows
+    }
+
+    /// Gives the witness random values outside `tuple`, where it stays valid, so that it proves
+    /// more.
     fn wander(&mut self, scope: &Scope, tuple: &[usize]) {
         for &factor in &scope.factors {
             let values = self.ids.of_factor(factor);

@@ -22,6 +22,15 @@ pub(crate) fn unite(set: &mut [u64], other: &[u64]) {
     }
 }
 
+pub(crate) fn intersect(set: &mut [u64], other: &[u64]) {
+    let (length, mut word) = (set.len(), 0);
+    assert!(other.len() == length);
+    while word < length {
+        set[word] &= other[word];
+        word += 1;
+    }
+}
+
 /// The number of members that two sets share.
 pub(crate) fn count_common(set: &[u64], other: &[u64]) -> usize {
     let (length, mut count, mut word) = (set.len(), 0, 0);

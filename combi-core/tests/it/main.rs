@@ -11,4 +11,5 @@ mod rounds;
 mod samples;
 mod tangled;
 mod theory;
+mod triples;
 mod tune;

@@ -1,16 +1,30 @@
-//! The search at any strength, which mostly improves rows by one cell at a time.
+//! The cell search, which serves any goal, and mostly improves rows by one cell at a time.
 //!
-//! A [`move_scores`] table prices every change of one cell. [`tabu`] chooses among the changes, and
-//! [`CellSearch`] keeps them valid and remembers the best rows. [`pack`] gives it a complete start.
+//! Say that no row holds the pair `(os = mac, tls = on)`. Such a tuple is *open*. Any row with `os
+//! = mac` could cover it by changing `tls`, and any with `tls = on` by changing `os`. Each of those
+//! moves wins some open tuples, and loses those that only the old cell held. The difference is its
+//! *price*.
+//!
+//! - [`move_scores`] keeps the price of every such move up to date, with [`open`], [`losses`] and
+//!   [`row_sets`].
+//! - [`moves`] finds the moves that cover an open tuple.
+//! - [`tabu`] and [`weighting`] choose among them. The second is for strengths above 2.
+//! - [`CellSearch`] holds the rows, keeps them valid, and remembers the best so far.
+//! - [`mod@start`] makes a first complete plan, and [`shrink`] makes it smaller.
 
+mod losses;
 mod move_scores;
+mod moves;
 mod open;
-pub(crate) mod pack;
+mod row_sets;
 mod shrink;
+mod start;
 mod tabu;
+mod weighting;
 
 use move_scores::MoveScores;
-pub(super) use shrink::{completed, shrunk, start};
+pub(super) use shrink::{completed, shrunk, shrunk_by_tabu};
+pub(super) use start::start;
 
 use crate::goal::Goal;
 use crate::planned_row::{PlannedRow, grid_of, rows_of};
@@ -18,7 +32,8 @@ use crate::tuples::Holders;
 use crate::worker::Worker;
 use crate::{Cell, Row};
 
-/// How far rows are from their goal. Less is better, and the first field decides.
+/// How far rows are from their goal: the values that none holds, and the weight of the open tuples.
+/// Less is better, and the weight only breaks ties.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Deficit {
     unused_values: usize,
@@ -37,6 +52,7 @@ impl Deficit {
     }
 }
 
+/// Rows under search.
 pub(crate) struct CellSearch<'w, 'a> {
     pub(crate) worker: &'w mut Worker<'a>,
     scores: MoveScores<'a>,
@@ -46,7 +62,7 @@ pub(crate) struct CellSearch<'w, 'a> {
     pub(crate) shuns_avoided: bool,
     /// No move is made that loses more weight than this.
     pub(crate) most_loss: i64,
-    /// No rows miss less weight, so the search ends there.
+    /// A lower bound on the open weight. The search ends if it gets there.
     floor: i64,
     best: Best,
     /// For each cell, the move in which it last changed.
@@ -54,11 +70,13 @@ pub(crate) struct CellSearch<'w, 'a> {
     moves: u64,
 }
 
+/// The best rows that the search has seen.
 struct Best {
     deficit: Deficit,
     rows: Vec<Row>,
-    /// The rows that have changed since.
-    stale: Vec<bool>,
+    /// The rows that have changed since, and for each row whether it is one of them.
+    changed: Vec<usize>,
+    is_changed: Box<[bool]>,
 }
 
 impl<'w, 'a> CellSearch<'w, 'a> {
@@ -85,11 +103,12 @@ impl<'w, 'a> CellSearch<'w, 'a> {
             floor: 0,
             best: Best {
                 deficit,
-                rows: Vec::new(),
-                stale: Vec::new(),
+                rows: rows_of(&planned),
+                changed: Vec::new(),
+                is_changed: vec![false; planned.len()].into(),
             },
             changed_at: vec![0; planned.len() * ids.factors()],
-            moves: tabu::TENURE,
+            moves: moves::TENURE,
             planned,
         };
         search.start_over();
@@ -101,11 +120,16 @@ impl<'w, 'a> CellSearch<'w, 'a> {
         let ids = 0..self.worker.goal.space.ids.count();
         self.unused_values = ids.filter(|&id| self.is_unused(id)).count();
         self.floor = self.worker.goal.least_shortfall(self.planned.len());
-        self.best = Best {
-            deficit: self.deficit(),
-            rows: rows_of(&self.planned),
-            stale: vec![false; self.planned.len()],
-        };
+        self.keep_as_best();
+    }
+
+    /// Takes the present rows as the best, copying only those that have changed.
+    fn keep_as_best(&mut self) {
+        self.best.deficit = self.deficit();
+        while let Some(row) = self.best.changed.pop() {
+            self.best.rows[row].copy_from_slice(&self.planned[row].row);
+            self.best.is_changed[row] = false;
+        }
     }
 
     pub(crate) fn planned(&self) -> &[PlannedRow] {
@@ -155,17 +179,25 @@ impl<'w, 'a> CellSearch<'w, 'a> {
             .max()
     }
 
-    /// Removes the optional row that is worth least, if there is one.
-    pub(crate) fn drop_row(&mut self) -> bool {
+    /// Removes the optional row that is worth least, if there is one, and gives its position. The
+    /// last row takes its place.
+    pub(crate) fn drop_row(&mut self) -> Option<usize> {
         let optional = (0..self.planned.len()).filter(|&row| self.planned[row].is_optional());
-        let Some(row) = optional.min_by_key(|&row| self.worth(row)) else {
-            return false;
-        };
+        let row = optional.min_by_key(|&row| self.worth(row))?;
+        self.keep_as_best();
+        self.best.rows.swap_remove(row);
         self.planned.swap_remove(row);
         self.scores.swap_remove(row);
-        self.worker.steps += self.scores.take_steps() + 4 * self.changed_at.len() as u64;
+        // A large plan above strength 2 drops hundreds of rows, and must not be overcharged for them.
+        let steps_per_cell = if self.worker.goal.is_above_pairs() {
+            1
+        } else {
+            4
+        };
+        self.worker.steps +=
+            self.scores.take_steps() + steps_per_cell * self.changed_at.len() as u64;
         self.start_over();
-        true
+        Some(row)
     }
 
     /// Lets the search change all of a row.
@@ -173,7 +205,8 @@ impl<'w, 'a> CellSearch<'w, 'a> {
         self.planned[row].locked.fill(false);
     }
 
-    /// Puts `entry` in the place of a row of the best plan, if `steps` of search make up for that.
+    /// Tries `entry` in the place of a row of the best plan. It stays only if `steps` of search
+    /// make the plan as good as it was.
     pub(crate) fn try_with(&mut self, row: usize, entry: PlannedRow, steps: u64) {
         self.rewind();
         let (before, deficit) = (self.planned.clone(), self.best.deficit);
@@ -217,7 +250,8 @@ impl<'w, 'a> CellSearch<'w, 'a> {
         grid.first_holder(grid.everyone(), id).is_none()
     }
 
-    /// Whether a row may take the value `id`, and stay valid without costing the plan a value.
+    /// Whether a row may take the value `id`. It must stay valid, and may give up the plan's last
+    /// use of a value only for a value that is unused.
     fn may_set(&mut self, row: usize, id: usize) -> bool {
         let (goal, grid) = (self.worker.goal, &self.scores.grid);
         let cell = goal.space.ids.cell(id);
@@ -248,7 +282,10 @@ impl<'w, 'a> CellSearch<'w, 'a> {
         self.worker.steps += self.scores.take_steps();
 
         self.planned[row].row[cell.factor] = cell.value;
-        self.best.stale[row] = true;
+        if !self.best.is_changed[row] {
+            self.best.is_changed[row] = true;
+            self.best.changed.push(row);
+        }
         self.changed_at[row * ids.factors() + cell.factor] = self.moves;
     }
 
@@ -264,15 +301,7 @@ impl<'w, 'a> CellSearch<'w, 'a> {
     fn note(&mut self) {
         self.moves += 1;
         if self.deficit() < self.best.deficit {
-            self.best.deficit = self.deficit();
-            let (stale, mut row) = (self.best.stale.as_mut_slice(), 0);
-            while row < stale.len() {
-                if stale[row] {
-                    self.best.rows[row].copy_from_slice(&self.planned[row].row);
-                    stale[row] = false;
-                }
-                row += 1;
-            }
+            self.keep_as_best();
         }
     }
 }

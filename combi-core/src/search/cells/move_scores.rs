@@ -1,24 +1,33 @@
 //! The price of every change of one cell, kept up to date as cells change.
 //!
-//! For each row it holds the weight that only this row covers through each factor (the *loss*),
-//! and the missing weight that it would cover with each other value (the *gain*). So a change is
-//! priced by two look-ups, and made in one pass over the tuples through the cell.
+//! There are two tables. A cell's *loss* is the weight of the tuples through it that no other row
+//! holds. A row's *gain* for a value is the weight of the open tuples that it would cover by taking
+//! that value. The price of a change is the new value's gain less the cell's loss, so it takes two
+//! look-ups. Making a change takes one pass over the tuples through the cell.
 
 use std::ops::ControlFlow;
 
+use super::losses::{Change, Losses};
 use super::open::{Open, OpenTuples};
+use super::row_sets::RowSets;
 use crate::goal::Goal;
-use crate::tuples::{Grid, Holders, RowRun};
+use crate::tuples::{Grid, Holders};
 
 /// The most missing tuples, and rows times values, that the table takes on. Each is about 100 MB.
 const MAX_OPEN: usize = 2_000_000;
 const MAX_GAINS: usize = 12_000_000;
+
+/// While a run's tuples times the words of a row mask are at most this many, looking at each tuple
+/// is faster than [`RowSets`]. With masks of one word it always is.
+const SHORT_RUN: usize = 32;
 
 pub(super) struct MoveScores<'a> {
     goal: &'a Goal<'a>,
     /// The goal's own weights.
     weights: &'a [u16],
     pub(super) grid: Grid,
+    /// The same rows again, if there are over 64 and the strength is above 2.
+    row_sets: Option<RowSets>,
     pub(super) open: OpenTuples,
     /// The weight of the open tuples, by the goal's own weights.
     pub(super) shortfall: i64,
@@ -27,18 +36,6 @@ pub(super) struct MoveScores<'a> {
     /// The number of ids, and so of gains in a row.
     width: usize,
     scratch: Vec<u64>,
-}
-
-/// What a walk over the grid has to write to.
-struct Losses {
-    /// The goal's weights, and what the search has added to steer itself.
-    weights: Box<[u16]>,
-    table: Box<[i64]>,
-    /// The number of factors with the imaginary one, and so of losses in a row.
-    width: usize,
-    /// Tuples that have lost their last holder, and are not yet listed as open.
-    orphans: Vec<Open>,
-    steps: u64,
 }
 
 impl<'a> MoveScores<'a> {
@@ -62,6 +59,7 @@ impl<'a> MoveScores<'a> {
             },
             width,
             scratch: vec![0; (crate::Model::MAX_STRENGTH + 2) * grid.words],
+            row_sets: (goal.is_above_pairs() && grid.words > 1).then(|| RowSets::new(&grid, width)),
             grid,
         };
         scores.recount(MAX_OPEN).then_some(scores)
@@ -69,6 +67,15 @@ impl<'a> MoveScores<'a> {
 
     pub(super) fn take_steps(&mut self) -> u64 {
         std::mem::take(&mut self.losses.steps)
+    }
+
+    /// A tuple's weight, with what the search has added.
+    pub(super) fn weight(&self, tuple: &Open) -> i64 {
+        self.losses.weights[tuple.index as usize].into()
+    }
+
+    pub(super) fn steps_to_recount(&self) -> u64 {
+        (self.weights.len() * (3 + self.grid.words)) as u64
     }
 
     /// By id.
@@ -87,12 +94,17 @@ impl<'a> MoveScores<'a> {
         self.gains[row * self.width + id] - self.losses.table[row * self.losses.width + factor]
     }
 
+    /// Gives one cell the value `id`, and updates both tables.
     pub(super) fn set(&mut self, row: usize, factor: usize, id: usize) {
         let old = self.grid.rows[row][factor];
         self.approach(row, old, -1);
         self.approach(row, id, 1);
         self.walk(row, Some(factor), &[(old, -1), (id, 1)]);
         self.grid.set(row, factor, id);
+        if let Some(sets) = &mut self.row_sets {
+            sets.toggle(row, old);
+            sets.toggle(row, id);
+        }
         self.adopt_orphans();
         self.losses.steps += 150;
     }
@@ -102,6 +114,9 @@ impl<'a> MoveScores<'a> {
         self.walk(row, None, &[(self.width - 1, -1)]);
         self.grid.swap_remove(row);
         let last = self.grid.rows.len();
+        if let Some(sets) = &mut self.row_sets {
+            sets.copy(last, row);
+        }
         for (table, width) in [
             (&mut self.gains, self.width),
             (&mut self.losses.table, self.losses.width),
@@ -111,12 +126,13 @@ impl<'a> MoveScores<'a> {
         self.adopt_orphans();
     }
 
-    /// Makes an open tuple weigh more, by an eighth of its own weight.
-    pub(super) fn stress(&mut self, position: usize) {
+    /// Makes an open tuple weigh more, by so many `eighths` of its own weight.
+    pub(super) fn stress(&mut self, position: usize, eighths: u16) {
         let tuple = self.open.all[position];
         let weight = &mut self.losses.weights[tuple.index as usize];
         let extra = self.weights[tuple.index as usize]
             .div_ceil(8)
+            .saturating_mul(eighths)
             .min(u16::MAX - *weight);
         *weight += extra;
         self.credit(&tuple, extra.into());
@@ -135,10 +151,10 @@ impl<'a> MoveScores<'a> {
 
     /// Works everything out from the grid, unless more than `most_open` tuples are missing.
     fn recount(&mut self, most_open: usize) -> bool {
+        self.losses.steps += self.steps_to_recount();
         let (grid, losses) = (&self.grid, &mut self.losses);
         let factor_of = &*self.goal.space.ids.factor_of;
         losses.table = vec![0; grid.rows.len() * losses.width].into();
-        losses.steps += (losses.weights.len() * (3 + grid.words)) as u64;
         let (weights, table) = (&*losses.weights, &mut *losses.table);
         for scope in &self.goal.scopes {
             scope.try_walk(grid, &mut |run| {
@@ -181,7 +197,10 @@ impl<'a> MoveScores<'a> {
         true
     }
 
-    /// Accounts for the open tuples with the value `id`, as `row` takes it (1) or leaves it (-1).
+    /// Updates the gains of `row` as it takes (`sign` is 1) or leaves (-1) the value `id`.
+    ///
+    /// That brings the row one value nearer to each open tuple with `id`, or takes it one further
+    /// away. A tuple that the row then holds whole is open no more.
     fn approach(&mut self, row: usize, id: usize, sign: i64) {
         let mut remaining = self.open.with[id].len();
         self.losses.steps += 5 * remaining as u64;
@@ -197,8 +216,12 @@ impl<'a> MoveScores<'a> {
         }
     }
 
-    /// Goes down the list of `id` until a tuple that `row` would hold with it. It goes from the
-    /// end, since a removal fills its gap from there.
+    /// Goes through the `remaining` open tuples with `id`, and updates the gain for each that the
+    /// row lacks just one other value of. Stops at a tuple that it lacks no other value of, and
+    /// gives its position.
+    ///
+    /// It goes from the end of the list, because removing that tuple moves the last one into its
+    /// place.
     fn credit_until_closed(
         &mut self,
         row: usize,
@@ -238,7 +261,8 @@ impl<'a> MoveScores<'a> {
         None
     }
 
-    /// Accounts for the tuples of `row` on the factor `pivot` as it leaves (-1) or takes (1) values.
+    /// Updates the losses as `row` leaves (-1) or takes (1) values of the factor `pivot`. With no
+    /// pivot, the change is to all the row's tuples.
     fn walk(&mut self, row: usize, pivot: Option<usize>, changes: &[(usize, i64)]) {
         let (grid, losses) = (&self.grid, &mut self.losses);
         let (others, scratch) = self.scratch.split_at_mut(grid.words);
@@ -246,29 +270,39 @@ impl<'a> MoveScores<'a> {
         others.copy_from_slice(grid.everyone());
         others[row / 64] ^= 1 << (row % 64);
         let (cells, factor) = (grid.rows[row].as_slice(), pivot.unwrap_or(losses.width - 1));
+        let factor_of = &*self.goal.space.ids.factor_of;
         for scope in &self.goal.scopes {
+            // A run of a group skips factors, so its values are no range of a row's set.
+            let is_whole = scope.factors.len() == losses.width - 1;
+            let row_sets = if is_whole {
+                self.row_sets.as_ref()
+            } else {
+                None
+            };
             scope.walk_row(grid, (cells, pivot), others, scratch, &mut |run| {
                 let mut changes = changes;
                 while let &[(id, sign), ref rest @ ..] = changes {
                     grid.narrow(run.holders, id, rivals);
-                    losses.tally(
-                        grid,
-                        run,
-                        rivals,
-                        &Change {
-                            row,
-                            cells,
-                            factor,
-                            id,
-                            sign,
-                        },
-                    );
+                    let change = Change {
+                        row,
+                        cells,
+                        factor,
+                        id,
+                        sign,
+                    };
+                    match row_sets {
+                        Some(sets) if run.factors.len() * grid.words > SHORT_RUN => {
+                            losses.tally_by_sets(sets, factor_of, run, rivals, &change)
+                        }
+                        _ => losses.tally(grid, run, rivals, &change),
+                    }
                     changes = rest;
                 }
             });
         }
     }
 
+    /// Lists as open the tuples that have just lost their last holder.
     fn adopt_orphans(&mut self) {
         while let Some(tuple) = self.losses.orphans.pop() {
             self.shortfall += self.weights[tuple.index as usize] as i64;
@@ -300,67 +334,40 @@ impl<'a> MoveScores<'a> {
     }
 }
 
-/// A row, which has `cells`, leaves (-1) or takes (1) the value `id` of `factor`.
-struct Change<'a> {
-    row: usize,
-    cells: &'a [usize],
-    factor: usize,
-    id: usize,
-    sign: i64,
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::random::Random;
+    use crate::{Limits, Model, Space};
 
-impl Losses {
-    /// The innermost loop of the search. `rivals` are the other rows that hold all that the tuples
-    /// of the run share. Only a tuple with at most one rival changes any loss.
-    fn tally(&mut self, grid: &Grid, run: &RowRun<'_>, rivals: &[u64], change: &Change<'_>) {
-        let (weights, table, masks) = (&*self.weights, &mut *self.table, grid.masks.as_slice());
-        let (cells, factors, base) = (
-            change.cells,
-            run.factors,
-            run.base + run.pivot_ranks[change.id],
-        );
-        let (is_narrow, first_word, blank) = (grid.words == 1, rivals[0], self.width - 1);
-        let (length, mut events, mut at) = (factors.len(), 0, 0);
-        while at < length {
-            let factor = factors[at];
-            let id = cells[factor];
-            at += 1;
-            let (holder, sign) = if is_narrow {
-                match first_word & masks[id] {
-                    0 => (change.row, change.sign),
-                    rows if rows & (rows - 1) == 0 => {
-                        (rows.trailing_zeros() as usize, -change.sign)
-                    }
-                    _ => continue,
-                }
-            } else {
-                match grid.holders(rivals, id) {
-                    Holders::None => (change.row, change.sign),
-                    Holders::Only(rival) => (rival, -change.sign),
-                    Holders::Several => continue,
-                }
-            };
-            events += 1;
-            let index = base + run.ranks[id];
-            let (weight, start) = (sign * weights[index] as i64, holder * self.width);
-            table[start + factor] += weight;
-            table[start + change.factor] += weight;
-            let mut shared = run.shared;
-            while let [factor, rest @ ..] = shared {
-                table[start + *factor] += weight;
-                shared = rest;
-            }
-            if holder == change.row && weight < 0 {
-                let mut tuple = Open::new(index);
-                for factors in [run.shared, &[factor, change.factor]] {
-                    factors
-                        .iter()
-                        .filter(|&&it| it != blank)
-                        .for_each(|&it| tuple.push(cells[it]));
-                }
-                self.orphans.push(tuple);
+    /// The rows and the ids both take several words, and the group skips factors.
+    #[test]
+    fn the_tables_match_a_recount_after_any_changes() {
+        let levels = [vec![2; 22], vec![9, 3, 7], vec![2; 4]].concat();
+        let model = Model::new(levels.clone()).with_strength(3);
+        let space = Space::new(model.group(4, [0, 5, 22, 23, 27]), Limits::MACRO).unwrap();
+        let (goal, mut random) = (Goal::new(&space).unwrap(), Random::new(0));
+        let mut random_row = |_| levels.iter().map(|&it| random.below(it)).collect();
+        let rows: Vec<_> = (0..140).map(&mut random_row).collect();
+        let mut scores = MoveScores::new(&goal, Grid::new(&space.ids, &rows)).unwrap();
+        assert!(scores.row_sets.is_some());
+
+        for turn in 1..=300 {
+            let row = random.below(scores.grid.rows.len());
+            let id = random.below(space.ids.count() - 1);
+            let factor = space.ids.factor_of[id];
+            if turn % 20 == 0 {
+                scores.swap_remove(row);
+            } else if scores.grid.rows[row][factor] != id {
+                scores.set(row, factor, id);
             }
         }
-        self.steps += (25 + length * (2 * grid.words - 1) + 4 * events) as u64;
+        let fresh = MoveScores::new(&goal, scores.grid.clone()).unwrap();
+        assert!(fresh.shortfall > 0);
+        assert_eq!(scores.shortfall, fresh.shortfall);
+        for row in 0..fresh.grid.rows.len() {
+            assert_eq!(scores.losses(row), fresh.losses(row));
+            assert_eq!(scores.gains(row), fresh.gains(row));
+        }
     }
 }

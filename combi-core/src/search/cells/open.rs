@@ -23,6 +23,10 @@ impl Open {
         }
     }
 
+    pub(super) fn ids(&self) -> &[u16] {
+        &self.ids[..self.length as usize]
+    }
+
     pub(super) fn push(&mut self, id: usize) {
         self.ids[self.length as usize] = id as u16;
         self.length += 1;

@@ -1,10 +1,7 @@
-//! Complete plans by the cell search.
+//! Small complete plans by the cell search: from a larger one, or from a construction.
 
 use super::CellSearch;
-use super::pack::pack;
-use crate::Error;
-use crate::explicit::Shortlist;
-use crate::limits::count_sets;
+use crate::goal::Goal;
 use crate::planned_row::PlannedRow;
 use crate::search::construct::Start;
 use crate::worker::Worker;
@@ -12,32 +9,24 @@ use crate::worker::Worker;
 /// A start that misses more tuples is not worth searching from.
 const MOST_MISSING_AT_A_START: i64 = 50_000;
 
-/// A first plan of at most `most_rows` rows: Algorithm 1 on a random pool, while its rows add more
-/// than packed ones would, and then packing.
-pub(crate) fn start(
-    worker: &mut Worker<'_>,
-    fixed: &[PlannedRow],
-    most_rows: usize,
-) -> Result<Vec<PlannedRow>, Error> {
-    let (goal, model) = (worker.goal, worker.goal.space.model());
-    let pool = worker.random_rows((3 * goal.fewest_rows()).max(8).min(most_rows / 4))?;
-    let packed_gain = (2 * model.levels().len() / model.strength()).min(count_sets(model) as usize);
-    let (mut planned, mut shortlist) = (fixed.to_vec(), Shortlist::after(goal, &pool, fixed));
-    while let [row] = shortlist.take_best(1, packed_gain as i64 * goal.unit)[..] {
-        planned.push(PlannedRow::free(pool[row].clone()));
-        worker.steps += 4 * count_sets(model) as u64;
-        if !worker.may_continue(u64::MAX, planned.len(), 0) {
-            break;
-        }
+/// A way to choose moves, which searches until a deadline or until no tuple is open.
+type Strategy = fn(&mut CellSearch<'_, '_>, u64);
+
+const TABU: Strategy = |search, deadline| search.tabu(deadline);
+const WEIGHTING: Strategy = |search, deadline| search.cover_by_weighting(deadline);
+
+fn strategy_for(goal: &Goal<'_>) -> Strategy {
+    if goal.is_above_pairs() {
+        WEIGHTING
+    } else {
+        TABU
     }
-    drop(shortlist);
-    pack(worker, &mut planned, most_rows)?;
-    Ok(planned)
 }
 
 /// The rows of a construction, if `steps` of search make them complete.
 ///
-/// It fits the other factors to the built ones first, so as not to wreck those, and then frees all.
+/// A construction may have columns for only some factors. Those are locked for half the steps, so
+/// that fitting the other factors around them does not wreck them.
 pub(crate) fn completed(
     worker: &mut Worker<'_>,
     Start { mut planned, built }: Start,
@@ -52,6 +41,7 @@ pub(crate) fn completed(
             .iter()
             .for_each(|&factor| planned[row].locked[factor] = true);
     }
+    let strategy = strategy_for(worker.goal);
     let hopeless = MOST_MISSING_AT_A_START * worker.goal.unit;
     let mut search = CellSearch::new(worker, planned).ok()?;
     if search.best_deficit().weight > hopeless {
@@ -59,15 +49,37 @@ pub(crate) fn completed(
     }
     let deadline = search.worker.deadline(steps);
     if is_partial {
-        search.tabu(deadline - steps / 2);
+        strategy(&mut search, deadline - steps / 2);
     }
     optional.into_iter().for_each(|row| search.unlock(row));
-    search.tabu(deadline);
+    strategy(&mut search, deadline);
     (search.best_deficit().weight == 0).then(|| search.finish())
 }
 
-/// A complete plan with as few rows as `steps` can make of `complete`. It stops at `enough`.
+/// Drops the least useful row of `complete`, covers again what only that held, and repeats.
+///
+/// Gives the last plan that was complete when the `steps` are spent, or it is down to `enough` rows.
 pub(crate) fn shrunk(
+    worker: &mut Worker<'_>,
+    complete: Vec<PlannedRow>,
+    enough: usize,
+    steps: u64,
+) -> Vec<PlannedRow> {
+    shrunk_by(strategy_for(worker.goal), worker, complete, enough, steps)
+}
+
+/// As [`shrunk`], but by the tabu search at any strength.
+pub(crate) fn shrunk_by_tabu(
+    worker: &mut Worker<'_>,
+    complete: Vec<PlannedRow>,
+    enough: usize,
+    steps: u64,
+) -> Vec<PlannedRow> {
+    shrunk_by(TABU, worker, complete, enough, steps)
+}
+
+fn shrunk_by(
+    strategy: Strategy,
     worker: &mut Worker<'_>,
     mut complete: Vec<PlannedRow>,
     enough: usize,
@@ -77,12 +89,17 @@ pub(crate) fn shrunk(
         return complete;
     };
     let deadline = search.worker.deadline(steps);
-    while complete.len() > enough && search.drop_row() {
-        search.tabu(deadline);
+    while complete.len() > enough
+        && let Some(dropped) = search.drop_row()
+    {
+        strategy(&mut search, deadline);
         if search.best_deficit().weight > 0 {
             break;
         }
-        complete = search.planned().to_vec();
+        complete.swap_remove(dropped);
+        for (entry, now) in complete.iter_mut().zip(search.planned()) {
+            entry.row.copy_from_slice(&now.row);
+        }
         if !search.worker.may_continue(deadline, complete.len(), 0) {
             break;
         }

@@ -1,0 +1,124 @@
+//! The table of what each cell alone covers, and the innermost loops that keep it up to date.
+//!
+//! When a row takes or leaves a tuple, what matters is how many other rows, its *rivals*, hold it.
+//! With no rival, the row itself becomes or ceases to be the only holder. With one, that rival
+//! does. With two or more, no loss changes.
+
+use super::open::Open;
+use super::row_sets::RowSets;
+use crate::tuples::{Grid, Holders, RowRun};
+
+pub(super) struct Losses {
+    /// By tuple index: the goal's weight, and what the search has added to steer itself.
+    pub(super) weights: Box<[u16]>,
+    /// By row and factor: the weight of the tuples through that cell that no other row holds.
+    pub(super) table: Box<[i64]>,
+    /// The number of factors with the imaginary one, and so of losses in a row.
+    pub(super) width: usize,
+    /// Tuples that have lost their last holder, and are not yet listed as open.
+    pub(super) orphans: Vec<Open>,
+    pub(super) steps: u64,
+}
+
+/// A row, which has `cells`, leaves (`sign` is -1) or takes (1) the value `id` of `factor`.
+pub(super) struct Change<'a> {
+    pub(super) row: usize,
+    pub(super) cells: &'a [usize],
+    pub(super) factor: usize,
+    pub(super) id: usize,
+    pub(super) sign: i64,
+}
+
+impl Losses {
+    /// Accounts for a change in the tuples of `run`, looking at each in turn. `rivals` are the other
+    /// rows that hold all that those tuples share.
+    pub(super) fn tally(
+        &mut self,
+        grid: &Grid,
+        run: &RowRun<'_>,
+        rivals: &[u64],
+        change: &Change<'_>,
+    ) {
+        let (masks, cells, factors) = (grid.masks.as_slice(), change.cells, run.factors);
+        // Most plans have at most 64 rows, and then need no loop over words.
+        let (is_narrow, first_word) = (grid.words == 1, rivals[0]);
+        let (length, mut at) = (factors.len(), 0);
+        while at < length {
+            let factor = factors[at];
+            at += 1;
+            let rival = if is_narrow {
+                match first_word & masks[cells[factor]] {
+                    0 => None,
+                    rows if rows & (rows - 1) == 0 => Some(rows.trailing_zeros() as usize),
+                    _ => continue,
+                }
+            } else {
+                match grid.holders(rivals, cells[factor]) {
+                    Holders::None => None,
+                    Holders::Only(rival) => Some(rival),
+                    Holders::Several => continue,
+                }
+            };
+            self.record(run, change, factor, rival);
+        }
+        self.steps += (25 + length * (2 * grid.words - 1)) as u64;
+    }
+
+    /// As [`tally`](Self::tally), but faster for a long run, which must skip no factor.
+    pub(super) fn tally_by_sets(
+        &mut self,
+        sets: &RowSets,
+        factor_of: &[usize],
+        run: &RowRun<'_>,
+        rivals: &[u64],
+        change: &Change<'_>,
+    ) {
+        let first = change.cells[run.factors[0]];
+        let last = change.cells[run.factors[run.factors.len() - 1]];
+        let steps = sets.visit_scarce(change.row, (first, last), rivals, |id, rival| {
+            self.record(run, change, factor_of[id], rival);
+        });
+        self.steps += 25 + rivals.len() as u64 + steps;
+    }
+
+    /// Accounts for the tuple of `run` on `factor`, which no other row holds but perhaps `rival`.
+    #[inline(always)] // Also in an unoptimised macro.
+    fn record(
+        &mut self,
+        run: &RowRun<'_>,
+        change: &Change<'_>,
+        factor: usize,
+        rival: Option<usize>,
+    ) {
+        let (holder, sign) = match rival {
+            None => (change.row, change.sign),
+            Some(rival) => (rival, -change.sign),
+        };
+        let index = run.base + run.pivot_ranks[change.id] + run.ranks[change.cells[factor]];
+        let (weight, start) = (sign * self.weights[index] as i64, holder * self.width);
+        self.table[start + factor] += weight;
+        self.table[start + change.factor] += weight;
+        let mut shared = run.shared;
+        while let [factor, rest @ ..] = shared {
+            self.table[start + *factor] += weight;
+            shared = rest;
+        }
+        if holder == change.row && weight < 0 {
+            let mut tuple = Open::new(index);
+            let mut shared = run.shared;
+            while let [factor, rest @ ..] = shared {
+                tuple.push(change.cells[*factor]);
+                shared = rest;
+            }
+            let imaginary = self.width - 1;
+            if factor != imaginary {
+                tuple.push(change.cells[factor]);
+            }
+            if change.factor != imaginary {
+                tuple.push(change.cells[change.factor]);
+            }
+            self.orphans.push(tuple);
+        }
+        self.steps += 4;
+    }
+}
