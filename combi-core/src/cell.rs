@@ -28,4 +28,9 @@ impl Cell {
     pub fn is_in(self, row: &[usize]) -> bool {
         row.get(self.factor) == Some(&self.value)
     }
+
+    /// Whether `row` has all of `cells`.
+    pub fn all_in(cells: &[Self], row: &[usize]) -> bool {
+        cells.iter().all(|cell| cell.is_in(row))
+    }
 }

@@ -197,6 +197,22 @@ impl<'a> Goal<'a> {
         }
     }
 
+    /// The same tuples and each possible value, of which one outweighs thousands of tuples.
+    pub(crate) fn with_values_first(&self) -> Self {
+        let (ids, start) = (&self.space.ids, self.tuples());
+        let values = Scope::new(ids, (0..ids.factors()).collect(), 1, start);
+        let mut weights = self.weights().to_vec();
+        weights.resize(values.indices.end, HELD);
+        for cell in self.space.impossible_values() {
+            weights[start + ids.of(cell)] = 0;
+        }
+        let scopes = [&self.scopes[..], &[values]].concat();
+        Self {
+            weights: weights.into(),
+            ..Self::even(self.space, self.rules, scopes)
+        }
+    }
+
     /// The same tuples without their priorities, if they have any. A complete plan needs none.
     pub(crate) fn flattened(&self) -> Option<Self> {
         self.is_weighted.then(|| Self {

@@ -34,7 +34,7 @@ impl Space {
 
         // The rows that have run become pins. A pin that one of them holds becomes that row.
         let mut whole = options.clone();
-        let holder = |pin: &[Cell]| done.iter().find(|row| pin.iter().all(|it| it.is_in(row)));
+        let holder = |pin: &[Cell]| done.iter().find(|row| Cell::all_in(pin, row));
         let pins = options.pins.iter();
         whole.pins = done.iter().map(|row| Cell::of_row(row)).collect();
         whole

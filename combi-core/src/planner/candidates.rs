@@ -24,7 +24,7 @@ pub(super) fn checked(space: &Space, rows: &[Row], pins: &[Vec<Cell>]) -> Result
     }
     if let Some(pin) = pins
         .iter()
-        .position(|pin| !rows.iter().any(|row| holds(row, pin)))
+        .position(|pin| !rows.iter().any(|row| Cell::all_in(pin, row)))
     {
         return Err(Error::PinNotInCandidates { pin });
     }
@@ -41,7 +41,7 @@ pub(super) fn choose(goal: &Goal<'_>, options: &Options, candidates: &[Row]) -> 
     let mut shortlist = Shortlist::new(goal, &rows);
     let mut planned: Vec<PlannedRow> = Vec::new();
     let mut take_holder = |cells: &[Cell]| {
-        let row = shortlist.best(|row| holds(&rows[row], cells))?;
+        let row = shortlist.best(|row| Cell::all_in(cells, &rows[row]))?;
         shortlist.take(row);
         Some(PlannedRow::free(rows[row].clone()))
     };
@@ -60,7 +60,7 @@ pub(super) fn choose(goal: &Goal<'_>, options: &Options, candidates: &[Row]) -> 
     for (origin, kept) in options.kept.iter().enumerate() {
         match planned[..pinned]
             .iter_mut()
-            .find(|it| it.origin.is_none() && holds(&it.row, kept))
+            .find(|it| it.origin.is_none() && Cell::all_in(kept, &it.row))
         {
             Some(entry) => entry.origin = Some(origin),
             None => planned.extend(take_holder(kept).map(|entry| PlannedRow {
@@ -87,8 +87,4 @@ pub(super) fn choose(goal: &Goal<'_>, options: &Options, candidates: &[Row]) -> 
         complete_budget,
         ..PartialPlan::of(planned)
     }
-}
-
-fn holds(row: &[usize], cells: &[Cell]) -> bool {
-    cells.iter().all(|cell| cell.is_in(row))
 }

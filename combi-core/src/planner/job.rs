@@ -257,7 +257,7 @@ impl Job<'_> {
 
 /// Orders a plan: the kept rows as they were, then the pins, and then always the row that adds
 /// most. A run that is cut short has then covered as much as it could.
-fn in_order(goal: &Goal<'_>, planned: Vec<PlannedRow>) -> Vec<PlannedRow> {
+pub(super) fn in_order(goal: &Goal<'_>, planned: Vec<PlannedRow>) -> Vec<PlannedRow> {
     let (mut ordered, mut rows) = (Vec::new(), Vec::new());
     for entry in planned {
         if entry.is_optional() {

@@ -158,9 +158,8 @@ pub(super) fn changes(kept: &[Vec<Cell>], planned: &[PlannedRow]) -> Kept {
     old_factors.dedup();
     let mut changes = Kept::default();
     for entry in planned {
-        let stands = |cells: &[Cell]| {
-            cells.len() == old_factors.len() && cells.iter().all(|it| it.is_in(&entry.row))
-        };
+        let stands =
+            |cells: &[Cell]| cells.len() == old_factors.len() && Cell::all_in(cells, &entry.row);
         match entry.origin {
             Some(origin) if stands(&kept[origin]) => changes.unchanged += 1,
             Some(_) => changes.changed += 1,

@@ -12,6 +12,7 @@
 mod avoid;
 mod candidates;
 mod distinct;
+mod every_value;
 mod job;
 mod keep;
 mod masking;

@@ -50,9 +50,8 @@ pub(super) fn place(
     let mut by_length: Vec<_> = (0..pins.len()).collect();
     by_length.sort_by_cached_key(|&pin| Reverse(pins[pin].len()));
     for pin in by_length {
-        let holds = |entry: &&mut PlannedRow| {
-            !entry.is_pinned && pins[pin].iter().all(|it| it.is_in(&entry.row))
-        };
+        let holds =
+            |entry: &&mut PlannedRow| !entry.is_pinned && Cell::all_in(&pins[pin], &entry.row);
         match planned.iter_mut().find(holds) {
             Some(entry) => {
                 entry.lock(&pins[pin]);

@@ -7,6 +7,7 @@
 //! Nothing is stored between runs, so a round is found by planning its whole cycle. Where that
 //! would take too long, the tuples are [`dealt`] out to the rounds like cards instead.
 
+use super::every_value::EveryValue;
 use super::partial_plan::PartialPlan;
 use super::{masking, unedited, variation};
 use crate::goal::Goal;
@@ -35,12 +36,14 @@ pub(super) fn plan(
         kept: Vec::new(),
         ..options.clone()
     };
-    // Later rounds want only the tuples that are left, and need not run every value again.
+    // Later rounds are searched for the tuples that are left. `EveryValue` then puts back any
+    // value that this leaves out.
     let mut left = goals.clone();
     strike(&mut left, &first.planned);
     left.iter_mut().for_each(|goal| goal.every_value = false);
     let expected = goals[0].fewest_rows() / first.planned.len().max(1);
-    let (mut rounds, is_cut_short) = searched(&mut left, expected, &options, monitor)?;
+    let (mut rounds, is_cut_short) =
+        searched(&mut left, &first.planned, expected, &options, monitor)?;
 
     // If the search stopped early, the other tuples are dealt out, one to each row without a pin.
     let hand = first.planned.len().saturating_sub(options.pins.len());
@@ -58,7 +61,14 @@ pub(super) fn plan(
         }
         None => return Ok((first, Some(Cycle { position, length }))),
         Some(later) if later < rounds.len() => rounds.swap_remove(later),
-        Some(later) => dealt(&left, later - rounds.len(), hand, options, monitor)?,
+        Some(later) => dealt(
+            &left,
+            &first.planned,
+            later - rounds.len(),
+            hand,
+            options,
+            monitor,
+        )?,
     };
     Ok((PartialPlan::of(planned), Some(Cycle { position, length })))
 }
@@ -69,6 +79,7 @@ pub(super) fn plan(
 /// has or is `expected` to have too many rounds.
 fn searched(
     left: &mut [Goal<'_>],
+    first: &[PlannedRow],
     expected: usize,
     options: &Options,
     monitor: &dyn Monitor,
@@ -82,7 +93,7 @@ fn searched(
         if at_least > MOST_SEARCHED_ROUNDS || at_least as u64 > affordable {
             return Ok((rounds, true));
         }
-        let planned = masking::plan(left, options, monitor, Some(1 + at_least as u64 / 2))?.planned;
+        let planned = later_round(left, first, options, monitor, 1 + at_least as u64 / 2)?;
         if !strike(left, &planned) {
             break;
         }
@@ -97,6 +108,7 @@ fn searched(
 /// search fills the other cells.
 fn dealt(
     left: &[Goal<'_>],
+    first: &[PlannedRow],
     round: usize,
     hand: usize,
     mut options: Options,
@@ -124,8 +136,24 @@ fn dealt(
     }
     options.pins.extend(tuples);
     options.seed ^= round as u64 + 1;
-    let share = Some(MOST_SEARCHED_ROUNDS as u64);
-    Ok(masking::plan(left, &options, monitor, share)?.planned)
+    later_round(left, first, &options, monitor, MOST_SEARCHED_ROUNDS as u64)
+}
+
+/// Rows for what is `left`, which run as many values as the `first` round's if they can.
+fn later_round(
+    left: &[Goal<'_>],
+    first: &[PlannedRow],
+    options: &Options,
+    monitor: &dyn Monitor,
+    step_divisor: u64,
+) -> Result<Vec<PlannedRow>, Error> {
+    let planned = masking::plan(left, options, monitor, Some(step_divisor))?.planned;
+    EveryValue {
+        first,
+        options,
+        monitor,
+    }
+    .restore(left, planned, step_divisor)
 }
 
 /// Strikes what the rows hold from the goals, and says whether any of it was still wanted.

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 use super::partial_plan::PartialPlan;
 use crate::planned_row::{PlannedRow, rows_of};
-use crate::{Budget, Error, Options, Row, Space};
+use crate::{Budget, Cell, Error, Options, Row, Space};
 
 /// Gives the kept rows if the model seems unedited, and otherwise what `plan_for` makes of them.
 pub(super) fn plan(
@@ -65,8 +65,7 @@ fn as_a_plan(space: &Space, options: &Options) -> Option<Vec<Row>> {
     let is_a_plan = !rows.is_empty()
         && rows.iter().all(is_allowed)
         && BTreeSet::from_iter(rows.clone()).len() == rows.len()
-        && (options.pins.iter())
-            .all(|pin| rows.iter().any(|row| pin.iter().all(|it| it.is_in(row))))
+        && (options.pins.iter()).all(|pin| rows.iter().any(|row| Cell::all_in(pin, row)))
         && match options.budget {
             Budget::Rows(budget) => rows.len() == budget,
             Budget::Complete => (0..space.scopes().len()).all(is_complete),

@@ -62,7 +62,8 @@ impl Space {
 
         for other in self.searches_worth_trying(&plan, &options, &symmetry, &mut random) {
             let candidate = self.plan(&other)?;
-            if is_as_good(&candidate, &plan) {
+            let unused = |plan: &Plan| self.unused_values(&plan.rows).len();
+            if is_as_good(&candidate, &plan) && unused(&candidate) <= unused(&plan) {
                 plan = Plan {
                     complete_budget: plan.complete_budget,
                     ..candidate

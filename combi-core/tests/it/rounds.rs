@@ -125,3 +125,37 @@ fn a_very_long_cycle_covers_everything_too() {
         .collect();
     assert_eq!((length, tuples(2, &rows).len()), (16 * 17, 16 * 17));
 }
+
+#[test]
+fn every_round_and_variant_runs_as_many_values_as_the_usual_plan() {
+    let mut pinned = Options::new(Budget::Rows(3));
+    pinned.pins = vec![vec![Cell::new(0, 2), Cell::new(1, 0)]];
+    let masked = Model::new([4, 4, 3]).mask(Cell::new(2, 2));
+    let mut cases = vec![
+        (Model::new([3, 3]), pinned),
+        (masked, Options::new(Budget::Rows(8))),
+    ];
+    for seed in 0..40 {
+        let mut sampler = Sampler::new(seed);
+        let model = sampler.satisfiable_model();
+        let mut options = Options::new(Budget::Rows(5 + valid_rows(&model).len() / 8));
+        (options.seed, options.effort) = (seed, combi_core::Effort::Quick);
+        cases.push((model, options));
+    }
+    for (case, (model, options)) in cases.into_iter().enumerate() {
+        let space = space(model);
+        let values = |plan: &Plan| tuples(1, &plan.rows).len();
+        let first = round(&space, &options, 0);
+        let mut short = 0;
+        for number in 1..first.cycle.unwrap().length {
+            short += usize::from(values(&round(&space, &options, number)) < values(&first));
+        }
+        // Beside the pin, no three rows with every value hold (2, 1), (2, 2), (0, 0) or (1, 0). The
+        // cycle still has to cover those, in two rounds that run fewer values.
+        assert!(short <= if case == 0 { 2 } else { 0 }, "{}", space.model());
+        for variant in 1..4 {
+            let plan = space.plan_variant(&options, variant).unwrap();
+            assert!(values(&plan) >= values(&first), "{}", space.model());
+        }
+    }
+}

@@ -1,9 +1,9 @@
 //! The cell search, which serves any goal, and mostly improves rows by one cell at a time.
 //!
-//! Say that no row holds the pair `(os = mac, tls = on)`. Such a tuple is *open*. Any row with `os
-//! = mac` could cover it by changing `tls`, and any with `tls = on` by changing `os`. Each of those
-//! moves wins some open tuples, and loses those that only the old cell held. The difference is its
-//! *price*.
+//! Say that no row holds the pair `(os = mac, tls = on)`. Such a tuple is *open*. Any row with
+//! `os = mac` could cover it by changing `tls`, and any with `tls = on` by changing `os`. Each of
+//! those moves wins some open tuples, and loses those that only the old cell held. The difference
+//! is its *price*.
 //!
 //! - [`move_scores`] keeps the price of every such move up to date, with [`open`], [`losses`] and
 //!   [`row_sets`].
