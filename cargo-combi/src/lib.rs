@@ -1,11 +1,12 @@
 //! `cargo combi`: plans, coverage reports and failure isolation for budgeted-combinations.
 //!
-//! **This library is internal.** It exists so that the benchmarks can read model files, and any
+//! **This library is internal.** It exists so that the benchmarks can read models and maps, and any
 //! release may change it.
 
 mod cargo;
 mod commands;
 mod function;
+pub mod map;
 pub mod models;
 mod reach;
 mod records;

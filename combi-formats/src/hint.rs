@@ -2,6 +2,9 @@
 
 use std::env;
 
+use combi_core::{Cell, Row};
+
+use crate::Names;
 use crate::records::{Mark, Overrides, PlanRecord, outermost};
 use crate::text::shell;
 
@@ -32,6 +35,21 @@ impl Invocation {
         let [cargo, combi] = ["cargo", "combi"].map(|word| [word.to_owned()]);
         let command = shell::join(&[&cargo, toolchain, &combi, words, arguments].concat());
         shell::with_variables(&overrides.variables(), &command)
+    }
+
+    /// The command that gives `subcommand` the function called `name`, and the values of any `row`.
+    pub fn hint_on_row(
+        &self,
+        overrides: Overrides,
+        subcommand: &str,
+        name: &str,
+        names: &Names,
+        row: Option<&Row>,
+    ) -> String {
+        let word = |cell: Cell| format!("{}={}", names.factor(cell.factor), names.label(cell));
+        let mut words = vec![subcommand.to_owned(), name.to_owned()];
+        words.extend(row.into_iter().flat_map(|row| Cell::of_row(row)).map(word));
+        self.hint(overrides, &words)
     }
 
     /// The command that looks into the failure of `row`, in the function called `name`.

@@ -1,6 +1,6 @@
 //! The lines that a test binary prints after the harness's own result.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use combi_core::Row;
 use combi_formats::coverage::{CallerTotal, CoverageReport, Note, module_use};
@@ -13,6 +13,7 @@ use combi_formats::text::wording;
 use crate::runner;
 
 const TUPLES_SHOWN: usize = 5;
+const REASONS_SHOWN: usize = 3;
 
 /// What a process knows, at its exit, of how its tests ended. libtest tells it nothing of any one
 /// test, and a matrix's rows earn coverage only if theirs passed.
@@ -28,16 +29,25 @@ pub(crate) enum TestsEnded {
 /// The greatest outcome of each row of a function.
 type Outcomes<'a> = HashMap<&'a Row, Outcome>;
 
+/// For each function, the different reasons for which its rows neither passed nor failed.
+type Reasons<'a> = HashMap<&'a str, BTreeSet<(Outcome, &'a str)>>;
+
 /// Describes each function that ran, each matrix, and the module budgets around them.
 pub(crate) fn render(manifests: &[Manifest], journal: &Journal, ended: TestsEnded) -> String {
     let mut outcomes: HashMap<&str, Outcomes<'_>> = HashMap::new();
     let mut awaiting = HashSet::new();
+    let mut reasons = Reasons::new();
     for row in &journal.rows {
         let mut outcome = row.outcome;
         if row.awaits_test {
             // These figures are printed only with the condition that the test passed.
             outcome = Outcome::Passed;
             awaiting.insert(&*row.key.path);
+        } else if matches!(outcome, Outcome::Skipped | Outcome::Unconfirmed) {
+            reasons
+                .entry(&row.key.path)
+                .or_default()
+                .insert((outcome, &row.note));
         }
         let of_function = outcomes.entry(&row.key.path).or_default();
         let greatest = of_function.entry(&row.key.values).or_default();
@@ -65,7 +75,7 @@ pub(crate) fn render(manifests: &[Manifest], journal: &Journal, ended: TestsEnde
             Err(error) => text += &format!("combi: {name}: cannot count its coverage: {error}\n"),
         }
     }
-    text += &describe_all(&reports, ended);
+    text += &describe_all(&reports, &reasons, ended);
     if !unconfirmed.is_empty() {
         text += &format!(
             "combi: the rows of {} are unconfirmed, since a test failed; \
@@ -84,7 +94,11 @@ fn report(function: Declared<'_>, outcomes: &Outcomes<'_>) -> Result<CoverageRep
 }
 
 /// A caller of a shared matrix whose rows all passed appears only in that matrix's total.
-fn describe_all(reports: &[(&str, CoverageReport)], ended: TestsEnded) -> String {
+fn describe_all(
+    reports: &[(&str, CoverageReport)],
+    reasons: &Reasons<'_>,
+    ended: TestsEnded,
+) -> String {
     let totals = CallerTotal::all(reports.iter().map(|(_, report)| report));
     let mut text = String::new();
     for (place, (path, report)) in reports.iter().enumerate() {
@@ -92,6 +106,11 @@ fn describe_all(reports: &[(&str, CoverageReport)], ended: TestsEnded) -> String
             report.ran() && report.rows_that(Outcome::Passed) == report.outcomes().len();
         if !all_passed || !totals.iter().any(|total| total.callers.contains(&place)) {
             text += &describe(path, report, ended);
+            let reasons = reasons.get(path).into_iter().flatten().take(REASONS_SHOWN);
+            let note = |&(outcome, reason): &(Outcome, &str)| {
+                Note::naming(outcome.name(), reason.to_owned())
+            };
+            text += &indented(reasons.map(note));
         }
     }
     for total in &totals {

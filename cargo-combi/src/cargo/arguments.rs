@@ -1,7 +1,7 @@
 //! The arguments that a subcommand hands on to cargo.
 
 use std::mem;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 
@@ -130,6 +130,11 @@ impl CargoArguments {
     /// The last of those [`values`](Self::values), as a path.
     pub(crate) fn path(&self, names: &str) -> Option<PathBuf> {
         self.values(names).pop().map(PathBuf::from)
+    }
+
+    pub(crate) fn add_path(&mut self, option: &str, path: &Path) {
+        self.cargo
+            .extend([option.to_owned(), path.display().to_string()]);
     }
 
     /// Whether any of `flags` stands on either side of `--`.

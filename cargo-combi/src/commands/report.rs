@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
+use crate::cargo::CargoArguments;
 use crate::records::{self, RunRecords};
-use crate::report::{self, Format, Gate, Report};
+use crate::report::{self, Gate, Report, ReportFormat};
 use crate::terminal::output;
 use crate::terminal::source::SourceFile;
 use crate::verdict::Verdict;
@@ -28,7 +29,7 @@ pub(crate) struct Args {
 
     /// The form of the report [default: by the output's extension, or else text]
     #[arg(long, value_enum, ignore_case = true)]
-    format: Option<Format>,
+    format: Option<ReportFormat>,
 
     /// Write to this file instead of stdout
     #[arg(long, value_name = "FILE")]
@@ -64,10 +65,15 @@ pub(crate) fn run(args: Args) -> Result<Verdict> {
     }
     let mut found = Vec::new();
     if directories.is_empty() {
-        found.push(records::latest(
-            args.manifest_path.as_deref(),
-            args.target_dir.as_deref(),
-        )?);
+        let mut arguments = CargoArguments::default();
+        for (option, path) in [
+            ("--manifest-path", &args.manifest_path),
+            ("--target-dir", &args.target_dir),
+        ] {
+            path.iter()
+                .for_each(|path| arguments.add_path(option, path));
+        }
+        found.push(records::latest(&arguments)?);
     }
     for directory in directories {
         let run = RunRecords::latest(&directory)?;
@@ -87,7 +93,7 @@ pub(crate) fn run(args: Args) -> Result<Verdict> {
     }
     let mut report = Report::merge(&runs, args.gate)?;
     report.gaps.extend(empty);
-    let format = args.format.or_else(|| Format::of_path(file?));
+    let format = args.format.or_else(|| ReportFormat::of_path(file?));
     report.deliver(format.unwrap_or_default(), args.full, file)
 }
 

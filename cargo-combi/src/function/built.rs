@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use combi_core::{Cell, Constraint, Limits, Row, Space};
 use combi_formats::hint::Invocation;
-use combi_formats::records::{Declared, Origin, PlanRecord, unraw, without_crate};
+use combi_formats::records::{Declared, Origin, PlanRecord, RowKey, unraw, without_crate};
 use combi_formats::table::{self, Reading};
 use combi_formats::test_plan::TestSpec;
 
@@ -128,6 +128,15 @@ impl Function {
         Ok(())
     }
 
+    /// How the records refer to a row of it.
+    pub(crate) fn key_of(&self, row: &Row) -> RowKey {
+        RowKey {
+            path: self.path.clone(),
+            fingerprint: self.fingerprint.clone(),
+            values: row.clone(),
+        }
+    }
+
     /// The name under which the test runner knows a planned row.
     pub(crate) fn test_name(&self, row: usize) -> String {
         let (function, row) = (without_crate(&self.path), &self.plan.row_names[row]);
@@ -179,11 +188,11 @@ impl Function {
 
     /// A line that runs `subcommand` on this function, or on a row of it, as it was built now.
     pub(crate) fn hint(&self, subcommand: &str, row: Option<&Row>) -> String {
-        let names = &self.plan.names;
-        let word = |cell: Cell| format!("{}={}", names.factor(cell.factor), names.label(cell));
-        let mut words = vec![subcommand.to_owned(), self.name()];
-        words.extend(row.iter().flat_map(|row| Cell::of_row(row)).map(word));
-        Invocation::current(self.binary.build.typed.words()).hint(self.plan.overrides, &words)
+        let (plan, invocation) = (
+            &self.plan,
+            Invocation::current(self.binary.build.typed.words()),
+        );
+        invocation.hint_on_row(plan.overrides, subcommand, &self.name(), &plan.names, row)
     }
 }
 

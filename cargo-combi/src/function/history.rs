@@ -52,9 +52,7 @@ impl Function {
     }
 
     fn records(&self) -> Result<(PathBuf, Option<RunRecords>)> {
-        let manifest = self.binary.package_dir.join("Cargo.toml");
-        let target = self.binary.build.typed.path("--target-dir");
-        records::latest(Some(&manifest), target.as_deref())
+        records::latest(&self.binary.build.typed)
     }
 
     fn rows_in(&self, run: &RunRecords) -> Vec<PastRow> {

@@ -8,14 +8,14 @@
 //!
 //! The rows really run, since a test may depend on them to end, or to reach its next matrix.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::fs::{self, File};
 use std::process::{Command, Stdio};
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use combi_formats::records::{Outcome, control};
+use combi_formats::records::{BinaryName, Manifest, Outcome, control};
 
 use super::built::Function;
 use crate::cargo::{self, Argument, Binary};
@@ -113,7 +113,9 @@ impl MatrixRun {
             _ => RunEnd::CutShort,
         };
         let mut matrices = match &records {
-            Some(records) => read_matrices(records, binary, tests)?,
+            Some(records) => {
+                read_matrices(records.manifests.iter().map(|it| &it.1), binary, tests)?
+            }
             None => Vec::new(),
         };
         for matrix in &mut matrices {
@@ -158,8 +160,29 @@ fn has_unfinished_row(records: &RunRecords) -> bool {
     rows.any(|row| row.outcome == Outcome::Crashed)
 }
 
-fn read_matrices(
-    records: &RunRecords,
+impl Function {
+    /// The functions and matrices of these binaries of which `run` has run a row.
+    pub(crate) fn all_that_ran(binaries: &[Arc<Binary>], run: &RunRecords) -> Result<Vec<Self>> {
+        let mut functions = Self::all_in(binaries)?;
+        let journals = || run.journals.iter().map(|(_, journal)| journal);
+        for binary in binaries.iter().filter(|binary| binary.has_matrices) {
+            let is_own =
+                |name: &BinaryName| binary.executable.file_stem() == Some(name.stem.as_ref());
+            let own = journals().filter(|it| it.binary.as_ref().is_some_and(is_own));
+            let files: BTreeSet<&String> = own.flat_map(|it| &it.manifests).collect();
+            let manifests = files.into_iter().filter_map(|file| run.manifest(file));
+            functions.extend(read_matrices(manifests, binary, TestChoice::All)?);
+        }
+        let keys = journals().flat_map(|it| &it.rows).map(|row| &row.key);
+        let ran: HashSet<_> = keys.map(|key| (&key.path, &key.fingerprint)).collect();
+        Self::sort(&mut functions);
+        functions.retain(|it| ran.contains(&(&it.path, &it.fingerprint)));
+        Ok(functions)
+    }
+}
+
+fn read_matrices<'a>(
+    manifests: impl Iterator<Item = &'a Manifest>,
     binary: &Arc<Binary>,
     tests: TestChoice<'_>,
 ) -> Result<Vec<Function>> {
@@ -167,7 +190,7 @@ fn read_matrices(
         TestChoice::One(_) => HashSet::new(),
         _ => binary.tests()?.into_iter().collect(),
     };
-    let declared = records.manifests.iter().flat_map(|(_, it)| it.functions());
+    let declared = manifests.flat_map(Manifest::functions);
     let mut matrices = Vec::new();
     for declared in declared.filter(|declared| declared.is_matrix()) {
         let mut matrix = Function::read(declared, binary)?;

@@ -18,6 +18,7 @@ mod history;
 mod launch;
 mod matrix;
 mod patience;
+pub(crate) mod pin;
 mod query;
 mod row_name;
 mod search;

@@ -10,7 +10,7 @@ use std::process::{Command, ExitCode};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use cargo_metadata::{Artifact, Metadata};
+use cargo_metadata::{Artifact, Metadata, Target};
 use combi_formats::records::control::MEASURED;
 use combi_formats::variables;
 use serde::{Deserialize, Serialize};
@@ -74,6 +74,36 @@ impl InstrumentedBuild {
             artifacts,
             _discarded: discarded,
         })
+    }
+
+    /// What cargo built from packages on this machine that the user may edit, and not from a registry.
+    fn local_artifacts(&self) -> impl Iterator<Item = &Artifact> {
+        self.artifacts.iter().filter(|artifact| {
+            let is_ours = COMBI_PACKAGES
+                .iter()
+                .chain(&["budgeted-combinations"])
+                .any(|name| artifact.target.name == name.replace('-', "_"));
+            artifact.package_id.repr.starts_with("path+") && !is_ours
+        })
+    }
+
+    /// The folders that hold the source of their libraries and programs.
+    pub(crate) fn source_folders(&self) -> impl Iterator<Item = &Path> {
+        let targets = self.local_artifacts().map(|artifact| &artifact.target);
+        let is_product = |it: &&Target| {
+            !(it.is_test() || it.is_bench() || it.is_example() || it.is_custom_build())
+        };
+        targets
+            .filter(is_product)
+            .filter_map(|it| it.src_path.as_std_path().parent())
+    }
+
+    /// Whether `file` is in one of those packages.
+    pub(crate) fn is_local(&self, file: &Path) -> bool {
+        let mut packages = self
+            .local_artifacts()
+            .filter_map(|it| it.manifest_path.parent());
+        packages.any(|package| file.starts_with(package))
     }
 
     /// The programs and shared libraries that a test might start or load.

@@ -9,10 +9,9 @@ use combi_formats::variables;
 
 use crate::cargo::{self, CargoArguments, CargoConfig};
 
-/// Where a new run goes, for the workspace of `manifest` or else of the current directory.
-/// `target` is cargo's `--target-dir`.
-pub(crate) fn destination(manifest: Option<&Path>, target: Option<&Path>) -> Result<Destination> {
-    let (directory, workspace) = locate(manifest, target)?;
+/// Where a new run goes, when cargo is given these arguments.
+pub(crate) fn destination(arguments: &CargoArguments) -> Result<Destination> {
+    let (directory, workspace) = locate(arguments)?;
     Ok(Destination {
         directory,
         name: None,
@@ -21,18 +20,15 @@ pub(crate) fn destination(manifest: Option<&Path>, target: Option<&Path>) -> Res
 }
 
 /// The absolute directory of runs, and the workspace. An absolute `COMBI_DIR` works without one.
-pub(super) fn locate(
-    manifest: Option<&Path>,
-    target: Option<&Path>,
-) -> Result<(PathBuf, Option<Metadata>)> {
-    let (chosen, workspace) = match (chosen_directory(), cargo::metadata(manifest)) {
+pub(super) fn locate(arguments: &CargoArguments) -> Result<(PathBuf, Option<Metadata>)> {
+    let (chosen, workspace) = match (chosen_directory(arguments), cargo::metadata_for(arguments)) {
         (Some(chosen), workspace) if chosen.is_absolute() => return Ok((chosen, workspace.ok())),
         (chosen, workspace) => (chosen, workspace?),
     };
     // Test binaries find it from their own place, which is in the build directory if there is one.
     let apart = workspace.build_directory.as_ref();
     let apart = apart.filter(|&built| *built != workspace.target_directory);
-    let directory = match (chosen, apart, target) {
+    let directory = match (chosen, apart, arguments.path("--target-dir")) {
         (Some(chosen), ..) => workspace.workspace_root.as_std_path().join(chosen),
         (None, Some(built), _) => built.join(store::SUBDIRECTORY).into(),
         (None, None, Some(target)) => path::absolute(target)?.join(store::SUBDIRECTORY),
@@ -42,8 +38,8 @@ pub(super) fn locate(
 }
 
 /// `COMBI_DIR` as the tests see it: cargo sets it from its `[env]` table, which we do not inherit.
-fn chosen_directory() -> Option<PathBuf> {
-    let chosen = CargoConfig::load(&CargoArguments::default()).variable(variables::DIR);
+fn chosen_directory(arguments: &CargoArguments) -> Option<PathBuf> {
+    let chosen = CargoConfig::load(arguments).variable(variables::DIR);
     chosen.filter(|path| !path.is_empty()).map(PathBuf::from)
 }
 

@@ -12,15 +12,13 @@ use anyhow::{Context, Result, ensure};
 use combi_formats::records::store;
 use combi_formats::records::{Journal, Manifest, Outcome, RowKey, Stamp, Unreadable};
 
+use crate::cargo::CargoArguments;
 pub(crate) use location::destination;
 
-/// The directory of runs, and the latest run in it of the workspace of `manifest` or else of the
-/// current directory. Other workspaces may share the directory.
-pub(crate) fn latest(
-    manifest: Option<&Path>,
-    target: Option<&Path>,
-) -> Result<(PathBuf, Option<RunRecords>)> {
-    let (directory, workspace) = location::locate(manifest, target)?;
+/// The directory of runs, and the latest run in it of the workspace that cargo would take, given
+/// these arguments. Other workspaces may share the directory.
+pub(crate) fn latest(arguments: &CargoArguments) -> Result<(PathBuf, Option<RunRecords>)> {
+    let (directory, workspace) = location::locate(arguments)?;
     let is_foreign = |run: &Path| {
         workspace
             .as_ref()

@@ -7,6 +7,7 @@ use combi_formats::coverage::{CallerTotal, CoverageReport, Note, ScopeCoverage};
 use combi_formats::records::{Outcome, PlanRecord};
 use combi_formats::text::wording::{self, count};
 
+use super::extra::{self, ExtraRow};
 use super::unused::UnusedValues;
 use crate::terminal::first_line;
 
@@ -14,9 +15,10 @@ pub(super) struct FunctionReport {
     /// Its path, after its package if another function has the same.
     pub(super) name: String,
     pub(super) path: String,
-    pub(super) subject: Subject,
+    pub(super) subject: ReportSubject,
     /// For each row, what the records say of it besides its outcome.
     pub(super) details: Vec<RowDetails>,
+    pub(super) extra_rows: Vec<ExtraRow>,
     /// How many different plans its rows come from, and of which rounds.
     pub(super) plans: usize,
     pub(super) rounds: Vec<u64>,
@@ -27,7 +29,7 @@ pub(super) struct FunctionReport {
     pub(super) misses: Vec<String>,
 }
 
-pub(super) enum Subject {
+pub(super) enum ReportSubject {
     Test(CoverageReport),
     Total(CallerTotal),
 }
@@ -80,7 +82,8 @@ impl FunctionReport {
             name: format!("matrix {}", total.name),
             path: String::new(),
             details: vec![RowDetails::default(); total.report.plan().rows.len()],
-            subject: Subject::Total(total),
+            subject: ReportSubject::Total(total),
+            extra_rows: Vec::new(),
             plans: 1,
             rounds: Vec::new(),
             hint: None,
@@ -91,25 +94,29 @@ impl FunctionReport {
 
     pub(super) fn coverage(&self) -> &CoverageReport {
         match &self.subject {
-            Subject::Test(coverage) => coverage,
-            Subject::Total(total) => &total.report,
+            ReportSubject::Test(coverage) => coverage,
+            ReportSubject::Total(total) => &total.report,
         }
     }
 
     pub(super) fn as_total(&self) -> Option<&CallerTotal> {
         match &self.subject {
-            Subject::Test(_) => None,
-            Subject::Total(total) => Some(total),
+            ReportSubject::Test(_) => None,
+            ReportSubject::Total(total) => Some(total),
         }
     }
 
     pub(super) fn status(&self) -> Status {
         match self.coverage() {
-            coverage if coverage.failed() => Status::Failed,
+            coverage if coverage.failed() || self.has_failed_extra_row() => Status::Failed,
             coverage if !coverage.ran() => Status::NotRun,
             coverage if coverage.is_complete() => Status::Complete,
             _ => Status::Partial,
         }
+    }
+
+    pub(super) fn has_failed_extra_row(&self) -> bool {
+        self.extra_rows.iter().any(|row| row.outcome.is_failure())
     }
 
     /// Whether it makes the command fail.
@@ -158,6 +165,16 @@ impl FunctionReport {
             outcome: outcomes[row],
             message: &self.details[row].message,
             seconds: self.details[row].seconds,
+        })
+    }
+
+    pub(super) fn extra_rows(&self) -> impl Iterator<Item = ReportedRow<'_>> {
+        self.extra_rows.iter().map(|row| ReportedRow {
+            name: &row.name,
+            values: &row.values,
+            outcome: row.outcome,
+            message: &row.message,
+            seconds: row.seconds,
         })
     }
 
@@ -270,7 +287,13 @@ impl FunctionReport {
         };
         let more = rows.len().checked_sub(shown).filter(|&more| more > 0);
         let more = more.map(|more| Note::plain(format!("and {more} more such rows")));
-        rows.iter().take(shown).map(note).chain(more).collect()
+        let extra = extra::notes(&self.extra_rows, self.coverage().plan(), shown);
+        rows.iter()
+            .take(shown)
+            .map(note)
+            .chain(more)
+            .chain(extra)
+            .collect()
     }
 }
 

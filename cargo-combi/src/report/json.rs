@@ -69,6 +69,10 @@ fn function(function: &FunctionReport) -> Value {
     );
     value["suspects"] = tuples(&plan.names, &coverage.suspects());
     value["rows"] = function.rows().map(|it| row(&plan.names, &it)).collect();
+    value["extra_rows"] = function
+        .extra_rows()
+        .map(|it| row(&plan.names, &it))
+        .collect();
     value
 }
 

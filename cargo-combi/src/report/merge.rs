@@ -10,7 +10,7 @@ use combi_formats::records::{Declared, Manifest, ModuleBudget, Origin, Overrides
 use super::absent::Absentees;
 use super::function::{FunctionReport, package};
 use super::gate::Gate;
-use super::merged::Merged;
+use super::merged::{BuildOfRun, Merged};
 use super::model::Report;
 use super::module::Module;
 use super::run::RunInfo;
@@ -27,15 +27,26 @@ impl Report {
             }
         }
         let mut gaps: Vec<_> = runs.iter().flat_map(RunRecords::gaps).collect();
-        let mut doubts = Vec::new();
+        let (mut doubts, mut remarks) = (Vec::new(), Vec::new());
         for run in runs {
             let arguments = run.journals.iter().find_map(|it| it.1.arguments.as_deref());
             for (file, journal) in &run.journals {
                 for result in &journal.rows {
-                    let observed = merger.observe(result, arguments);
+                    let observed = merger
+                        .owner_of(result, arguments)
+                        .and_then(|(it, build)| it.observe(result, build));
                     let observed = observed.context("it names a row that no plan of its run has");
                     observed.with_context(|| unreadable(file))?;
                 }
+                for result in &journal.extra_rows {
+                    let added = merger
+                        .owner_of(result, arguments)
+                        .and_then(|(it, build)| it.add_extra(result, build));
+                    let added =
+                        added.context("it names an extra row that its function cannot have");
+                    added.with_context(|| unreadable(file))?;
+                }
+                remarks.extend_from_slice(&journal.notes);
                 if !journal.closed {
                     let file = shortened(file).display();
                     let list = if is_whole(run) {
@@ -62,6 +73,7 @@ impl Report {
             whole: !runs.is_empty() && runs.iter().all(is_whole),
             gaps,
             doubts,
+            remarks,
             gate,
             tests_failed: runs.iter().any(has_failed),
         })
@@ -128,11 +140,21 @@ impl<'a> Merger<'a> {
         budgets
     }
 
-    /// Takes in a result from a run that had these arguments, if its row is known.
-    fn observe(&mut self, result: &'a RowResult, arguments: Option<&'a [String]>) -> Option<()> {
+    /// The function of a result from a run that had these arguments, and how that run built it.
+    fn owner_of(
+        &mut self,
+        result: &'a RowResult,
+        arguments: Option<&'a [String]>,
+    ) -> Option<(&mut Merged<'a>, BuildOfRun<'a>)> {
         let key = &result.key;
         let (place, overrides) = *self.by_plan.get(&(&key.path, &key.fingerprint))?;
-        self.functions[place].observe(result, overrides, arguments)
+        Some((
+            &mut self.functions[place],
+            BuildOfRun {
+                overrides,
+                arguments,
+            },
+        ))
     }
 }
 

@@ -9,7 +9,8 @@ use combi_formats::coverage::CoverageReport;
 use combi_formats::hint::Invocation;
 use combi_formats::records::{Outcome, Overrides, PlanRecord, RowKind, RowResult};
 
-use super::function::{FunctionReport, RowDetails, Subject, package};
+use super::extra::ExtraRow;
+use super::function::{FunctionReport, ReportSubject, RowDetails, package};
 use super::gate::Gate;
 use super::unused::UnusedValues;
 use crate::records::unreadable;
@@ -23,14 +24,16 @@ pub(super) struct Merged<'a> {
     rounds: BTreeSet<u64>,
     /// Each row's greatest outcome anywhere, so that neither a retry nor a shard hides a failure.
     results: HashMap<Row, (Outcome, RowDetails)>,
-    first_failure: Option<Failure<'a>>,
+    first_failure: Option<(&'a Row, BuildOfRun<'a>)>,
+    extra_rows: Vec<(&'a RowResult, BuildOfRun<'a>)>,
 }
 
-/// A failing row, with what it takes to build its test again.
-struct Failure<'a> {
-    row: &'a Row,
-    overrides: Overrides,
-    arguments: Option<&'a [String]>,
+/// What it takes to build a test again as one run did.
+#[derive(Clone, Copy)]
+pub(super) struct BuildOfRun<'a> {
+    pub(super) overrides: Overrides,
+    /// Only `cargo combi test` records them.
+    pub(super) arguments: Option<&'a [String]>,
 }
 
 impl<'a> Merged<'a> {
@@ -45,6 +48,7 @@ impl<'a> Merged<'a> {
             rounds: BTreeSet::new(),
             results: HashMap::new(),
             first_failure: None,
+            extra_rows: Vec::new(),
         }
     }
 
@@ -82,12 +86,7 @@ impl<'a> Merged<'a> {
     }
 
     /// Takes in a result, unless no plan has its row.
-    pub(super) fn observe(
-        &mut self,
-        result: &'a RowResult,
-        overrides: Overrides,
-        arguments: Option<&'a [String]>,
-    ) -> Option<()> {
+    pub(super) fn observe(&mut self, result: &'a RowResult, build: BuildOfRun<'a>) -> Option<()> {
         let row = &result.key.values;
         let (outcome, details) = self.results.get_mut(row)?;
         if result.outcome > *outcome {
@@ -100,17 +99,32 @@ impl<'a> Merged<'a> {
             .flatten()
             .reduce(f64::max);
         if result.outcome.is_failure() && self.plan.expectations.known_failure(row).is_none() {
-            self.first_failure.get_or_insert(Failure {
-                row,
-                overrides,
-                arguments,
-            });
+            self.first_failure.get_or_insert((row, build));
         }
         Some(())
     }
 
+    /// Takes in a row that `--changed` added, unless the function has no such values.
+    pub(super) fn add_extra(&mut self, result: &'a RowResult, build: BuildOfRun<'a>) -> Option<()> {
+        let (row, levels) = (&result.key.values, self.plan.model.levels());
+        let fits =
+            row.len() == levels.len() && row.iter().zip(levels).all(|(it, level)| it < level);
+        fits.then(|| self.extra_rows.push((result, build)))
+    }
+
     pub(super) fn finish(mut self, name: String, gate: Gate) -> Result<FunctionReport> {
-        let hint = self.first_failure.as_ref().map(|it| self.hint(&name, it));
+        let plan = &self.plan;
+        let hint = self.first_failure.map(|(row, build)| {
+            build
+                .invocation(plan)
+                .hint_on_failure(build.overrides, &name, plan, row)
+        });
+        let extra_row = |&(result, build): &(&RowResult, BuildOfRun<'_>)| {
+            let (invocation, row) = (build.invocation(plan), Some(&result.key.values));
+            let replay = invocation.hint_on_row(build.overrides, "replay", &name, &plan.names, row);
+            ExtraRow::new(result, plan, replay)
+        };
+        let extra_rows = self.extra_rows.iter().map(extra_row).collect();
         if self.plans > 1 {
             self.plan.forget_plan_facts();
         }
@@ -128,22 +142,23 @@ impl<'a> Merged<'a> {
             unused,
             name,
             path: self.path.to_owned(),
-            subject: Subject::Test(coverage),
+            subject: ReportSubject::Test(coverage),
             details,
+            extra_rows,
             plans: self.plans,
             rounds: self.rounds.into_iter().collect(),
             hint,
         })
     }
+}
 
-    /// The command that looks into a failure.
-    fn hint(&self, name: &str, failure: &Failure<'_>) -> String {
-        // Of a run without the command, only the package is known.
-        let package = || match package(&self.plan) {
-            "" => Vec::new(),
-            name => vec!["-p".to_owned(), name.to_owned()],
+impl BuildOfRun<'_> {
+    fn invocation(self, plan: &PlanRecord) -> Invocation {
+        let words = match (self.arguments, package(plan)) {
+            (Some(arguments), _) => arguments.to_vec(),
+            (None, "") => Vec::new(),
+            (None, package) => vec!["-p".to_owned(), package.to_owned()],
         };
-        let words = failure.arguments.map_or_else(package, <[String]>::to_vec);
-        Invocation { words }.hint_on_failure(failure.overrides, name, &self.plan, failure.row)
+        Invocation { words }
     }
 }

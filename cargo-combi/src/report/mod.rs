@@ -3,6 +3,7 @@
 //! `merge` turns records into a [`Report`], `gate` judges it, and each format has a file.
 
 mod absent;
+mod extra;
 mod function;
 mod gate;
 mod html;
@@ -27,7 +28,7 @@ pub(crate) use model::Report;
 pub(crate) use text::is_report as is_text_report;
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
-pub(crate) enum Format {
+pub(crate) enum ReportFormat {
     #[default]
     Text,
     Json,
@@ -38,7 +39,7 @@ pub(crate) enum Format {
     Html,
 }
 
-impl Format {
+impl ReportFormat {
     pub(crate) fn of_path(path: &Path) -> Option<Self> {
         clap::ValueEnum::from_str(path.extension()?.to_str()?, true).ok()
     }
@@ -59,16 +60,18 @@ impl Report {
     /// Writes the report, and gives its verdict. Unless `full`, what is in order is summed up.
     pub(crate) fn deliver(
         &self,
-        format: Format,
+        format: ReportFormat,
         full: bool,
         file: Option<&Path>,
     ) -> Result<Verdict> {
         let document = match format {
-            Format::Text if file.is_none() => return self.show(full, false),
-            Format::Text => anstream::adapter::strip_str(&text::render(self, full)).to_string(),
-            Format::Json => json::render(self),
-            Format::Markdown => markdown::render(self, full),
-            Format::Html => html::render(self),
+            ReportFormat::Text if file.is_none() => return self.show(full, false),
+            ReportFormat::Text => {
+                anstream::adapter::strip_str(&text::render(self, full)).to_string()
+            }
+            ReportFormat::Json => json::render(self),
+            ReportFormat::Markdown => markdown::render(self, full),
+            ReportFormat::Html => html::render(self),
         };
         output::deliver(file, &document)?;
         // Whoever sent the report elsewhere still needs to see what was judged, and why it fails.

@@ -28,6 +28,8 @@ pub(crate) struct Report {
     /// Unfinished journals of a `cargo combi test` run. They miss only a minimum, since a test may
     /// kill a child process on purpose.
     pub(super) doubts: Vec<String>,
+    /// What `--changed` had to say of its map.
+    pub(super) remarks: Vec<String>,
     pub(super) gate: Gate,
     /// The test runner failed, which it may do for a test that is no row.
     pub(super) tests_failed: bool,
@@ -57,8 +59,14 @@ impl Report {
     pub(super) fn errors(&self) -> Vec<String> {
         let mut errors = Vec::new();
         let failed = self.functions.iter().filter(|it| it.coverage().failed());
+        let failed_extra = self.functions.iter().filter(|it| it.has_failed_extra_row());
         if let failed @ 1.. = failed.count() {
             errors.push(format!("rows failed in {}", count(failed, "function")));
+        } else if let failed @ 1.. = failed_extra.count() {
+            errors.push(format!(
+                "extra rows failed in {}",
+                count(failed, "function")
+            ));
         } else if self.tests_failed {
             errors.push("no row failed, but the test run did".to_owned());
         } else if self.is_blank() {
@@ -112,7 +120,8 @@ impl Report {
         const PARTIAL: &str = "cannot know that the run is whole: only `cargo combi test` \
             learns of the binaries and tests that never started";
         let partial = (!self.whole && !self.is_blank()).then(|| PARTIAL.to_owned());
-        self.doubts.iter().cloned().chain(partial).collect()
+        let notes = self.remarks.iter().chain(&self.doubts).cloned();
+        notes.chain(partial).collect()
     }
 
     /// Says that the minimum was met, if there is one and it was.

@@ -43,9 +43,10 @@ impl Module {
             let is_inside =
                 |it: &&FunctionReport| is_within(&it.path, path) && package_of(it) == *package;
             Self {
-                name: match has_twin && !package.is_empty() {
-                    true => format!("[{package}] {path}"),
-                    false => (*path).to_owned(),
+                name: if has_twin && !package.is_empty() {
+                    format!("[{package}] {path}")
+                } else {
+                    (*path).to_owned()
                 },
                 sum: Sum::of(functions.iter().filter(is_inside)),
                 budget: budget.cloned(),

@@ -72,9 +72,10 @@ fn summed_up(report: &Report) -> String {
             rest.push(function);
         }
     }
-    let more = match rest.is_empty() {
-        true => "`--full` shows the details".to_owned(),
-        false => format!("{}; `--full` shows them", statuses(&rest)),
+    let more = if rest.is_empty() {
+        "`--full` shows the details".to_owned()
+    } else {
+        format!("{}; `--full` shows them", statuses(&rest))
     };
     text += &line("more", AnsiColor::Cyan, &more);
     text.extend(problems.into_iter().map(in_full));

@@ -13,6 +13,7 @@ mod items;
 mod options;
 pub(crate) mod tokens;
 
+pub(crate) use attribute::{last_word, unwrapped};
 pub(crate) use conditional::ConditionalCode;
 pub(crate) use edit::Edit;
 pub(crate) use editor::AttributeEditor;

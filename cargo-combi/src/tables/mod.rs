@@ -9,7 +9,7 @@ use combi_core::{Cell, Row};
 use combi_formats::table::Table;
 
 pub(crate) use additions::Additions;
-pub(crate) use kept::{KeptTable, build_for_writing, keep_path, retry_if_stale};
+pub(crate) use kept::{KeptTable, build_for_writing, keep_path, relative_path, retry_if_stale};
 pub(crate) use render::{Dialect, render, render_with};
 
 /// Whether `table` is `rows`, whole and in their order.

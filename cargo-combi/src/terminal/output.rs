@@ -38,15 +38,15 @@ pub(crate) fn deliver(path: Option<&Path>, text: &str) -> Result<()> {
 }
 
 /// Replaces a file in one step, so that it is never half written. Makes its directory if need be.
-pub(crate) fn save(path: &Path, text: &str) -> Result<()> {
-    replace(path, text).with_context(|| format!("cannot write {}", path.display()))
+pub(crate) fn save(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+    replace(path, contents.as_ref()).with_context(|| format!("cannot write {}", path.display()))
 }
 
-fn replace(path: &Path, text: &str) -> io::Result<()> {
+fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
     let old = fs::metadata(path).ok();
     if old.as_ref().is_some_and(|old| !old.is_file()) {
         // A pipe or a device such as /dev/stdout must stay what it is.
-        return fs::write(path, text);
+        return fs::write(path, contents);
     }
     let path = target(path);
     let directory = path.parent().unwrap_or(Path::new("."));
@@ -56,7 +56,7 @@ fn replace(path: &Path, text: &str) -> io::Result<()> {
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
     let mut file = builder.prefix(".combi").tempfile_in(directory)?;
-    file.write_all(text.as_bytes())?;
+    file.write_all(contents)?;
     if let Some(old) = old {
         file.as_file().set_permissions(old.permissions())?;
     }

@@ -2,6 +2,7 @@
 
 mod adapters;
 mod browser;
+mod changed;
 mod compare;
 mod features;
 mod folder;

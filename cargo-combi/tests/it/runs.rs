@@ -78,7 +78,11 @@ fn a_later_report_remembers_that_another_test_failed() {
     project
         .run("FAULT=fail COMBI_BUDGET=all cargo test")
         .exits(101)
-        .says("COMBI_BUDGET=all cargo combi isolate");
+        .says(if cfg!(windows) {
+            "$env:COMBI_BUDGET"
+        } else {
+            "COMBI_BUDGET=all cargo combi isolate"
+        });
 }
 
 #[test]

@@ -101,7 +101,7 @@ fn the_summary_accounts_for_shortfalls_groups_and_module_budgets() {
         .run("cargo test")
         .exits(0)
         .says("combi: short: 120 of 429 pairs (27.9%) in 25 rows\n")
-        .says("the plan holds 120: the most possible; 192 rows would be complete\n")
+        .says("120 pairs are the most possible in 25 rows; 192 rows would be complete\n")
         .says("combi: grouped: 7 of 7 values (100%) in 8 rows, the fewest possible\n")
         .says("combi: grouped, group(a, b, c): 8 of 8 triples (100%)\n")
         .says("impossible under the constraints: d=true\n")

@@ -3,8 +3,9 @@
 //! A *pool* is many rows that have each been run once, and their [`Profiles`] say which regions of
 //! code each reached. The [`picker`] takes rows from it as [`explicit`](crate::explicit) does, with
 //! [`targets`] to cover as well as tuples. [`swaps`] replace rows of a full budget, and [`choice`]
-//! puts these steps in order.
+//! puts these steps in order. [`change`] picks a few more rows for code that has changed.
 
+mod change;
 mod choice;
 mod picker;
 mod profiles;

@@ -45,6 +45,39 @@ impl Profiles {
         }
     }
 
+    /// The inverse of [`groups`](Self::groups). A row that is in no group has not been recorded.
+    ///
+    /// # Panics
+    ///
+    /// If the pool has no such row.
+    pub fn of_groups(
+        rows: Vec<Row>,
+        groups: impl IntoIterator<Item = (Vec<usize>, impl IntoIterator<Item = usize>)>,
+    ) -> Self {
+        let mut this = Self::new(rows);
+        for (regions, indices) in groups {
+            let mut holders = RowSet::empty(this.rows.len());
+            for index in indices {
+                assert!(index < this.rows.len(), "the pool has no row {index}");
+                holders.insert(index);
+                this.recorded.insert(index);
+            }
+            if holders.is_empty() {
+                continue;
+            }
+            for &region in &regions {
+                let known = this.group_of.len().max(region + 1);
+                this.group_of.resize(known, UNREACHED as u32);
+                this.group_of[region] = this.groups.len() as u32;
+            }
+            let size = regions.len();
+            this.groups.push(RegionGroup { holders, size });
+        }
+        let unreached = this.group_of.iter().filter(|&&it| it == UNREACHED as u32);
+        this.groups[UNREACHED].size = unreached.count();
+        this
+    }
+
     /// Notes that the row at `index` in the pool ran `regions`. Only such rows are ever chosen.
     ///
     /// # Panics

@@ -2,6 +2,9 @@
 //!
 //! An ordinary row earns all its tuples. A row with a `#[should_panic]` or `#[ignore]` value earns
 //! only those that no ordinary row can hold. An `xfail` row earns none.
+//!
+//! Say that `size = 0` should panic. The row `size=0 codec=Lz4 sync=true` then earns
+//! `(size=0 codec=Lz4)`, but not `(codec=Lz4 sync=true)`: the panic may come before either is used.
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
@@ -12,9 +15,9 @@ use crate::records::{PlanRecord, RowKind};
 
 pub(super) type Tuples = BTreeSet<Vec<Cell>>;
 
-/// The rule for a function that sets some rows apart.
+/// The rule for a function that has rows which are not ordinary.
 pub(super) struct Earning {
-    set_apart: Constraint,
+    not_ordinary: Constraint,
     known_to_fail: Constraint,
     /// The ordinary rows, unless there are none.
     ordinary: Option<Space>,
@@ -34,7 +37,7 @@ impl Earning {
                 space => space.map(Some),
             };
         Ok(Some(Self {
-            set_apart: !plan.expectations.condition(RowKind::Ordinary),
+            not_ordinary: !plan.expectations.condition(RowKind::Ordinary),
             known_to_fail: plan.expectations.condition(RowKind::KnownToFail),
             ordinary: without(!plan.expectations.condition(RowKind::Ordinary))?,
             passable: without(plan.expectations.condition(RowKind::KnownToFail))?,
@@ -42,11 +45,16 @@ impl Earning {
     }
 
     pub(super) fn is_ordinary(&self, row: &[usize]) -> bool {
-        !self.set_apart.holds(row)
+        !self.not_ordinary.holds(row)
     }
 
     /// The tuples that the marked ones among `rows` earn.
-    pub(super) fn earned_apart(&self, whole: &Space, scope: usize, rows: &[Row]) -> Tuples {
+    pub(super) fn earned_by_marked_rows(
+        &self,
+        whole: &Space,
+        scope: usize,
+        rows: &[Row],
+    ) -> Tuples {
         let is_marked = |row: &&Row| !self.is_ordinary(row) && !self.known_to_fail.holds(row);
         let marked: Vec<Row> = rows.iter().filter(is_marked).cloned().collect();
         let held = tuples_where(whole, scope, &marked, |holders| holders > 0);

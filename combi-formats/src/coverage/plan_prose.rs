@@ -18,7 +18,9 @@ impl<S: Borrow<Space>> CoverageReport<S> {
             "cover"
         };
         let mut first = format!("{rows} {verb} {}", wording::coverage(whole));
-        first.extend(self.bound().map(|bound| format!("; {bound}")));
+        if let Some(most) = self.most_possible() {
+            first += &format!("; {}", wording::bound(whole.covered, most));
+        }
         if self.is_fewest_possible() {
             first += "; the fewest possible";
         }

@@ -149,20 +149,27 @@ impl<S: Borrow<Space>> CoverageReport<S> {
 
     /// How an incomplete plan stands against the best, and what would complete it.
     fn shortfall(&self) -> Option<String> {
-        let planned = self.scopes()[0].planned.covered;
-        let bound = self
-            .bound()
-            .map(|it| format!("the plan holds {planned}: {it}"));
+        let planned = self.scopes()[0].planned;
+        let (covered, tuples) = (planned.covered, wording::tuples(planned.strength));
+        let rows = count(self.plan().rows.len(), self.noun);
+        let describe = |most: u64| {
+            if covered >= most {
+                format!("{covered} {tuples} are the most possible in {rows}")
+            } else {
+                format!("the plan has {covered} {tuples}, and no {rows} can have more than {most}")
+            }
+        };
+        let bound = self.most_possible().map(describe);
         let parts: Vec<_> = bound.into_iter().chain(self.complete_budget()).collect();
         (!parts.is_empty()).then(|| parts.join("; "))
     }
 
     /// The upper bound on a plan of this size, unless that is simply every feasible tuple.
-    pub(super) fn bound(&self) -> Option<String> {
-        let planned = self.scopes()[0].planned;
+    pub(super) fn most_possible(&self) -> Option<u64> {
         let most = self.plan().facts.most_possible?;
-        (most < planned.feasible && !self.sets_rows_apart())
-            .then(|| wording::bound(planned.covered, most))
+        // The planner's bound leaves out marked rows and known failures, and this report does not.
+        let is_comparable = self.plan().expectations.is_empty();
+        (is_comparable && most < self.scopes()[0].planned.feasible).then_some(most)
     }
 
     pub(super) fn complete_budget(&self) -> Option<String> {
@@ -185,11 +192,6 @@ impl<S: Borrow<Space>> CoverageReport<S> {
             .fewest_rows
             .is_some_and(|it| plan.rows.len() <= it)
             && self.scopes().iter().all(|it| it.planned.is_complete())
-    }
-
-    /// Whether the planner's bounds are for another count of tuples than this report's.
-    fn sets_rows_apart(&self) -> bool {
-        !self.plan().expectations.is_empty()
     }
 
     fn notes_on_the_gaps(&self, shown: usize) -> Vec<Note> {

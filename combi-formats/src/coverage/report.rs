@@ -143,7 +143,7 @@ impl<S: Borrow<Space>> CoverageReport<S> {
     /// What `rows` would earn of a scope by passing.
     pub fn earned(&self, scope: usize, rows: &[Row]) -> Coverage {
         let mut coverage = self.space().coverage(scope, &self.ordinary(rows));
-        coverage.covered += self.earned_apart(scope, rows).len() as u64;
+        coverage.covered += self.earned_by_marked_rows(scope, rows).len() as u64;
         coverage
     }
 
@@ -152,8 +152,8 @@ impl<S: Borrow<Space>> CoverageReport<S> {
         rows.iter().filter(is_ordinary).cloned().collect()
     }
 
-    fn earned_apart(&self, scope: usize, rows: &[Row]) -> Tuples {
-        let earned = |rule: &Earning| rule.earned_apart(self.space(), scope, rows);
+    fn earned_by_marked_rows(&self, scope: usize, rows: &[Row]) -> Tuples {
+        let earned = |rule: &Earning| rule.earned_by_marked_rows(self.space(), scope, rows);
         self.earning.as_ref().map(earned).unwrap_or_default()
     }
 
@@ -216,7 +216,7 @@ impl<S: Borrow<Space>> CoverageReport<S> {
             return Vec::new();
         }
         let passed = self.rows_where(|outcome| outcome == Outcome::Passed);
-        let earned = self.earned_apart(scope.index, &passed);
+        let earned = self.earned_by_marked_rows(scope.index, &passed);
         let enough = at_most.saturating_add(earned.len());
         let lacking = self.space().missing(scope.index, &self.passed, enough);
         let missing = lacking.into_iter().filter(|it| !earned.contains(it));

@@ -91,7 +91,7 @@ pub struct RowResult {
     /// How long it took, if it ended and the record says.
     pub duration: Option<Duration>,
     /// It holds a marked value, and so earns only some of its tuples.
-    pub set_apart: bool,
+    pub is_marked: bool,
     /// It is a matrix's row that got to its end, and has passed if its test does.
     pub awaits_test: bool,
 }
@@ -104,7 +104,7 @@ impl RowResult {
             outcome,
             note: note.to_owned(),
             duration: None,
-            set_apart: false,
+            is_marked: false,
             awaits_test: false,
         }
     }
@@ -124,16 +124,24 @@ impl RowResult {
     /// credits every tuple of a `passed` row, so a row that earns less is written as `skipped`.
     fn write(&self, out: &mut String) {
         let keyword = match self.outcome {
-            Outcome::Passed if !self.set_apart => "passed",
+            Outcome::Passed if !self.is_marked => "passed",
             Outcome::Failed | Outcome::Crashed => "failed",
             _ => "skipped",
         };
+        self.write_row(out, keyword);
+        self.write_outcome(out);
+    }
+
+    fn write_row(&self, out: &mut String, keyword: &str) {
         let (key, values) = (&self.key, write_indices(&self.key.values));
         line::write(
             out,
             keyword,
             &[&key.path, &key.fingerprint, &values, &self.note],
         );
+    }
+
+    fn write_outcome(&self, out: &mut String) {
         let nanoseconds = self.duration.map(|time| time.as_nanos().to_string());
         let (outcome, time) = (self.outcome.name(), nanoseconds.unwrap_or_default());
         line::write(out, "x_result", &[&outcome, &time, &self.awaits_test]);
@@ -176,6 +184,10 @@ pub enum Event {
     Excused(String),
     /// Which of a binary's tests ran.
     RollCall(RollCall),
+    /// `--changed` ran a row that is not in the plan.
+    ExtraRow(RowResult),
+    /// A remark for the report.
+    Note(String),
     /// The process gave up on rows that ran past the time that the command allows.
     TimedOut,
     /// The process exited.
@@ -204,6 +216,11 @@ impl Display for Event {
             Self::Overruled(key) => key.write(out, "x_overruled"),
             Self::Excused(journal) => line::write(out, "x_excused", &[journal]),
             Self::RollCall(roll_call) => roll_call.write(out),
+            Self::ExtraRow(result) => {
+                result.write_row(out, "x_extra_row");
+                result.write_outcome(out);
+            }
+            Self::Note(text) => line::write(out, "x_note", &[text]),
             Self::TimedOut => line::write(out, "timed_out", &[]),
             Self::Closed => line::write(out, "end", &[]),
         }
@@ -228,6 +245,10 @@ pub struct Journal {
     pub excused: Vec<String>,
     /// What each [`Event::RollCall`] holds.
     pub roll_calls: Vec<RollCall>,
+    /// What each [`Event::ExtraRow`] holds.
+    pub extra_rows: Vec<RowResult>,
+    /// What each [`Event::Note`] holds.
+    pub notes: Vec<String>,
     /// It holds [`Event::Whole`].
     pub whole: bool,
     /// It holds [`Event::RunFailed`].
@@ -273,6 +294,8 @@ impl Journal {
             Event::Overruled(key) => self.overruled.push(key),
             Event::Excused(journal) => self.excused.push(journal),
             Event::RollCall(roll_call) => self.roll_calls.push(roll_call),
+            Event::ExtraRow(result) => self.extra_rows.push(result),
+            Event::Note(text) => self.notes.push(text),
             Event::TimedOut => self.timed_out = true,
             Event::Closed => self.closed = true,
         }

@@ -46,6 +46,10 @@ impl Event {
             "x_overruled" => Self::Overruled(read_key(line)?),
             "x_excused" => Self::Excused(line.field(0)?),
             "x_roll_call" => Self::RollCall(read_roll_call(line, after)?),
+            "x_extra_row" => {
+                Self::ExtraRow(read_result(line, Outcome::NotRun, after.first().copied())?)
+            }
+            "x_note" => Self::Note(line.field(0)?),
             "timed_out" => Self::TimedOut,
             "end" => Self::Closed,
             _ => return line.skip().map(|()| None),
@@ -71,7 +75,7 @@ fn read_result(
     if let Some(detail) = next.filter(|next| next.keyword() == "x_result") {
         // An outcome of a later version leaves the cautious one of the first line standing.
         result.outcome = outcome_called(&detail.field(0)?).unwrap_or(outcome);
-        result.set_apart = result.outcome == Outcome::Passed && outcome != Outcome::Passed;
+        result.is_marked = result.outcome == Outcome::Passed && outcome != Outcome::Passed;
         result.duration = detail.parse(1).ok().map(Duration::from_nanos);
         result.awaits_test = detail.parse(2).unwrap_or(false);
     }

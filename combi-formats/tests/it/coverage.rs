@@ -29,7 +29,7 @@ fn pairs<'a>(rows: impl Iterator<Item = &'a Row>) -> BTreeSet<Vec<Cell>> {
 }
 
 #[test]
-fn rows_that_are_set_apart_earn_what_brute_force_says() {
+fn marked_rows_and_known_failures_earn_what_brute_force_says() {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
     for _ in 0..200 {
         let mut cell = |factor: usize| Cell::new(factor, random.random_range(0..LEVELS[factor]));
@@ -154,7 +154,7 @@ fn a_plan_keeps_its_options_on_lines_that_version_0_1_skips() {
 
 #[test]
 fn version_0_1_sees_a_pass_only_where_the_row_earns_all_its_tuples() {
-    for (outcome, set_apart, seen) in [
+    for (outcome, is_marked, seen) in [
         (Outcome::Passed, false, Outcome::Passed),
         (Outcome::Passed, true, Outcome::Skipped),
         (Outcome::KnownFailure, false, Outcome::Skipped),
@@ -167,7 +167,7 @@ fn version_0_1_sees_a_pass_only_where_the_row_earns_all_its_tuples() {
             values: vec![1],
         };
         let mut result = RowResult::new(key.clone(), outcome, "note");
-        (result.set_apart, result.duration) = (set_apart, Some(Duration::from_micros(5)));
+        (result.is_marked, result.duration) = (is_marked, Some(Duration::from_micros(5)));
         let events = [
             Event::Opened,
             Event::Started(key),

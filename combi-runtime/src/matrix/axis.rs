@@ -46,12 +46,12 @@ impl<T> Axis<T> {
 pub struct Row {
     matrix: MatrixId,
     values: Vec<usize>,
-    role: Role,
+    used_by: RowUse,
 }
 
 /// What a row was made for.
 #[derive(Debug)]
-enum Role {
+enum RowUse {
     /// To be shown to a rule. The factors that the rule asks for tell us what it depends on.
     Rule { factors_read: Mutex<Vec<usize>> },
     /// To be given to a closure, which we call and watch.
@@ -63,22 +63,22 @@ enum Role {
 impl Row {
     pub(super) fn for_rule(matrix: MatrixId, values: &[usize]) -> Self {
         let factors_read = Mutex::default();
-        Self::new(matrix, values.to_vec(), Role::Rule { factors_read })
+        Self::new(matrix, values.to_vec(), RowUse::Rule { factors_read })
     }
 
     pub(super) fn of_closure(matrix: MatrixId, row: Arc<RunningRow>) -> Self {
-        Self::new(matrix, row.values.clone(), Role::Closure(row))
+        Self::new(matrix, row.values.clone(), RowUse::Closure(row))
     }
 
     pub(super) fn of_loop(matrix: MatrixId, row: Arc<LoopRow>) -> Self {
-        Self::new(matrix, row.running.values.clone(), Role::Loop(row))
+        Self::new(matrix, row.running.values.clone(), RowUse::Loop(row))
     }
 
-    fn new(matrix: MatrixId, values: Vec<usize>, role: Role) -> Self {
+    fn new(matrix: MatrixId, values: Vec<usize>, used_by: RowUse) -> Self {
         Self {
             matrix,
             values,
-            role,
+            used_by,
         }
     }
 
@@ -92,15 +92,15 @@ impl Row {
             axis.matrix == self.matrix,
             "this factor belongs to another matrix"
         );
-        match &self.role {
-            Role::Rule { factors_read } => {
+        match &self.used_by {
+            RowUse::Rule { factors_read } => {
                 let mut read = factors_read.lock().unwrap_or_else(PoisonError::into_inner);
                 if !read.contains(&axis.factor) {
                     read.push(axis.factor);
                 }
             }
-            Role::Closure(_) => {}
-            Role::Loop(row) => row.read_value(),
+            RowUse::Closure(_) => {}
+            RowUse::Loop(row) => row.read_value(),
         }
         &axis.values[self.values[axis.factor]]
     }
@@ -128,10 +128,10 @@ impl Row {
 
     #[track_caller]
     fn running(&self) -> &RunningRow {
-        match &self.role {
-            Role::Rule { .. } => panic!("a rule may only read a row's values"),
-            Role::Closure(row) => row,
-            Role::Loop(row) => {
+        match &self.used_by {
+            RowUse::Rule { .. } => panic!("a rule may only read a row's values"),
+            RowUse::Closure(row) => row,
+            RowUse::Loop(row) => {
                 row.read();
                 &row.running
             }
@@ -140,11 +140,11 @@ impl Row {
 
     /// The factors that a rule asked for, in order.
     pub(super) fn into_factors_read(self) -> Vec<usize> {
-        match self.role {
-            Role::Rule { factors_read } => factors_read
+        match self.used_by {
+            RowUse::Rule { factors_read } => factors_read
                 .into_inner()
                 .unwrap_or_else(PoisonError::into_inner),
-            Role::Closure(_) | Role::Loop(_) => Vec::new(),
+            RowUse::Closure(_) | RowUse::Loop(_) => Vec::new(),
         }
     }
 }

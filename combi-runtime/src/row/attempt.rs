@@ -58,7 +58,7 @@ impl Attempt {
         let mut result = RowResult::new(key_of(row), outcome, &note);
         result.duration = self.began.map(|began| began.elapsed());
         let expectations = row.plan.expectations();
-        result.set_apart = expectations.is_some_and(|it| it.kind(&row.values) != RowKind::Ordinary);
+        result.is_marked = expectations.is_some_and(|it| it.kind(&row.values) != RowKind::Ordinary);
         result
     }
 }

@@ -1,21 +1,20 @@
 //! How many of the mutants that a whole product catches are caught by random, pairwise and tuned
-//! rows, on crates from crates.io. It needs cargo-mutants, and a build of `cargo-combi`.
+//! rows, and by rows for the change, on crates from crates.io. It needs cargo-mutants, and a build of `cargo-combi`.
 
+mod changes;
 mod mutants;
+mod study;
 mod subject;
 mod tuned;
 
-use std::collections::BTreeSet;
 use std::fs;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Parser;
 use combi_benchmarks::recount;
-use combi_core::{Algorithm, Budget, Limits, Model, Options, Profiles, Row, Space};
 
-use mutants::Kills;
+use study::{Method, Study};
 use subject::SUBJECTS;
 
 const BUDGETS: [usize; 3] = [10, 25, 50];
@@ -28,24 +27,9 @@ struct Args {
     #[arg(long, default_value_t = 250)]
     mutants: usize,
 
-    /// Where builds, profiles and the rows that catch each mutant are kept for the next run
+    /// Where builds, maps and the rows that catch each mutant are kept for the next run
     #[arg(long, default_value = "target/faults")]
     folder: PathBuf,
-}
-
-#[derive(Clone, Copy, Debug)]
-enum Method {
-    Random,
-    Pairwise,
-    Tuned,
-}
-
-/// All that is known of one subject.
-struct Study {
-    space: Space,
-    profiles: Profiles,
-    /// For each mutant that the product catches, the rows that do.
-    catchers: Vec<BTreeSet<Row>>,
 }
 
 fn main() -> Result<()> {
@@ -61,26 +45,11 @@ fn main() -> Result<()> {
     );
     println!("|---|--:|--:|---|---|---|---|");
     let mut means = [[0.0; BUDGETS.len()]; METHODS.len() + 1];
+    let mut studies = Vec::new();
     for subject in &SUBJECTS {
-        let mut hasher = DefaultHasher::new();
-        (subject, subject.source()?).hash(&mut hasher);
-        let cache = folder.join(format!("{}-{:x}", subject.name, hasher.finish()));
-        let kills = mutants::kills(subject, args.mutants, &cache.with_extension("kills"))?;
-        let levels = kills.factors.iter().map(|&(_, levels)| levels);
-        let space = Space::new(Model::new(levels), Limits::NONE)?;
-        let study = Study {
-            profiles: tuned::profiles(
-                subject,
-                &kills.factors,
-                &space,
-                &cache.with_extension("reach"),
-            )?,
-            catchers: catchers(&kills, &space)?,
-            space,
-        };
-
-        let columns = study.columns()?;
-        let (rows, caught) = (study.space.count_rows(usize::MAX), study.catchers.len());
+        let study = Study::of(subject, args.mutants, &folder)?;
+        let columns = columns(&study)?;
+        let (rows, caught) = (study.space.count_rows(usize::MAX), study.faults.len());
         println!(
             "| {} | {rows} | {caught} | {} |",
             subject.name,
@@ -93,66 +62,56 @@ fn main() -> Result<()> {
         {
             *mean += figure / SUBJECTS.len() as f64;
         }
+        studies.push(study);
     }
     println!("| mean | | | {} |", cells(&means));
+    print_changes(&studies)
+}
+
+fn print_changes(studies: &[Study]) -> Result<()> {
+    println!(
+        "\nWith rows for the change, as the mean of {} seeds.\n",
+        changes::SEEDS
+    );
+    println!(
+        "| Crate | {} | Longest choice |",
+        changes::COLUMNS.join(" | ")
+    );
+    println!("|---|{}--:|", "--:|".repeat(changes::COLUMNS.len()));
+    let cells =
+        |figures: [f64; changes::COLUMNS.len()]| figures.map(|it| format!("{it:.1}")).join(" | ");
+    let mut means = [0.0; changes::COLUMNS.len()];
+    for (subject, study) in SUBJECTS.iter().zip(studies) {
+        let (figures, longest) = changes::columns(study)?;
+        println!("| {} | {} | {longest:.0?} |", subject.name, cells(figures));
+        for (mean, figure) in means.iter_mut().zip(figures) {
+            *mean += figure / studies.len() as f64;
+        }
+    }
+    println!("| mean | {} | |", cells(means));
     Ok(())
 }
 
-fn catchers(kills: &Kills, space: &Space) -> Result<Vec<BTreeSet<Row>>> {
-    let mut product = space.plan(&Options::new(Budget::All))?.rows;
-    product.sort();
-    let caught = kills
-        .mutants
-        .iter()
-        .flatten()
-        .filter(|rows| !rows.is_empty());
-    Ok(caught
-        .map(|rows| rows.iter().map(|&row| product[row].clone()).collect())
-        .collect())
-}
-
-impl Study {
-    /// For each budget: what each method catches, and then the tuned plan's share of the pairs.
-    fn columns(&self) -> Result<[[f64; BUDGETS.len()]; METHODS.len() + 1]> {
-        let mut columns = [[0.0; BUDGETS.len()]; METHODS.len() + 1];
-        for (at, budget) in BUDGETS.into_iter().enumerate() {
-            for seed in 0..SEEDS {
-                let [random, pairwise, tuned] = METHODS.map(|it| self.rows(it, budget, seed));
-                let (random, pairwise, tuned) = (random?, pairwise?, tuned?);
-                let pairs =
-                    recount::tuples(2, &tuned) as f64 / recount::tuples(2, &pairwise) as f64;
-                let shares = [
-                    self.caught(&random),
-                    self.caught(&pairwise),
-                    self.caught(&tuned),
-                    pairs,
-                ];
-                for (column, share) in columns.iter_mut().zip(shares) {
-                    column[at] += 100.0 * share / SEEDS as f64;
-                }
+/// For each budget: what each method catches, and then the tuned plan's share of the pairs.
+fn columns(study: &Study) -> Result<[[f64; BUDGETS.len()]; METHODS.len() + 1]> {
+    let mut columns = [[0.0; BUDGETS.len()]; METHODS.len() + 1];
+    for (at, budget) in BUDGETS.into_iter().enumerate() {
+        for seed in 0..SEEDS {
+            let [random, pairwise, tuned] = METHODS.map(|it| study.rows(it, budget, seed));
+            let (random, pairwise, tuned) = (random?, pairwise?, tuned?);
+            let pairs = recount::tuples(2, &tuned) as f64 / recount::tuples(2, &pairwise) as f64;
+            let shares = [
+                study.caught(&random),
+                study.caught(&pairwise),
+                study.caught(&tuned),
+                pairs,
+            ];
+            for (column, share) in columns.iter_mut().zip(shares) {
+                column[at] += 100.0 * share / SEEDS as f64;
             }
         }
-        Ok(columns)
     }
-
-    fn rows(&self, method: Method, budget: usize, seed: u64) -> Result<Vec<Row>> {
-        let mut options = Options::new(Budget::Rows(budget));
-        options.seed = seed;
-        let plan = match method {
-            Method::Random => {
-                options.algorithm = Algorithm::Random;
-                self.space.plan(&options)
-            }
-            Method::Pairwise => self.space.plan(&options),
-            Method::Tuned => self.space.tune(&self.profiles, &options),
-        };
-        Ok(plan?.rows)
-    }
-
-    fn caught(&self, rows: &[Row]) -> f64 {
-        let is_caught = |catchers: &&BTreeSet<Row>| rows.iter().any(|row| catchers.contains(row));
-        self.catchers.iter().filter(is_caught).count() as f64 / self.catchers.len() as f64
-    }
+    Ok(columns)
 }
 
 fn cells(columns: &[[f64; BUDGETS.len()]]) -> String {

@@ -4,11 +4,11 @@
 //! suite fails. A row catches a mutant if it panics, or sees anything but what it saw without it.
 
 use std::fs;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use cargo_metadata::Metadata;
 use combi_benchmarks::cost;
 use combi_scratch::Scratch;
 use rand::SeedableRng;
@@ -16,7 +16,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
-use crate::subject::{Subject, support_file};
+use crate::subject::{Subject, copy_of, support_file};
 
 /// A mutant may loop or allocate for ever, so the product gets 4 s of CPU and 1 GB.
 const WITHIN_LIMITS: &str = "ulimit -c 0; ulimit -t 4; ulimit -v 1000000; exec \"$0\"";
@@ -25,9 +25,17 @@ const WITHIN_LIMITS: &str = "ulimit -c 0; ulimit -t 4; ulimit -v 1000000; exec \
 pub(crate) struct Kills {
     /// The name of each factor, and how many values it has.
     pub(crate) factors: Vec<(String, usize)>,
-    /// For each mutant that was tried, the rows that catch it, by their place in the product.
-    /// `None` if it does not compile, or if it hangs or crashes the process.
-    pub(crate) mutants: Vec<Option<Vec<usize>>>,
+    pub(crate) mutants: Vec<TriedMutant>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct TriedMutant {
+    /// From the folder that holds the copies of the crates.
+    pub(crate) file: String,
+    pub(crate) lines: RangeInclusive<usize>,
+    /// The rows that catch it, by their place in the product. `None` if it does not compile, or if
+    /// it hangs or crashes the process.
+    pub(crate) catchers: Option<Vec<usize>>,
 }
 
 /// An entry of `cargo mutants --list --json`.
@@ -62,7 +70,17 @@ impl Position {
 
 /// Tries the first `count` mutants of a seeded shuffle, less those that `cache` already holds.
 pub(crate) fn kills(subject: &Subject, count: usize, cache: &Path) -> Result<Kills> {
-    let package = editable_copy(subject, cache.parent().context("no folder")?)?;
+    let cached = fs::read(cache)
+        .ok()
+        .map(|bytes| serde_json::from_slice::<Kills>(&bytes));
+    let mut cached = cached.transpose()?;
+    if let Some(mut kills) = cached.take_if(|it| it.mutants.len() >= count) {
+        kills.mutants.truncate(count);
+        return Ok(kills);
+    }
+    let folder = cache.parent().context("no folder")?;
+    let package = subject.package(folder, "mutated", "")?;
+    package.write("src/main.rs", &support_file("product.rs")?);
     let baseline = run_product(&package)?.context("the unchanged product does not run")?;
     let (header, expected) = baseline.split_once('\n').context("no factors")?;
     ensure!(!expected.contains("panic"), "a row fails with no mutant");
@@ -71,9 +89,9 @@ pub(crate) fn kills(subject: &Subject, count: usize, cache: &Path) -> Result<Kil
         let (name, levels) = word.split_once('=').context("a malformed factor")?;
         anyhow::Ok((name.to_owned(), levels.parse()?))
     };
-    let mut kills = match fs::read(cache) {
-        Ok(bytes) => serde_json::from_slice(&bytes)?,
-        Err(_) => Kills {
+    let mut kills = match cached {
+        Some(kills) => kills,
+        None => Kills {
             factors: header
                 .split_whitespace()
                 .map(factor)
@@ -92,49 +110,19 @@ pub(crate) fn kills(subject: &Subject, count: usize, cache: &Path) -> Result<Kil
         let output = run_product(&package)?;
         fs::write(&mutant.file, original)?;
 
-        kills.mutants.push(output.map(|output| {
+        let catchers = output.map(|output| {
             let rows = output.lines().skip(1).zip(expected.lines()).enumerate();
             let differing = rows.filter(|(_, (seen, expected))| seen != expected);
             differing.map(|(row, _)| row).collect()
-        }));
+        });
+        kills.mutants.push(TriedMutant {
+            file: mutant.file.strip_prefix(folder)?.display().to_string(),
+            lines: start.line..=end.line,
+            catchers,
+        });
         fs::write(cache, serde_json::to_vec(&kills)?)?;
     }
-    kills.mutants.truncate(count);
     Ok(kills)
-}
-
-/// A package that runs the product on copies of the subject's crates.
-fn editable_copy(subject: &Subject, folder: &Path) -> Result<Scratch> {
-    let package = subject.package(folder, "mutated", "")?;
-    package.write("src/main.rs", &support_file("product.rs")?);
-    // A mutant may leave code unused, which a crate may have made an error.
-    package.write(
-        ".cargo/config.toml",
-        "build.rustflags = ['--cap-lints=allow']",
-    );
-    let (output, _) = cost::of_command(package.cargo().args(["metadata", "--format-version=1"]))?;
-    let metadata: Metadata = serde_json::from_slice(&output.stdout)?;
-
-    let mut manifest = package.read("Cargo.toml") + "[patch.crates-io]\n";
-    for name in subject.crates.iter().map(|it| it.name) {
-        let fetched = metadata.packages.iter().find(|it| it.name == name);
-        let source = fetched.and_then(|it| it.manifest_path.parent());
-        let copy = copy_of(&package, name);
-        let _ = fs::remove_dir_all(&copy);
-        let mut cp = Command::new("cp");
-        cost::of_command(cp.arg("-R").arg(source.context("not fetched")?).arg(&copy))?;
-        // Otherwise cargo would take it for a stray member of any workspace above.
-        let own_manifest = copy.join("Cargo.toml");
-        let standalone = fs::read_to_string(&own_manifest)? + "\n[workspace]\n";
-        fs::write(own_manifest, standalone)?;
-        manifest += &format!("{name}.path = {copy:?}\n");
-    }
-    package.write("Cargo.toml", &manifest);
-    Ok(package)
-}
-
-fn copy_of(package: &Scratch, name: &str) -> PathBuf {
-    package.root.with_file_name(format!("{name}-source"))
 }
 
 fn shuffled_mutants(subject: &Subject, package: &Scratch) -> Result<Vec<Mutant>> {

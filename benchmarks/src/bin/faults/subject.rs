@@ -1,9 +1,12 @@
 //! The crates whose faults are sought. Each has a matrix under `benchmarks/subjects`.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::process::Command;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use cargo_metadata::Metadata;
+use combi_benchmarks::cost;
 use combi_scratch::{Scratch, checkout};
 
 #[derive(Hash)]
@@ -91,8 +94,41 @@ impl Subject {
         let package = Scratch::create(folder, &format!("{}-{role}", self.name), "2024", &tables);
         package.write("src/matrix.rs", &support_file("matrix.rs")?);
         package.write("src/subject.rs", &self.source()?);
+        use_copies(self, &package)?;
         Ok(package)
     }
+}
+
+/// Makes `package` depend on fresh copies of the subject's crates, which can be mutated and mapped.
+fn use_copies(subject: &Subject, package: &Scratch) -> Result<()> {
+    // A mutant may leave code unused, which a crate may have made an error.
+    package.write(
+        ".cargo/config.toml",
+        "build.rustflags = ['--cap-lints=allow']",
+    );
+    let (output, _) = cost::of_command(package.cargo().args(["metadata", "--format-version=1"]))?;
+    let metadata: Metadata = serde_json::from_slice(&output.stdout)?;
+
+    let mut manifest = package.read("Cargo.toml") + "[patch.crates-io]\n";
+    for name in subject.crates.iter().map(|it| it.name) {
+        let fetched = metadata.packages.iter().find(|it| it.name == name);
+        let source = fetched.and_then(|it| it.manifest_path.parent());
+        let copy = copy_of(package, name);
+        let _ = fs::remove_dir_all(&copy);
+        let mut cp = Command::new("cp");
+        cost::of_command(cp.arg("-R").arg(source.context("not fetched")?).arg(&copy))?;
+        // Otherwise cargo would take it for a stray member of any workspace above.
+        let own_manifest = copy.join("Cargo.toml");
+        let standalone = fs::read_to_string(&own_manifest)? + "\n[workspace]\n";
+        fs::write(own_manifest, standalone)?;
+        manifest += &format!("{name}.path = {copy:?}\n");
+    }
+    package.write("Cargo.toml", &manifest);
+    Ok(())
+}
+
+pub(crate) fn copy_of(package: &Scratch, name: &str) -> PathBuf {
+    package.root.with_file_name(format!("{name}-source"))
 }
 
 pub(crate) fn support_file(name: &str) -> Result<String> {

@@ -1,25 +1,26 @@
-//! Profiles of a subject's rows, as `cargo combi tune` takes them.
+//! The map of a subject's rows, as `cargo combi tune` makes it.
 
 use std::fs;
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
+use cargo_combi::map::{CodeMap, Snapshot};
 use combi_benchmarks::{command, cost};
-use combi_core::{Budget, Options, Profiles, Row, Space};
+use combi_core::{Budget, Options, Row, Space};
 use combi_scratch::WITH_COMBI;
 
 use crate::subject::Subject;
 
 const BUDGET: usize = 25;
 
-/// Runs the command on the subject, unless `cache` holds its profiles already. Other budgets and
+/// Runs the command on the subject, unless `cache` holds its map already. Other budgets and
 /// seeds can then be tuned without running the pool again.
-pub(crate) fn profiles(
+pub(crate) fn snapshot(
     subject: &Subject,
     factors: &[(String, usize)],
     space: &Space,
     cache: &Path,
-) -> Result<Profiles> {
+) -> Result<Snapshot> {
     if cache.exists() {
         return read(cache);
     }
@@ -29,21 +30,24 @@ pub(crate) fn profiles(
     let mut tune = command::combi()?;
     package
         .enter(&mut tune)
-        .args(["tune", "subject", "--profiles"])
+        .args(["tune", "subject", "--map"])
         .arg(&unfinished);
     tune.args(subject.crates.iter().flat_map(|it| ["--measure", it.name]));
     let (output, _) = cost::of_command(&mut tune)?;
 
-    let profiles = read(&unfinished)?;
+    let snapshot = read(&unfinished)?;
     let mut table = csv::Reader::from_reader(&output.stdout[..]);
     let written: Vec<Row> = table.deserialize().collect::<Result<_, _>>()?;
-    let chosen = space.tune(&profiles, &Options::new(Budget::Rows(BUDGET)))?;
+    let chosen = space.tune(
+        &snapshot.pools[0].profiles(),
+        &Options::new(Budget::Rows(BUDGET)),
+    )?;
     ensure!(
         written == chosen.rows,
         "the command chose other rows than the benchmark does"
     );
     fs::rename(unfinished, cache)?;
-    Ok(profiles)
+    Ok(snapshot)
 }
 
 /// A budgeted function whose values are indices. The matrix is in its body, as a user's would be.
@@ -60,17 +64,9 @@ fn test(subject: &Subject, factors: &[(String, usize)]) -> Result<String> {
     ))
 }
 
-/// Reads what `--profiles` wrote, for a pool in which every row passed.
-fn read(path: &Path) -> Result<Profiles> {
-    /// Regions that run together, and the rows that run them.
-    type Group = (Vec<usize>, Vec<usize>);
-    let (_name, rows, groups): (String, Vec<Row>, Vec<Group>) =
-        serde_json::from_str(&fs::read_to_string(path)?)?;
-    let mut profiles = Profiles::new(rows);
-    for (regions, rows) in groups {
-        for row in rows {
-            profiles.record(row, regions.iter().copied());
-        }
-    }
-    Ok(profiles)
+fn read(map: &Path) -> Result<Snapshot> {
+    CodeMap::read(map)?
+        .snapshots
+        .pop()
+        .context("the map is empty")
 }

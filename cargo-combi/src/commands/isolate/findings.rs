@@ -9,8 +9,7 @@ use combi_formats::records::Outcome;
 use combi_formats::text::wording::count;
 
 use super::common::{self, Core};
-use super::pin;
-use crate::function::{Function, PastRow};
+use crate::function::{Function, PastRow, pin};
 use crate::shrink::{Cause, Findings};
 use crate::terminal::output;
 

@@ -1,29 +1,15 @@
-//! The pin that keeps a failing combination in every later plan: its text, and adding it.
+//! `--pin`: adding the failing combinations to the source, so that every later plan has them.
 
 use anyhow::Result;
 use combi_core::Cell;
-use combi_formats::Names;
-use combi_formats::records::{Overrides, PlanRecord};
+use combi_formats::records::Overrides;
 use combi_formats::test_plan::Planner;
 
 use crate::cargo;
-use crate::function::Function;
+use crate::function::{Function, pin};
 use crate::shrink::Cause;
 use crate::source::{AttributeEditor, ConditionalCode};
 use crate::terminal::output;
-
-/// Plans drop the `r#` that a parameter with one of these names has in the source.
-const KEYWORDS: &str = "abstract as async await become box break const continue do dyn else enum \
-    extern false final fn for gen if impl in let loop macro match mod move mut override priv pub \
-    ref return static struct trait true try type typeof unsafe unsized use virtual where while yield";
-
-/// The attribute's option, or the matrix's call, that always runs these cells.
-pub(super) fn source(plan: &PlanRecord, cells: &[Cell]) -> String {
-    match plan.matrix {
-        Some(_) => format!("matrix.{};", call(&plan.names, cells)),
-        None => option(&plan.names, cells),
-    }
-}
 
 /// Adds a pin for each cause to the function's source, unless that would stop it from compiling.
 pub(super) fn add_all(function: &Function, causes: &[Cause]) -> Result<()> {
@@ -61,8 +47,8 @@ pub(super) fn add_all(function: &Function, causes: &[Cause]) -> Result<()> {
             continue;
         }
         let edit = match plan.matrix {
-            Some(_) => editor.add_call(place, &call(&plan.names, cells)),
-            None => editor.add_option(&function.path, place, &option(&plan.names, cells)),
+            Some(_) => editor.add_call(place, &pin::call(&plan.names, cells)),
+            None => editor.add_option(&function.path, place, &pin::option(&plan.names, cells)),
         };
         if let Err(manual) = edit {
             output::note(manual);
@@ -84,49 +70,4 @@ pub(super) fn add_all(function: &Function, causes: &[Cause]) -> Result<()> {
         output::note("a pin may change a kept row; `cargo combi freeze --all` updates the file");
     }
     Ok(())
-}
-
-fn call(names: &Names, cells: &[Cell]) -> String {
-    let pair = |&cell: &Cell| (names.factor(cell.factor), names.label(cell));
-    let pairs: Vec<(&str, &str)> = cells.iter().map(pair).collect();
-    format!("pin({pairs:?})")
-}
-
-fn option(names: &Names, cells: &[Cell]) -> String {
-    let entry = |&cell: &Cell| {
-        format!(
-            "{} = {}",
-            as_parameter(names.factor(cell.factor)),
-            as_value(names.label(cell))
-        )
-    };
-    format!(
-        "pin({})",
-        cells.iter().map(entry).collect::<Vec<_>>().join(", ")
-    )
-}
-
-/// A parameter's name, or the path of one of its fields.
-fn as_parameter(name: &str) -> String {
-    let identifier = |word: &str| {
-        let is_keyword = KEYWORDS.split(' ').any(|keyword| keyword == word);
-        format!("{}{word}", if is_keyword { "r#" } else { "" })
-    };
-    let identifiers: Vec<String> = name.split('.').map(identifier).collect();
-    identifiers.join(".")
-}
-
-/// A string names any value by its label. Variants, integers and bools read better bare.
-fn as_value(label: &str) -> String {
-    let is_variant = label.starts_with(|c: char| c.is_ascii_uppercase())
-        && label.chars().all(|c| c.is_ascii_alphanumeric())
-        && label != "Self";
-    let is_integer = label
-        .parse::<i64>()
-        .is_ok_and(|number| number.to_string() == label);
-    if is_variant || is_integer || label.parse::<bool>().is_ok() {
-        label.to_owned()
-    } else {
-        format!("{label:?}")
-    }
 }

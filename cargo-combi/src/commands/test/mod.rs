@@ -3,8 +3,10 @@
 //! 1. The tests are built, and the run is told of every function in them (`run`).
 //! 2. `libtest` or `nextest` starts the runner, and reads its verdicts as they go by (`relay`).
 //! 3. Those verdicts settle the rows, and show which tests did not run (`verdicts`).
-//! 4. The records are merged into a report, which the gate judges.
+//! 4. Under `--changed`, more rows run for the code that differs from the map (`changed`).
+//! 5. The records are merged into a report, which the gate judges.
 
+mod changed;
 mod conditions;
 mod event;
 mod libtest;
@@ -25,9 +27,10 @@ use crate::cargo::{Argument, Binary, Build, CargoArguments, Forwarded, Runner};
 use crate::report::{Gate, Minimum, Report};
 use crate::verdict::Verdict;
 use crate::{cargo, records};
+use changed::{ChangedArgs, ChangedRequest};
 use conditions::Condition;
 use libtest::Filter;
-use nextest::Suite;
+use nextest::ListedBinary;
 use run::RunInProgress;
 use verdicts::RunnerReport;
 
@@ -35,6 +38,7 @@ const EXAMPLES: &str = "\
 Examples:
   cargo combi test
   cargo combi test --min-coverage 90 --workspace --all-features
+  cargo combi test --changed --min-coverage planned
   cargo combi test --where codec=Lz4 page=512
   cargo combi test --nextest --partition slice:1/2";
 
@@ -63,6 +67,9 @@ pub(crate) struct Args {
     full: bool,
 
     #[command(flatten)]
+    changed: ChangedArgs,
+
+    #[command(flatten)]
     gate: Gate,
 
     #[command(flatten)]
@@ -85,6 +92,11 @@ pub(crate) fn run(args: Args) -> Result<Verdict> {
     };
     let full = arguments.take_flag("--full") || args.full || arguments.has(&["-v", "--verbose"]);
     let conditions = conditions::take(args.conditions, &mut arguments)?;
+    let changed = args.changed.take_from(&mut arguments)?;
+    ensure!(
+        changed.is_none() || conditions.is_empty(),
+        "`--changed` adds rows and `--where` leaves rows out, so give only one"
+    );
     for (option, remedy) in MISPLACED {
         let is_absent = arguments.take_options(option).is_empty();
         ensure!(is_absent, "`cargo combi test` has no `{option}`; {remedy}");
@@ -99,9 +111,9 @@ pub(crate) fn run(args: Args) -> Result<Verdict> {
 
     // The run begins before the build, so that an earlier one is not the latest if that fails.
     let mut run = RunInProgress::begin(destination(&arguments)?)?;
-    let said = run_tests(&mut run, runner, &arguments, &conditions);
-    let ended = run.end(said.as_ref().ok());
-    said?;
+    let ran = run_tests(&mut run, runner, &arguments, &conditions, changed.as_ref());
+    let ended = run.end();
+    ran?;
 
     let report = Report::merge(&[ended?], gate)?;
     report.show(full, stdout_is_for_programs(runner, &arguments))
@@ -112,13 +124,35 @@ fn run_tests(
     runner: Runner,
     arguments: &CargoArguments,
     conditions: &[Condition],
-) -> Result<RunnerReport> {
+    changed: Option<&ChangedRequest>,
+) -> Result<()> {
     run.note(Invocation::current(arguments.for_building(runner).words()))?;
     let built = build(runner, arguments)?;
+    ensure!(
+        built.is_some() || changed.is_none(),
+        "`--changed` must build the tests, so it cannot go with an archive, a rerun or `--doc`"
+    );
+    let built = built.as_deref();
+    let said = run_planned_rows(run, runner, arguments, conditions, built)?;
+    run.settle(&said)?;
+    if let (Some(changed), Some(binaries)) = (changed, built) {
+        let events = changed.run(binaries, &run.records()?)?;
+        run.append(&events)?;
+    }
+    Ok(())
+}
+
+fn run_planned_rows(
+    run: &mut RunInProgress,
+    runner: Runner,
+    arguments: &CargoArguments,
+    conditions: &[Condition],
+    built: Option<&[Arc<Binary>]>,
+) -> Result<RunnerReport> {
     let mut commands = match conditions {
         [] if runner == Runner::Nextest => vec![nextest::command(arguments)],
         [] => vec![plain_command(runner, arguments)],
-        _ => selection::commands(runner, arguments, conditions, built.as_deref(), true)?,
+        _ => selection::commands(runner, arguments, conditions, built, true)?,
     };
     for command in &mut commands {
         run.admit(command);
@@ -127,7 +161,7 @@ fn run_tests(
 
     // The runner may never start a binary: cargo stops at the first that fails, and nextest's
     // filters can rule one out. So the run is told of every function first.
-    let binaries = built.as_deref().unwrap_or_default();
+    let binaries = built.unwrap_or_default();
     for binary in binaries {
         run.declare(&binary.manifest)?;
     }
@@ -136,7 +170,7 @@ fn run_tests(
     }
     let mut suites = Vec::new();
     if built.is_none() || binaries.iter().any(|binary| binary.has_matrices) {
-        suites = Suite::list(arguments)?;
+        suites = ListedBinary::list(arguments)?;
     }
     for suite in suites
         .iter()
@@ -205,8 +239,12 @@ fn stdout_is_for_programs(runner: Runner, arguments: &CargoArguments) -> bool {
 }
 
 fn destination(arguments: &CargoArguments) -> Result<Destination> {
-    let remapped = || Some(arguments.path("--workspace-remap")?.join("Cargo.toml"));
-    let manifest = arguments.path("-m --manifest-path").or_else(remapped);
-    let target = arguments.path("--target-dir");
-    records::destination(manifest.as_deref(), target.as_deref())
+    let mut arguments = arguments.clone();
+    if let (Some(root), None) = (
+        arguments.path("--workspace-remap"),
+        arguments.path("--manifest-path"),
+    ) {
+        arguments.add_path("--manifest-path", &root.join("Cargo.toml"));
+    }
+    records::destination(&arguments)
 }

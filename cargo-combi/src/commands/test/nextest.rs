@@ -67,7 +67,7 @@ pub(super) fn command(arguments: &CargoArguments) -> Command {
 /// Runs `commands`. The `suites` must include each binary that has a run-time matrix.
 pub(super) fn run(
     commands: Vec<Command>,
-    suites: &[Suite],
+    suites: &[ListedBinary],
     arguments: &CargoArguments,
 ) -> Result<RunnerReport> {
     let mut output = NextestOutput {
@@ -111,12 +111,12 @@ fn check_started(status: ExitStatus) -> Result<()> {
 }
 
 /// A package's name, and a crate's. nextest's messages tell binaries apart by no more than that.
-type Target = (String, String);
+type CrateKey = (String, String);
 
 struct NextestOutput {
     shows_json: bool,
     verdicts: Verdicts,
-    times_run: HashMap<(Target, String), usize>,
+    times_run: HashMap<(CrateKey, String), usize>,
 }
 
 impl NextestOutput {
@@ -145,11 +145,12 @@ impl NextestOutput {
         Some(())
     }
 
-    fn roster(&self, suite: &Suite, all: &[Suite]) -> Roster {
+    fn roster(&self, suite: &ListedBinary, all: &[ListedBinary]) -> Roster {
         let attendance = |(test, case): (&String, &TestCase)| {
             // A library and a binary may have one name, and hold the same test. Both must have run.
-            let holds =
-                |it: &&Suite| it.target() == suite.target() && it.testcases.contains_key(test);
+            let holds = |it: &&ListedBinary| {
+                it.target() == suite.target() && it.testcases.contains_key(test)
+            };
             let times = self.times_run.get(&(suite.target(), test.clone()));
             let attendance = if times.is_some_and(|&it| it >= all.iter().filter(holds).count()) {
                 Attendance::Ran
@@ -186,7 +187,7 @@ impl Listener for NextestOutput {
 /// A test binary, as `cargo nextest list` describes it.
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(super) struct Suite {
+pub(super) struct ListedBinary {
     package_name: String,
     binary_id: String,
     binary_name: String,
@@ -205,13 +206,13 @@ struct TestCase {
     ignored: bool,
 }
 
-impl Suite {
+impl ListedBinary {
     /// Every binary that nextest could run with these arguments, those of an archive included.
     pub(super) fn list(arguments: &CargoArguments) -> Result<Vec<Self>> {
         #[derive(Deserialize)]
         #[serde(rename_all = "kebab-case")]
         struct Listing {
-            rust_suites: BTreeMap<String, Suite>,
+            rust_suites: BTreeMap<String, ListedBinary>,
         }
 
         let mut kept = Argument::of_runner(&arguments.cargo);
@@ -249,7 +250,7 @@ impl Suite {
         listing.rust_suites.into_values().map(inspect).collect()
     }
 
-    fn target(&self) -> Target {
+    fn target(&self) -> CrateKey {
         (
             self.package_name.clone(),
             self.binary_name.replace('-', "_"),

@@ -59,8 +59,7 @@ impl RunInProgress {
 
     /// Records how the tests are built, for the commands that a report suggests.
     pub(super) fn note(&mut self, invocation: Invocation) -> Result<()> {
-        let event = Event::Arguments(invocation.words);
-        self.recorder.append(&event).context(UNWRITABLE)
+        self.append(&[Event::Arguments(invocation.words)])
     }
 
     /// Adds the functions of a binary, whether or not it will run.
@@ -73,18 +72,26 @@ impl RunInProgress {
         control::record_into(command, &self.directory, &self.name);
     }
 
-    /// Takes what the test runner said, if it got as far as running tests.
-    pub(super) fn end(mut self, report: Option<&RunnerReport>) -> Result<RunRecords> {
-        if let Some(report) = report {
-            let mut events = report.events(&RunRecords::read(self.recorder.run())?)?;
-            events.push(Event::Whole);
-            events.extend((!report.status.success()).then_some(Event::RunFailed));
-            for event in &events {
-                self.recorder.append(event).context(UNWRITABLE)?;
-            }
-        }
-        let closed = self.recorder.close();
-        closed.context(UNWRITABLE)?;
+    /// Adds what the test runner said, once it has run the tests.
+    pub(super) fn settle(&mut self, report: &RunnerReport) -> Result<()> {
+        let mut events = report.events(&self.records()?)?;
+        events.push(Event::Whole);
+        events.extend((!report.status.success()).then_some(Event::RunFailed));
+        self.append(&events)
+    }
+
+    pub(super) fn append(&mut self, events: &[Event]) -> Result<()> {
+        let appended = events.iter().try_for_each(|it| self.recorder.append(it));
+        appended.context(UNWRITABLE)
+    }
+
+    /// All that has been recorded so far.
+    pub(super) fn records(&self) -> Result<RunRecords> {
         RunRecords::read(self.recorder.run())
+    }
+
+    pub(super) fn end(mut self) -> Result<RunRecords> {
+        self.recorder.close().context(UNWRITABLE)?;
+        self.records()
     }
 }

@@ -44,9 +44,9 @@ pub(super) fn commands(
     };
     let mut all = Vec::new();
     for binary in binaries {
-        all.push(Candidates::of(binary, may_run_tests.then_some(&filter))?);
+        all.push(BinaryRows::of(binary, may_run_tests.then_some(&filter))?);
     }
-    if all.iter().all(|candidates| candidates.is_whole) {
+    if all.iter().all(|rows| rows.is_whole) {
         let functions = all
             .iter()
             .flat_map(|it| it.functions.iter().chain(&it.matrices));
@@ -54,12 +54,8 @@ pub(super) fn commands(
         conditions::check(conditions, &plans)?;
     }
     let mut chosen = Vec::new();
-    for candidates in &all {
-        chosen.extend(
-            candidates
-                .choose(conditions)?
-                .map(|tests| (candidates, tests)),
-        );
+    for rows in &all {
+        chosen.extend(rows.choose(conditions)?.map(|tests| (rows, tests)));
     }
     ensure!(
         !chosen.is_empty(),
@@ -67,8 +63,8 @@ pub(super) fn commands(
     );
 
     let mut commands = Vec::new();
-    for (candidates, tests) in chosen {
-        let binary = candidates.binary;
+    for (rows, tests) in chosen {
+        let binary = rows.binary;
         commands.extend(match runner {
             Runner::Cargo => for_libtest(binary, tests, &filter),
             Runner::Nextest => for_nextest(binary, tests, arguments),
@@ -82,7 +78,7 @@ pub(super) fn commands(
 }
 
 /// All that has rows in one binary.
-struct Candidates<'a> {
+struct BinaryRows<'a> {
     binary: &'a Arc<Binary>,
     functions: Vec<Function>,
     matrices: Vec<Function>,
@@ -97,7 +93,7 @@ enum Chosen {
     All,
 }
 
-impl<'a> Candidates<'a> {
+impl<'a> BinaryRows<'a> {
     /// Finds its matrices by running the tests that `filter` lets through, if there is one.
     fn of(binary: &'a Arc<Binary>, filter: Option<&Filter>) -> Result<Self> {
         let (mut matrices, mut is_whole) = (Vec::new(), !binary.has_matrices);

@@ -94,9 +94,9 @@ pub(super) struct Settings {
     #[arg(long, value_name = "N")]
     processes: Option<NonZero<usize>>,
 
-    /// Write the regions of each row here, for the benchmark of faults
-    #[arg(long, value_name = "FILE", hide = true)]
-    pub(super) profiles: Option<PathBuf>,
+    /// Where to write the map for `test --changed` [default: combi.map in cargo's target directory]
+    #[arg(long, value_name = "FILE")]
+    pub(super) map: Option<PathBuf>,
 }
 
 impl TryFrom<Args> for TuneRequest {
@@ -165,6 +165,10 @@ impl Settings {
             (
                 "--measure",
                 (!self.measure.is_empty()).then(|| self.measure.join(",")),
+            ),
+            (
+                "--map",
+                self.map.as_ref().map(|it| it.display().to_string()),
             ),
             ("--pool", self.pool.map(|it| it.to_string())),
             ("--seed", self.seed.map(|it| it.to_string())),

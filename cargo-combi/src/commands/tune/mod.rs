@@ -5,7 +5,8 @@
 //!    of rows to try.
 //! 3. A [`schedule`] shares the time among the pools. Each [`trial`] of a row adds to a [`survey`].
 //! 4. From that comes a [`choice`] of rows, which a [`recheck`] holds against chance.
-//! 5. To [`conclude`], it prints a [`summary`] or a table of [`gains`], and unless it only checks, it
+//! 5. What each row reached goes into the [`map`](crate::map), for `test --changed`.
+//! 6. To [`conclude`], it prints a [`summary`] or a table of [`gains`], and unless it only checks, it
 //!    [`deliver`]s the rows.
 
 mod args;
@@ -22,13 +23,12 @@ mod summary;
 mod survey;
 mod trial;
 
-use std::path::Path;
 use std::time::SystemTime;
 
 use anyhow::{Result, bail};
-use serde_json::json;
 
 use crate::function::Function;
+use crate::map::{MapTarget, SnapshotDraft};
 use crate::reach::{InstrumentedBuild, MeasuredCode, Reach, Strays};
 use crate::tables;
 use crate::terminal::output;
@@ -53,6 +53,7 @@ pub(crate) fn run(args: Args) -> Result<Verdict> {
 
 fn tune(request: &TuneRequest) -> Result<Verdict> {
     let (settings, start) = (&request.settings, SystemTime::now());
+    let map = MapTarget::new(settings.map.as_deref(), &request.arguments)?;
     let build = InstrumentedBuild::new(request.arguments.clone(), &settings.measure)?;
     let strays = Strays::new(&build, start);
     let groups = match &request.test {
@@ -66,6 +67,7 @@ fn tune(request: &TuneRequest) -> Result<Verdict> {
     let subjects = subjects(&groups, request, &mut table)?;
     let functions: Vec<&Function> = groups.iter().flatten().collect();
     let code = MeasuredCode::read(&functions, &build)?;
+    let snapshot = SnapshotDraft::new(&build, &code);
 
     // The first command for a binary asks cargo how to start it, which should not use up the time.
     for caller in subjects.iter().flat_map(|it| it.callers) {
@@ -95,11 +97,9 @@ fn tune(request: &TuneRequest) -> Result<Verdict> {
         callers: it.subject.callers,
         profiles: &it.survey.profiles,
     });
-    // All that was measured is known here, and none of the user's files has been edited yet.
     let reaches: Vec<Reach<'_>> = reaches.collect();
-    if let Some(file) = &settings.profiles {
-        write_profiles(file, &reaches)?;
-    }
+    let is_whole = request.test.is_none() && request.arguments.has(&["--workspace"]);
+    map.update(snapshot.finish(&reaches), is_whole.then_some(&functions))?;
 
     if request.check {
         conclude::check(&findings, table, request)
@@ -174,19 +174,4 @@ fn propose(
     }
     let proposal = recheck::steady_proposal(subject, survey, bench, request.fresh, request.check)?;
     Ok(Progress::Proposed(proposal))
-}
-
-/// Writes a line of JSON for each function: its name, its pool, and each group of regions with the
-/// rows that reach it.
-fn write_profiles(file: &Path, reaches: &[Reach<'_>]) -> Result<()> {
-    let line = |Reach { callers, profiles }: &Reach<'_>| {
-        let groups = profiles.groups();
-        let groups = groups.map(|(regions, rows)| (regions, Vec::from_iter(rows)));
-        let name = callers::name(callers);
-        format!(
-            "{}\n",
-            json!([name, profiles.rows(), Vec::from_iter(groups)])
-        )
-    };
-    output::save(file, &reaches.iter().map(line).collect::<String>())
 }

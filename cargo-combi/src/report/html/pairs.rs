@@ -52,7 +52,7 @@ pub(super) fn states(coverage: &CoverageReport) -> Vec<([Cell; 2], PairState)> {
         PairState::Passed,
     );
     if model.strength() == 2 && !coverage.plan().expectations.is_empty() {
-        mark_set_apart(&mut states, coverage);
+        apply_expectations(&mut states, coverage);
     }
     states
 }
@@ -68,7 +68,7 @@ fn mark(states: &mut [([Cell; 2], PairState)], space: &Space, rows: &[Row], stat
 }
 
 /// Marks the pairs that only `xfail` rows can hold, and those that rows with a marked value earned.
-fn mark_set_apart(states: &mut [([Cell; 2], PairState)], coverage: &CoverageReport) {
+fn apply_expectations(states: &mut [([Cell; 2], PairState)], coverage: &CoverageReport) {
     let whole = &coverage.scopes()[0];
     let missing = BTreeSet::from_iter(coverage.missing(whole, usize::MAX));
     let known = BTreeSet::from_iter(coverage.known_to_fail(whole, usize::MAX));

@@ -286,7 +286,8 @@ pub(crate) fn keep_path(function: &Function, file: &Path) -> String {
     relative_path(&package, &output::target(file))
 }
 
-fn relative_path(from: &Path, to: &Path) -> String {
+/// The way from one absolute path to another, with forward slashes.
+pub(crate) fn relative_path(from: &Path, to: &Path) -> String {
     let pairs = from.components().zip(to.components());
     let shared = pairs.take_while(|(from, to)| from == to).count();
     if shared == 0 {

@@ -16,7 +16,7 @@ use super::relay;
 use super::verdicts::{Roster, RunnerReport};
 use crate::cargo::Binary;
 pub(super) use filter::Filter;
-use output::{LibtestOutput, Summary};
+use output::{LibtestOutput, LibtestSummary};
 
 /// Runs `commands`, which each start some of the `binaries` with this filter or a narrower one.
 pub(super) fn run(
@@ -40,12 +40,12 @@ pub(super) fn run(
         let starts = heard.iter();
         let starts =
             starts.filter_map(|(summaries, passed)| Some((summaries.get(&stem)?, *passed)));
-        let start = Start::together(starts);
+        let end = BinaryEnd::together(starts);
 
         // Only a listing tells the name of a test from that of a thread which a test has spawned.
         let mut tests = None;
         if binary.has_matrices {
-            tests = start.roster(binary, filter)?;
+            tests = end.roster(binary, filter)?;
             report.rosters.push(Roster {
                 binary: binary.id.clone(),
                 crate_name: binary.crate_name.clone(),
@@ -53,10 +53,10 @@ pub(super) fn run(
             });
         }
         let verdicts = report.verdicts.by_stem.entry(stem).or_default();
-        match start {
-            Start::Unfinished => {}
-            Start::Silent { passed } => verdicts.all_passed = passed,
-            Start::SummedUp { failed, .. } => {
+        match end {
+            BinaryEnd::Unfinished => {}
+            BinaryEnd::Silent { passed } => verdicts.all_passed = passed,
+            BinaryEnd::SummedUp { failed, .. } => {
                 verdicts.all_passed = failed.is_empty();
                 verdicts.rows_passed_unless_failed = true;
                 verdicts
@@ -69,8 +69,8 @@ pub(super) fn run(
     Ok(report)
 }
 
-/// What came of all the starts of one binary.
-enum Start {
+/// How a binary ended, over all the times that it was started.
+enum BinaryEnd {
     /// It never began, crashed, or was cut short.
     Unfinished,
     /// It has a harness of its own, and `passed` if cargo did.
@@ -83,15 +83,15 @@ enum Start {
     },
 }
 
-impl Start {
+impl BinaryEnd {
     /// Takes the summary of each start, and whether its command succeeded.
-    fn together<'a>(starts: impl Iterator<Item = (&'a Summary, bool)>) -> Self {
+    fn together<'a>(starts: impl Iterator<Item = (&'a LibtestSummary, bool)>) -> Self {
         let (mut all_ran, mut all_failed, mut is_heard) = (0, HashSet::new(), false);
         for (summary, passed) in starts {
             match summary {
-                Summary::CutShort => return Self::Unfinished,
-                Summary::Silent => return Self::Silent { passed },
-                Summary::Whole { ran, failed } => {
+                LibtestSummary::CutShort => return Self::Unfinished,
+                LibtestSummary::Silent => return Self::Silent { passed },
+                LibtestSummary::Whole { ran, failed } => {
                     all_ran += ran;
                     all_failed.extend(failed.iter().cloned());
                 }

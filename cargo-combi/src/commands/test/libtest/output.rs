@@ -22,7 +22,7 @@ use crate::commands::test::relay::Listener;
 
 /// What a binary has said of its tests.
 #[derive(Debug, Default, PartialEq)]
-pub(super) enum Summary {
+pub(super) enum LibtestSummary {
     /// Nothing: it has a harness of its own, which speaks by its exit code.
     #[default]
     Silent,
@@ -37,8 +37,8 @@ pub(super) enum Summary {
 #[derive(Default)]
 pub(super) struct LibtestOutput {
     /// By the file stem of each binary that got as far as its exit.
-    pub(super) summaries: HashMap<String, Summary>,
-    current: Summary,
+    pub(super) summaries: HashMap<String, LibtestSummary>,
+    current: LibtestSummary,
     /// The names in the latest list of failures.
     failures: Vec<String>,
     /// libtest sees a pipe where the user has a terminal, so we put its colours back.
@@ -58,7 +58,7 @@ impl LibtestOutput {
             .strip_prefix("running ")
             .and_then(|it| it.split_once(" test"));
         if count.is_some_and(|(count, _)| count.parse::<usize>().is_ok()) {
-            self.current = Summary::CutShort;
+            self.current = LibtestSummary::CutShort;
         } else if line == "failures:" {
             self.failures.clear();
         } else if let Some(name) = line.strip_prefix("    ") {
@@ -76,7 +76,7 @@ impl LibtestOutput {
                 event: Stage::Started,
                 ..
             } => {
-                self.current = Summary::CutShort;
+                self.current = LibtestSummary::CutShort;
                 self.failures.clear();
             }
             JsonEvent::Suite { passed, failed, .. } => self.sum_up(passed, failed),
@@ -95,12 +95,12 @@ impl LibtestOutput {
             names.clear();
         }
         self.current = if names.len() == failed {
-            Summary::Whole {
+            LibtestSummary::Whole {
                 ran: passed + failed,
                 failed: names,
             }
         } else {
-            Summary::CutShort
+            LibtestSummary::CutShort
         };
     }
 }
@@ -149,7 +149,7 @@ mod tests {
     use super::*;
 
     /// The summary of the binary `it`, which printed `text` after another binary had passed.
-    fn summary_of(text: &str) -> Option<Summary> {
+    fn summary_of(text: &str) -> Option<LibtestSummary> {
         let before = "running 1 test\ntest result: ok. 1 passed; 0 failed; 0 ignored\n";
         let [begin, end] = [OutputMark::Begin, OutputMark::End].map(|mark| mark.line("it"));
         let mut output = LibtestOutput::new(false);
@@ -165,7 +165,10 @@ mod tests {
             test result: ok. 9 passed; 0 failed; 0 ignored\n\nfailures:\r\n    a\r\n\r\n\
             test result: \x1b[31mFAILED\x1b[0m. 2 passed; 1 failed; 0 ignored\r\n\nno line break";
         let failed = vec!["a".to_owned()];
-        assert_eq!(summary_of(text), Some(Summary::Whole { ran: 3, failed }));
+        assert_eq!(
+            summary_of(text),
+            Some(LibtestSummary::Whole { ran: 3, failed })
+        );
     }
 
     #[test]
@@ -175,13 +178,19 @@ mod tests {
             { "type": "suite", "event": "failed", "passed": 1, "failed": 1 }
             "#;
         let failed = vec!["a".to_owned()];
-        assert_eq!(summary_of(text), Some(Summary::Whole { ran: 2, failed }));
+        assert_eq!(
+            summary_of(text),
+            Some(LibtestSummary::Whole { ran: 2, failed })
+        );
     }
 
     #[test]
     fn a_binary_never_takes_the_summary_of_the_one_before() {
-        assert_eq!(summary_of("all is well\n"), Some(Summary::Silent));
-        assert_eq!(summary_of("running 2 tests\n"), Some(Summary::CutShort));
+        assert_eq!(summary_of("all is well\n"), Some(LibtestSummary::Silent));
+        assert_eq!(
+            summary_of("running 2 tests\n"),
+            Some(LibtestSummary::CutShort)
+        );
     }
 
     #[test]

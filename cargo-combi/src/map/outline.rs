@@ -1,0 +1,338 @@
+//! What a source file says, in a form that is small and that no comment or layout changes.
+//!
+//! The file is divided into items, such as functions and types. Each item is divided into pieces,
+//! which end at a `;` or a brace, or where a `match` arm begins. Only the hash of a piece's tokens
+//! is kept, with its lines:
+//!
+//! ```text
+//! fn half(n: u8) -> u8 { │ if n > 9 { │ return 9; │ } │ n / 2 │ }
+//! ```
+
+use std::collections::HashSet;
+use std::ops::RangeInclusive;
+
+use combi_formats::records::hash;
+use proc_macro2::{Delimiter, Group, LineColumn, Span, TokenStream, TokenTree};
+use quote::ToTokens;
+use serde::{Deserialize, Serialize};
+use syn::spanned::Spanned;
+use syn::visit::{self, Visit};
+use syn::{Attribute, Expr, ImplItem, Meta, Stmt, TraitItem};
+
+use crate::source::{last_word, unwrapped};
+
+/// A function, or any other item, of a source file.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct OutlinedItem {
+    /// Its path within the file, by which it is found again after it has moved.
+    pub(super) name: String,
+    pub(super) is_function: bool,
+    /// It is a test, or is compiled only for tests.
+    pub(super) is_test: bool,
+    /// Its first line, from 1.
+    pub(super) line: usize,
+    pub(super) pieces: Vec<Piece>,
+    /// The lines of each region of code that was measured in it.
+    pub(super) regions: Vec<Lines>,
+}
+
+/// The hash of some tokens, and their lines.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Piece(pub(super) u32, pub(super) Lines);
+
+/// A first and a last line, counted from the item's own. Such small numbers compress well.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Lines(pub(super) usize, pub(super) usize);
+
+impl Lines {
+    pub(super) fn overlap(self, other: Self) -> bool {
+        self.0 <= other.1 && other.0 <= self.1
+    }
+}
+
+impl OutlinedItem {
+    /// The part of these lines of the file that lies in this item, if any does.
+    pub(super) fn share_of(&self, lines: &RangeInclusive<usize>) -> Option<Lines> {
+        let last = self.pieces.iter().map(|piece| piece.1.1).max()?;
+        let first = lines.start().saturating_sub(self.line);
+        let end = lines.end().checked_sub(self.line)?;
+        (first <= last).then_some(Lines(first, end.min(last)))
+    }
+}
+
+pub(super) fn of(file: &syn::File) -> Vec<OutlinedItem> {
+    let mut outliner = Outliner::default();
+    outliner.layout.visit_file(file);
+    outliner.add_all(&file.items, &Scope::default().inside("", &file.attrs));
+    outliner.items
+}
+
+/// The module, `impl` or trait that an item is in.
+#[derive(Default)]
+struct Scope {
+    prefix: String,
+    is_test: bool,
+}
+
+impl Scope {
+    fn inside(&self, name: &str, attributes: &[Attribute]) -> Self {
+        let is_for_tests = |meta: &Meta| match meta {
+            Meta::List(cfg) if cfg.path.is_ident("cfg") => cfg.tokens.to_string() == "test",
+            _ => matches!(&*last_word(meta.path()), "test" | "budgeted_combinations"),
+        };
+        let separator = if self.prefix.is_empty() { "" } else { "::" };
+        Self {
+            prefix: format!("{}{separator}{name}", self.prefix),
+            is_test: self.is_test || unwrapped(attributes).iter().any(is_for_tests),
+        }
+    }
+}
+
+#[derive(Default)]
+struct Outliner {
+    layout: Layout,
+    items: Vec<OutlinedItem>,
+}
+
+impl Outliner {
+    fn add_all(&mut self, items: &[syn::Item], scope: &Scope) {
+        for item in items {
+            match item {
+                syn::Item::Fn(it) => self.add_function(it, &it.sig, &it.attrs, scope),
+                syn::Item::Mod(it) if it.content.is_some() => {
+                    let inner = self.add_header(it, &it.ident.to_string(), &it.attrs, scope);
+                    it.content
+                        .iter()
+                        .for_each(|(_, items)| self.add_all(items, &inner));
+                }
+                syn::Item::Impl(it) => {
+                    let inner = self.add_header(it, &impl_name(it), &it.attrs, scope);
+                    for member in &it.items {
+                        match member {
+                            ImplItem::Fn(it) => self.add_function(it, &it.sig, &it.attrs, &inner),
+                            other => self.add_other(other, &inner),
+                        }
+                    }
+                }
+                syn::Item::Trait(it) => {
+                    let inner = self.add_header(it, &it.ident.to_string(), &it.attrs, scope);
+                    for member in &it.items {
+                        match member {
+                            TraitItem::Fn(it) if it.default.is_some() => {
+                                self.add_function(it, &it.sig, &it.attrs, &inner);
+                            }
+                            other => self.add_other(other, &inner),
+                        }
+                    }
+                }
+                // An import does nothing until some code uses it, and rustfmt reorders them.
+                syn::Item::Use(_) | syn::Item::Mod(_) => {}
+                other => self.add_other(other, scope),
+            }
+        }
+    }
+
+    fn add_function(
+        &mut self,
+        function: &dyn ToTokens,
+        signature: &syn::Signature,
+        attributes: &[Attribute],
+        scope: &Scope,
+    ) {
+        let scope = scope.inside(&signature.ident.to_string(), attributes);
+        self.add(function.to_token_stream(), &scope, true);
+    }
+
+    /// Adds all of a module, `impl` or trait but its body, and gives the scope of that body.
+    fn add_header(
+        &mut self,
+        item: &dyn ToTokens,
+        name: &str,
+        attributes: &[Attribute],
+        scope: &Scope,
+    ) -> Scope {
+        let mut tokens = Vec::from_iter(item.to_token_stream());
+        tokens.pop();
+        let inner = scope.inside(name, attributes);
+        self.add(tokens.into_iter().collect(), &inner, false);
+        inner
+    }
+
+    /// Adds a type, a constant, a macro or the like.
+    fn add_other(&mut self, item: &dyn ToTokens, scope: &Scope) {
+        const KEYWORDS: &str =
+            "pub const static mut struct enum union type fn extern unsafe async macro_rules";
+        let tokens = item.to_token_stream();
+        let words = tokens.clone().into_iter().filter_map(|token| match token {
+            TokenTree::Ident(word) => Some(word.to_string()),
+            _ => None,
+        });
+        let mut names = words.filter(|word| !KEYWORDS.split(' ').any(|keyword| keyword == word));
+        self.add(
+            tokens,
+            &scope.inside(&names.next().unwrap_or_default(), &[]),
+            false,
+        );
+    }
+
+    fn add(&mut self, tokens: TokenStream, scope: &Scope, is_function: bool) {
+        let mut cutter = Cutter {
+            layout: &self.layout,
+            open: None,
+            pieces: Vec::new(),
+        };
+        cutter.read(tokens);
+        cutter.cut();
+        let line = cutter.pieces.iter().map(|it| it.1.0).min().unwrap_or(1);
+        let relative =
+            |Piece(hash, Lines(first, last))| Piece(hash, Lines(first - line, last - line));
+        self.items.push(OutlinedItem {
+            name: scope.prefix.clone(),
+            is_function,
+            is_test: scope.is_test,
+            line,
+            pieces: cutter.pieces.into_iter().map(relative).collect(),
+            regions: Vec::new(),
+        });
+    }
+}
+
+/// `Reader`, or `<Reader as From<u8>>`.
+fn impl_name(block: &syn::ItemImpl) -> String {
+    let compact = |syntax: &dyn ToTokens| syntax.to_token_stream().to_string().replace(' ', "");
+    let owner = match &*block.self_ty {
+        syn::Type::Path(it) => last_word(&it.path),
+        other => compact(other),
+    };
+    match &block.trait_ {
+        Some((path, _)) => format!("<{owner} as {}>", compact(path)),
+        None => owner,
+    }
+}
+
+/// The places in a file where rustfmt adds or removes tokens as lines grow longer or shorter.
+#[derive(Default)]
+struct Layout {
+    /// The braces around a closure's or an arm's only expression.
+    optional_braces: HashSet<LineColumn>,
+    /// Where each arm begins. The comma before it comes and goes with those braces.
+    arms: HashSet<LineColumn>,
+}
+
+impl Layout {
+    fn note_body(&mut self, body: &Expr) {
+        if let Expr::Block(it) = body
+            && let [Stmt::Expr(_, None) | Stmt::Macro(_)] = &it.block.stmts[..]
+        {
+            self.optional_braces
+                .insert(it.block.brace_token.span.open().start());
+        }
+    }
+}
+
+impl Visit<'_> for Layout {
+    fn visit_arm(&mut self, arm: &syn::Arm) {
+        let start = arm
+            .attrs
+            .first()
+            .map_or_else(|| arm.pat.span(), Spanned::span);
+        self.arms.insert(start.start());
+        self.note_body(&arm.body);
+        visit::visit_arm(self, arm);
+    }
+
+    fn visit_expr_closure(&mut self, closure: &syn::ExprClosure) {
+        self.note_body(&closure.body);
+        visit::visit_expr_closure(self, closure);
+    }
+}
+
+/// Cuts tokens into pieces, whose lines are still those of the file.
+struct Cutter<'a> {
+    layout: &'a Layout,
+    /// The text of the piece that is being read, and its lines so far.
+    open: Option<(String, Lines)>,
+    pieces: Vec<Piece>,
+}
+
+impl Cutter<'_> {
+    fn read(&mut self, tokens: TokenStream) {
+        let tokens = Vec::from_iter(tokens);
+        let starts_arm = |token: &TokenTree| self.layout.arms.contains(&token.span().start());
+        let mut rest = &tokens[..];
+        while let [token, after @ ..] = rest {
+            if let Some(after) = after_doc_comment(rest) {
+                rest = after;
+                continue;
+            }
+            rest = after;
+            if starts_arm(token) {
+                self.cut();
+            }
+            match token {
+                TokenTree::Group(group) => self.read_group(group),
+                _ if is_punct(token, ',') && after.first().is_none_or(starts_arm) => {}
+                _ => self.push(&token.to_string().replace("\r\n", "\n"), token.span()),
+            }
+            if is_punct(token, ';') {
+                self.cut();
+            }
+        }
+    }
+
+    fn read_group(&mut self, group: &Group) {
+        let (open, close) = match group.delimiter() {
+            _ if self
+                .layout
+                .optional_braces
+                .contains(&group.span_open().start()) =>
+            {
+                return self.read(group.stream());
+            }
+            Delimiter::None => return self.read(group.stream()),
+            Delimiter::Parenthesis => ("(", ")"),
+            Delimiter::Bracket => ("[", "]"),
+            Delimiter::Brace => ("{", "}"),
+        };
+        let is_block = group.delimiter() == Delimiter::Brace;
+        let cut = |this: &mut Self| is_block.then(|| this.cut());
+        self.push(open, group.span_open());
+        cut(self);
+        self.read(group.stream());
+        cut(self);
+        self.push(close, group.span_close());
+        cut(self);
+    }
+
+    fn push(&mut self, word: &str, span: Span) {
+        let (first, last) = (span.start().line, span.end().line);
+        let (text, lines) = self.open.get_or_insert((String::new(), Lines(first, last)));
+        text.extend([word, " "]);
+        *lines = Lines(lines.0.min(first), lines.1.max(last));
+    }
+
+    fn cut(&mut self) {
+        if let Some((text, lines)) = self.open.take() {
+            self.pieces.push(Piece(hash(&[&text]) as u32, lines));
+        }
+    }
+}
+
+/// What follows the `#[doc = "…"]` that `tokens` start with, which is how a doc comment is lexed.
+fn after_doc_comment(tokens: &[TokenTree]) -> Option<&[TokenTree]> {
+    let (inside, after) = match tokens {
+        [hash, TokenTree::Group(inside), after @ ..] if is_punct(hash, '#') => (inside, after),
+        [hash, bang, TokenTree::Group(inside), after @ ..]
+            if is_punct(hash, '#') && is_punct(bang, '!') =>
+        {
+            (inside, after)
+        }
+        _ => return None,
+    };
+    let first = inside.stream().into_iter().next();
+    matches!(first, Some(TokenTree::Ident(word)) if word == "doc").then_some(after)
+}
+
+fn is_punct(token: &TokenTree, wanted: char) -> bool {
+    matches!(token, TokenTree::Punct(punct) if punct.as_char() == wanted)
+}
