@@ -23,8 +23,10 @@ impl Backup {
         let handler = ctrlc::set_handler(move || {
             // The lock is held to the end, so that nothing is written again.
             let mut written = lock(&shared);
-            put_back(&mut written);
-            output::note("interrupted, so every file is as it was");
+            if !written.is_empty() {
+                put_back(&mut written);
+                output::note("interrupted, so every file is as it was");
+            }
             process::exit(130);
         });
         handler.context("cannot prepare to put files back after Ctrl-C")?;

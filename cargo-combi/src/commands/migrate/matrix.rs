@@ -11,6 +11,8 @@ use crate::terminal::shortened;
 /// A member of the workspace.
 pub(super) struct Member {
     pub(super) name: String,
+    /// Names it to cargo even if it depends on another version of itself.
+    pub(super) id: String,
     pub(super) directory: PathBuf,
     pub(super) edition: String,
     /// The name by which its code knows budgeted-combinations, if it depends on that.

@@ -27,7 +27,7 @@ pub(super) fn build_for<'a>(
 ) -> Build {
     let mut build = Build::new(arguments.clone());
     if arguments.values("-p --package").is_empty() && !arguments.has(&["--workspace", "--all"]) {
-        let packages: BTreeSet<&str> = matrices.map(|it| it.file.member.name.as_str()).collect();
+        let packages: BTreeSet<&str> = matrices.map(|it| it.file.member.id.as_str()).collect();
         for package in packages {
             build = build.option("--package", package);
         }

@@ -95,6 +95,7 @@ fn member(package: &Package) -> Member {
     let ours = dependencies.find(|it| it.name == "budgeted-combinations");
     Member {
         name: package.name.to_string(),
+        id: package.id.repr.clone(),
         directory: package.manifest_path.with_file_name("").into(),
         edition: package.edition.as_str().to_owned(),
         our_crate: ours.map(|it| it.rename.as_ref().unwrap_or(&it.name).replace('-', "_")),

@@ -11,6 +11,7 @@ use crate::source::RustFile;
 fn matrices(text: &str) -> Vec<ForeignMatrix> {
     let member = Arc::new(Member {
         name: "a".to_owned(),
+        id: "a".to_owned(),
         directory: "".into(),
         edition: "2024".to_owned(),
         our_crate: None,
@@ -207,7 +208,14 @@ fn certain_guards_become_constraints() {
 +#[OURS::OURS(forbid(only_here))]
  fn g(#[values(true, false)] only_here: bool) {
      if only_here { return; }
- }"#,
+ }
+-#[rstest]
++#[OURS::OURS(forbid(a))]
+ fn shared(#[values(true, false)] a: bool) {
+     if a { return; }
+     run(a);
+ }
+ fn caller() { shared(true) }"#,
     );
 }
 

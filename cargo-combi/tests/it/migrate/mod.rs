@@ -85,13 +85,18 @@ fn moved_tests_pass_and_the_others_are_put_back() {
         "[dev-dependencies]
         rstest = { version = '0.26', default-features = false }
         test-case = '3'
+        same_name = { package = 'migrate_writing', path = 'older' }
         tokio = { version = '1', features = ['macros', 'rt'] }",
     );
-    project.write("Cargo.toml", &manifest);
+    project.write("Cargo.toml", &format!("{manifest}exclude = ['older']"));
+    let older = "[package]\nname = 'migrate_writing'\nversion = '0.0.1'\nedition = '2024'";
+    project.write("older/Cargo.toml", older);
+    project.write("older/src/lib.rs", "");
     project.write("src/lib.rs", include_str!("suite.rs.txt"));
     git(&project, &["init"]);
     git(&project, &["add", "src"]);
 
+    let predicted = project.run("cargo combi migrate --format json").json();
     let written = project.run("cargo combi migrate --time --write --format json");
     let listing = written.exits(1).json();
     let text = project.read("src/lib.rs");
@@ -103,6 +108,7 @@ fn moved_tests_pass_and_the_others_are_put_back() {
         ("guarded", 18),
         ("expects", 18),
     ] {
+        assert_eq!(entry(&predicted, name)["rows"], passed(name));
         let entry = entry(&listing, name);
         assert_eq!(
             (&entry["moved"], &entry["tests"]),

@@ -84,7 +84,7 @@ fn refuse(draft: &mut Draft) {
 }
 
 /// Binds the body's last expression, and ends the body with `statement` instead. That is the same
-/// test only if the body has no other way out, and binds no name that `expected` uses.
+/// test only if the body has no other way out and no other caller, and binds no name that `expected` uses.
 fn append(draft: &mut Draft, statement: &str, expected: &TokenStream) -> Option<()> {
     let (file, function) = (draft.file, draft.function);
     let ReturnType::Type(_, ty) = &function.sig.output else {
@@ -101,6 +101,7 @@ fn append(draft: &mut Draft, statement: &str, expected: &TokenStream) -> Option<
     if body
         .iter()
         .any(|it| is_word(it, "return") || is_punct(it, '?'))
+        || draft.may_be_called()
         || bound.0.iter().any(|name| has_variable(expected, name))
     {
         return None;

@@ -168,7 +168,6 @@ fn cases(draft: &mut Draft, marker: Option<&Marker>) -> Vec<DraftValue> {
 fn refuse_unsupported(draft: &mut Draft, parameter: &PatType) {
     let has = |name| named(&parameter.attrs, name).is_some();
     if has("files") {
-        draft.is_only_cases &= draft.parameters().len() == 1;
         draft.refuse_uncounted(
             "`#[files]` finds its values on disk. Combine the files with a run-time `Matrix`, or \
              mark the parameter `#[passthrough]` to run every row on each file",

@@ -3,10 +3,12 @@
 use std::ops::Range;
 
 use combi_core::Model;
+use proc_macro2::TokenTree;
 use syn::ext::IdentExt;
 use syn::{Expr, FnArg, Item, ItemFn, Pat, PatType};
 
 use super::lists::MovedList;
+use crate::source::tokens::{flatten, is_punct, is_word};
 use crate::source::{Edit, RustFile};
 
 pub(crate) struct Draft<'a> {
@@ -126,6 +128,19 @@ impl<'a> Draft<'a> {
         };
         let values = self.factors[factor].values.iter();
         values.filter_map(|value| value.parts.get(part)).collect()
+    }
+
+    /// Whether other code in the file may call the function, and so depend on its body.
+    pub(crate) fn may_be_called(&self) -> bool {
+        let name = self.function.sig.ident.to_string();
+        flatten(&self.file.syntax).windows(3).any(|tokens| {
+            let is_declaration = is_word(&tokens[0], "fn");
+            let is_method = is_punct(&tokens[0], '.');
+            is_word(&tokens[1], &name)
+                && matches!(tokens[2], TokenTree::Group(_))
+                && !is_declaration
+                && !is_method
+        })
     }
 
     /// Gives up the move. `reason` also says what to do by hand.

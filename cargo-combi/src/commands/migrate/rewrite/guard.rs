@@ -28,13 +28,6 @@ pub(super) fn take(draft: &mut Draft) -> Vec<GuardClause> {
     });
     let certain: Vec<_> = certain.collect();
     let rest = &statements[certain.len()..];
-    // Another caller may pass forbidden values, and still needs the guard.
-    let is_called = || {
-        file.text
-            .matches(&format!("{}(", function.sig.ident))
-            .count()
-            > 1
-    };
 
     let mut guards = Vec::new();
     let mut start = file.range(&function.block).start + 1;
@@ -48,7 +41,8 @@ pub(super) fn take(draft: &mut Draft) -> Vec<GuardClause> {
         });
 
         let mut comments = Vec::new();
-        if !leaves_unused && !is_called() {
+        // Another caller may pass forbidden values, and still needs the guard.
+        if !leaves_unused && !draft.may_be_called() {
             // A comment on the line of whatever comes before belongs to that.
             let own = file.next_line_start(start).min(range.start)..range.end;
             let mut found = file.comments(own, statement);
