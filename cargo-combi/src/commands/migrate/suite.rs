@@ -15,7 +15,7 @@ use crate::terminal::output;
 /// run its tests.
 const LIBTEST_MARK: &[u8] = b"RUST_TEST_THREADS";
 
-pub(super) struct ListedBinary {
+pub(super) struct SuiteBinary {
     pub(super) binary: Binary,
     pub(super) tests: Vec<String>,
 }
@@ -36,7 +36,7 @@ pub(super) fn build_for<'a>(
 }
 
 /// Builds and lists the tests, or gives the compiler's errors.
-pub(super) fn try_list(build: &Build) -> Result<Result<Vec<ListedBinary>, Vec<Diagnostic>>> {
+pub(super) fn try_list(build: &Build) -> Result<Result<Vec<SuiteBinary>, Vec<Diagnostic>>> {
     let binaries = match Binary::try_build_all(build)? {
         Ok(binaries) => binaries,
         Err(errors) => return Ok(Err(errors)),
@@ -45,14 +45,14 @@ pub(super) fn try_list(build: &Build) -> Result<Result<Vec<ListedBinary>, Vec<Di
     for binary in binaries {
         if memmem::find(&fs::read(&binary.executable)?, LIBTEST_MARK).is_some() {
             let tests = binary.tests()?;
-            listed.push(ListedBinary { binary, tests });
+            listed.push(SuiteBinary { binary, tests });
         }
     }
     Ok(Ok(listed))
 }
 
 /// The same for sources that we have not edited, whose errors are the user's to mend.
-pub(super) fn list(build: &Build) -> Result<Vec<ListedBinary>> {
+pub(super) fn list(build: &Build) -> Result<Vec<SuiteBinary>> {
     try_list(build)?.or_else(|errors| {
         errors
             .iter()
@@ -62,7 +62,7 @@ pub(super) fn list(build: &Build) -> Result<Vec<ListedBinary>> {
     })
 }
 
-impl ListedBinary {
+impl SuiteBinary {
     /// The tests inside the module that has this path from the crate's root.
     pub(super) fn tests_in(&self, module: &str) -> impl Iterator<Item = &String> {
         let prefix = format!("{module}::");

@@ -6,7 +6,7 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 
 use super::matrix::ForeignMatrix;
-use super::suite::{self, ListedBinary};
+use super::suite::{self, SuiteBinary};
 use crate::cargo::CargoArguments;
 use crate::terminal::{output, progress};
 use crate::verdict::Verdict;
@@ -62,7 +62,7 @@ pub(super) fn measure(
 }
 
 /// The module that holds the matrix's tests in this binary, if it has them.
-fn module_in(listed: &ListedBinary, matrix: &ForeignMatrix) -> Option<String> {
+fn module_in(listed: &SuiteBinary, matrix: &ForeignMatrix) -> Option<String> {
     let root_file = &listed.binary.root_file;
     let module = if *root_file == matrix.file.path {
         matrix.path_in_file()

@@ -9,7 +9,7 @@ use combi_core::{Limits, Model, Space};
 use combi_formats::text::wording::count;
 
 use super::files::Placed;
-use crate::commands::migrate::suite::ListedBinary;
+use crate::commands::migrate::suite::SuiteBinary;
 use crate::terminal::{first_line, output};
 
 #[derive(Clone)]
@@ -26,8 +26,8 @@ pub(super) enum MoveCheck {
 /// with the functions' indices.
 pub(super) fn tests(
     placed: &[Placed],
-    before: &[ListedBinary],
-    after: &[ListedBinary],
+    before: &[SuiteBinary],
+    after: &[SuiteBinary],
     root: &Path,
 ) -> Result<Vec<(usize, MoveCheck)>> {
     let mut outcomes: Vec<_> = placed
@@ -101,10 +101,10 @@ pub(super) fn blame(
     root: &Path,
 ) -> Vec<(usize, MoveCheck)> {
     let broken = |it: &Placed, error: Option<&Diagnostic>| {
-        let message = error.map_or("cargo's message is above".to_owned(), |it| {
-            first_line(&it.message)
-        });
-        let reason = format!("the compiler said \"{message}\". Move it by hand, and mend that");
+        let reason = match error.map(|it| first_line(&it.message)) {
+            Some(said) => format!("the compiler said \"{said}\". Move it by hand, and mend that"),
+            None => "cargo failed, as it says above. Mend that, and run this again".to_owned(),
+        };
         (it.index, MoveCheck::Broken(reason))
     };
     let blamed = |is_at: &dyn Fn(&Placed, &Path, usize) -> bool| {
