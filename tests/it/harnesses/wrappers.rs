@@ -102,7 +102,11 @@ fn googletest_test_strategy_and_insta_agree_with_the_summary() {
                   proptest = { version = '1', default-features = false, features = ['std'] }\n\
                   insta = { version = '1', default-features = false, features = ['glob'] }\n\
                   tokio = { version = '1', features = ['rt-multi-thread'] }";
-    let package = Package::with_manifest("real_wrappers", "2024", tables, WITH_REAL_CRATES);
+    // Only this test builds these large crates, which is quicker without debug information.
+    let large = "aho-corasick bstr globset googletest proptest regex-automata regex-syntax";
+    let profile = |name| format!("\n[profile.dev.package.{name}]\ndebug = false");
+    let tables = tables.to_owned() + &large.split(' ').map(profile).collect::<String>();
+    let package = Package::with_manifest("real_wrappers", "2024", &tables, WITH_REAL_CRATES);
     package.write("src/input.txt", "");
     package.write("src/other.txt", "");
     let mut cargo = (*package).cargo();
