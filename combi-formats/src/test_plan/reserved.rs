@@ -6,7 +6,7 @@
 
 use combi_core::{Algorithm, Budget, Cell, Constraint, Error, Kept, Options, Plan, Row, Space};
 
-use super::spaces::{Spaces, holds};
+use super::spaces::Spaces;
 use crate::records::RowKind;
 
 /// Plans the searched rows, and appends the reserved ones. Only the rows, `kept` and
@@ -153,7 +153,7 @@ impl<'a> Division<'a> {
         earning.extend(reserved.iter().filter(|row| can_pass.holds(row)).cloned());
         for scope in 0..plan.coverage.len() {
             for tuple in spaces.whole.missing(scope, &earning, spaces.limits.rows) {
-                if !earning.iter().any(|row| holds(row, &tuple))
+                if !earning.iter().any(|row| Cell::all_in(&tuple, row))
                     && let Some(row) = spaces.find(&tuple, &can_pass, self.asked)?
                 {
                     earning.push(row.clone());
@@ -205,7 +205,7 @@ fn row_for_known_failure(
 
 /// What became of the `kept` rows. The search saw only some of them, so its count lacks the rest.
 fn recount_kept(kept: &[Vec<Cell>], searched: &Plan, reserved: &[Row]) -> Kept {
-    let is_kept = |row: &&Row| kept.iter().any(|cells| holds(row, cells));
+    let is_kept = |row: &&Row| kept.iter().any(|cells| Cell::all_in(cells, row));
     let mut count = searched.kept.unwrap_or_default();
     count.unchanged += reserved.iter().filter(is_kept).count();
     let placed = count.unchanged + count.changed;

@@ -72,7 +72,7 @@ impl Spaces {
         condition: &Constraint,
         options: &Options,
     ) -> Result<Option<Row>, Error> {
-        let fits = |row: &Row| holds(row, cells) && condition.holds(row);
+        let fits = |row: &Row| Cell::all_in(cells, row) && condition.holds(row);
         let candidates = options.candidates.as_deref();
         let is_allowed = |row: &Row| candidates.is_none_or(|all| all.contains(row));
         let mut kept = options.kept.iter().filter_map(|it| self.as_valid_row(it));
@@ -94,8 +94,4 @@ impl Spaces {
         let row: Row = kept.iter().map(|cell| cell.value).collect();
         self.whole.model().allows(&row).then_some(row)
     }
-}
-
-pub(super) fn holds(row: &[usize], cells: &[Cell]) -> bool {
-    cells.iter().all(|cell| cell.is_in(row))
 }
