@@ -99,7 +99,7 @@ pub(crate) fn run(args: Args) -> Result<Verdict> {
         let file_name = args.model.path.as_ref().and_then(|it| it.file_name());
         let name = file_name.map(|it| it.to_string_lossy().into_owned());
         let name = name.or(args.model.levels).unwrap_or_default();
-        output::save(&args.output, &plot::render(&name, &study))?;
+        output::save(&args.output, plot::render(&name, &study))?;
         output::status("Plotted", args.output.display());
     }
     Ok(Verdict::Passed)

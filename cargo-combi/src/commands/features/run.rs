@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::process::Stdio;
 
 use anyhow::Result;
-use combi_core::{Constraint, Row, Space};
+use combi_core::{Cell, Constraint, Row, Space};
 use combi_formats::coverage::CoverageReport;
 use combi_formats::text::shell;
 use combi_formats::text::wording;
@@ -167,7 +167,7 @@ impl<'a> PackageRun<'a> {
             let on = cause.cells.iter().filter(|cell| cell.value == ON);
             let on: Vec<usize> = on.map(|cell| cell.factor).collect();
             if let Some(least) = Extremes::new(model, space).smallest(&on)?
-                && cause.cells.iter().all(|cell| cell.is_in(&least))
+                && Cell::all_in(&cause.cells, &least)
                 && (self.failed_command(&model.factors.listed(&least)).is_some()
                     || self.probe(&least)? == Trial::Fails)
             {

@@ -86,7 +86,7 @@ impl RowsDestination {
         let additions = Additions::carry(old, rows);
         output::save(
             path,
-            &tables::render_with(&names, &shown, dialect, &additions),
+            tables::render_with(&names, &shown, dialect, &additions),
         )
     }
 }
