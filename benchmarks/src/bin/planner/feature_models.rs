@@ -15,7 +15,7 @@ pub(crate) fn normal(suite: &Suite) -> Result<()> {
         "model\tmissing at 25\tLS-Sampling-Plus\tseconds\trows\tbound\tpublished\tseconds\tMB"
     );
     for entry in suite.table("large.tsv")? {
-        let model = read(suite, &entry)?;
+        let model = read(suite, &entry.name)?;
         let short = trial(suite, &entry, &model, Budget::Rows(25), Effort::Normal)?;
         let complete = trial(suite, &entry, &model, Budget::Complete, Effort::Normal)?;
         let peer = figure(&entry, "lsp_missing_25");
@@ -31,7 +31,7 @@ pub(crate) fn normal(suite: &Suite) -> Result<()> {
 pub(crate) fn thorough(suite: &Suite) -> Result<()> {
     println!("model\trows\tbound\tpublished\tseconds\tMB");
     for entry in suite.table("large.tsv")? {
-        let model = read(suite, &entry)?;
+        let model = read(suite, &entry.name)?;
         let complete = trial(suite, &entry, &model, Budget::Complete, Effort::Thorough)?;
         print!("{}\t", entry.name);
         report(&entry, complete)?;
@@ -39,8 +39,8 @@ pub(crate) fn thorough(suite: &Suite) -> Result<()> {
     Ok(())
 }
 
-fn read(suite: &Suite, entry: &Entry) -> Result<Model> {
-    let path = suite.folder.join(format!("large/{}.cnf.xz", entry.name));
+pub(crate) fn read(suite: &Suite, name: &str) -> Result<Model> {
+    let path = suite.folder.join(format!("large/{name}.cnf.xz"));
     let (output, _) = cost::of_command(Command::new("xz").arg("-dc").arg(path))?;
     Ok(models::read(str::from_utf8(&output.stdout)?)?.model)
 }

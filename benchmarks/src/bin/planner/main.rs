@@ -7,6 +7,7 @@ mod plot;
 mod scale;
 mod suite;
 mod trial;
+mod triples;
 
 use std::path::PathBuf;
 
@@ -17,7 +18,7 @@ use suite::Suite;
 
 #[derive(Parser)]
 struct Args {
-    /// The folder with pairwise.tsv, sizes.tsv, large.tsv and the models that they name
+    /// The folder with pairwise.tsv, sizes.tsv, triples.tsv, large.tsv and the models that they name
     models: PathBuf,
     /// What to measure; by default, everything
     sections: Vec<Section>,
@@ -43,6 +44,7 @@ enum Section {
     Rounds,
     Large,
     Triples,
+    TriplesThorough,
     FeatureModels,
     FeatureModelsThorough,
 }
@@ -69,7 +71,8 @@ fn main() -> Result<()> {
         Section::Sizes => peers::sizes(&suite),
         Section::Rounds => peers::rounds(&suite),
         Section::Large => scale::large(&suite),
-        Section::Triples => scale::triples(&suite),
+        Section::Triples => triples::normal(&suite),
+        Section::TriplesThorough => triples::thorough(&suite),
         Section::FeatureModels => feature_models::normal(&suite),
         Section::FeatureModelsThorough => feature_models::thorough(&suite),
     })

@@ -15,17 +15,6 @@ pub(crate) fn large(suite: &Suite) -> Result<()> {
     Ok(())
 }
 
-pub(crate) fn triples(suite: &Suite) -> Result<()> {
-    for name in ["casa/apache", "casa/gcc"] {
-        let options = suite.options(Budget::Complete, Effort::Normal);
-        report(
-            name,
-            &Trial::run(&suite.model(name, 3)?, &options)?.complete()?,
-        );
-    }
-    Ok(())
-}
-
 fn report(name: &str, trial: &Trial) {
     let coverage = trial.plan.coverage[0];
     let percent = (100_000 * coverage.covered / coverage.feasible) as f64 / 1000.0;
