@@ -1,7 +1,6 @@
 //! Running rows of one function, with records of their own that no report will see.
 
 use std::ffi::OsStr;
-use std::fs::{self, File};
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
@@ -12,7 +11,7 @@ use combi_formats::records::{Outcome, RowResult, without_crate};
 use wait_timeout::ChildExt;
 
 use super::built::Function;
-use crate::records::RunRecords;
+use super::folder::LaunchFolder;
 
 /// The time that a process gets, beyond the timeout of its row, to start and to end.
 const GRACE: Duration = Duration::from_secs(60);
@@ -66,6 +65,8 @@ impl<'a> Launch<'a> {
         };
         if let Some(test) = &test {
             command.args(["--include-ignored", "--exact", test]);
+            // This spares libtest counting the cores, for which it reads several files.
+            command.env("RUST_TEST_THREADS", "1");
         }
         Self {
             function,
@@ -89,28 +90,29 @@ impl<'a> Launch<'a> {
 
     /// Runs with the test's own output on show.
     pub(crate) fn shown(self) -> Result<Launched> {
-        self.env("RUST_TEST_NOCAPTURE", "1").run()
+        let launch = self.env("RUST_TEST_NOCAPTURE", "1");
+        launch.run(&LaunchFolder::new()?)
     }
 
     /// Runs with the output hidden, unless no row begins.
-    pub(crate) fn hidden(mut self) -> Result<Launched> {
-        // A file, since a process that the test leaves behind would hold a pipe open.
-        let log = tempfile::NamedTempFile::new().context("cannot make a temporary file")?;
-        let output = File::options().append(true).open(log.path())?;
+    pub(crate) fn hidden(self) -> Result<Launched> {
+        self.hidden_in(&mut LaunchFolder::new()?)
+    }
+
+    /// The same, in a folder that other launches have used, which is quicker.
+    pub(crate) fn hidden_in(mut self, folder: &mut LaunchFolder) -> Result<Launched> {
         // Nobody will review this run, so insta must neither leave a `.snap.new` nor accept one.
         self.command.env("INSTA_UPDATE", "no").stdin(Stdio::null());
-        self.command.stdout(output.try_clone()?).stderr(output);
-        self.run().map_err(|error| {
-            let output = fs::read(log.path()).unwrap_or_default();
-            let output = String::from_utf8_lossy(&output);
+        folder.capture(&mut self.command)?;
+        self.run(folder).map_err(|error| {
+            let output = folder.output().unwrap_or_default();
             anyhow!("{error:#}\nThe test printed this:\n{}", output.trim())
         })
     }
 
-    fn run(mut self) -> Result<Launched> {
-        let directory = tempfile::tempdir().context("cannot make a temporary directory")?;
+    fn run(mut self, folder: &LaunchFolder) -> Result<Launched> {
         let (path, fingerprint) = (&self.function.path, &self.function.fingerprint);
-        control::record_into(&mut self.command, directory.path(), "launch");
+        folder.record(&mut self.command);
         if let Some(row) = &self.row {
             control::replay(&mut self.command, path, fingerprint, row);
         }
@@ -118,9 +120,9 @@ impl<'a> Launch<'a> {
         let status = self.wait()?;
         let elapsed = start.elapsed();
 
-        let run = RunRecords::latest(directory.path())?;
-        let journals = || run.iter().flat_map(|run| &run.journals).map(|(_, it)| it);
-        let (ours, others): (Vec<&RowResult>, Vec<_>) = journals()
+        let journals = folder.take_journals()?;
+        let (ours, others): (Vec<&RowResult>, Vec<_>) = journals
+            .iter()
             .flat_map(|journal| &journal.rows)
             .partition(|row| row.key.path == *path && row.key.fingerprint == *fingerprint);
         let worst = ours.into_iter().max_by_key(|row| row.outcome);
@@ -136,7 +138,7 @@ impl<'a> Launch<'a> {
         } else if worst.awaits_test {
             (outcome, note) = (Outcome::Passed, String::new());
         }
-        let gave_up = status.is_none() || journals().any(|journal| journal.timed_out);
+        let gave_up = status.is_none() || journals.iter().any(|journal| journal.timed_out);
         let timed_out = gave_up && outcome.is_failure();
         Ok(Launched {
             outcome,

@@ -14,6 +14,7 @@
 //! [`patience`] decides when a launch has hung.
 
 mod built;
+mod folder;
 mod history;
 mod launch;
 mod matrix;
@@ -24,6 +25,7 @@ mod row_name;
 mod search;
 
 pub(crate) use built::{Function, display_name};
+pub(crate) use folder::LaunchFolder;
 pub(crate) use history::PastRow;
 pub(crate) use launch::Launch;
 pub(crate) use matrix::TestChoice;

@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 use combi_formats::records::Outcome;
 
+use super::folder::LaunchFolder;
 use super::launch::{Launch, Launched};
 use crate::terminal::first_line;
 
@@ -38,8 +39,17 @@ impl Patience {
 
     /// Runs a launch with its output hidden. If it fails, also says how, in one line.
     pub(crate) fn run(&self, launch: Launch<'_>) -> Result<(Launched, Option<String>)> {
+        self.run_in(launch, &mut LaunchFolder::new()?)
+    }
+
+    /// The same, in a folder that other launches have used, which is quicker.
+    pub(crate) fn run_in(
+        &self,
+        launch: Launch<'_>,
+        folder: &mut LaunchFolder,
+    ) -> Result<(Launched, Option<String>)> {
         let timeout = self.timeout();
-        let launched = launch.timeout(timeout).hidden()?;
+        let launched = launch.timeout(timeout).hidden_in(folder)?;
         let mut seen = self.seen();
         if launched.timed_out {
             seen.has_hung = true;

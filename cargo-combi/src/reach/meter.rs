@@ -9,11 +9,14 @@ use tempfile::TempDir;
 
 use super::instrument::PROFILE_FILE;
 use super::regions::{MeasuredCode, NEWEST_FORMAT, RegionSet, UNREADABLE, unpanicked};
-use crate::function::Launch;
+use crate::function::{Launch, LaunchFolder};
 
 /// Measures launches, one at a time.
 pub(crate) struct Meter<'a> {
     code: &'a MeasuredCode,
+    /// For the launches' records and output.
+    pub(crate) folder: LaunchFolder,
+    /// For their profiles.
     directory: TempDir,
     launches: usize,
 }
@@ -22,6 +25,7 @@ impl<'a> Meter<'a> {
     pub(crate) fn new(code: &'a MeasuredCode) -> Result<Self> {
         Ok(Self {
             code,
+            folder: LaunchFolder::new()?,
             directory: tempfile::tempdir().context("cannot make a temporary directory")?,
             launches: 0,
         })

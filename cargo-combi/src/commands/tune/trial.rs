@@ -106,7 +106,8 @@ impl<'a> Bench<'a> {
         let (mut regions, mut planned_regions) = (RegionSet::new(), RegionSet::new());
         let mut has_passed = false;
         for (index, caller) in subject.callers.iter().enumerate() {
-            let ended = subject.patience.run(meter.attach(Launch::row(caller, row)));
+            let launch = meter.attach(Launch::row(caller, row));
+            let ended = subject.patience.run_in(launch, &mut meter.folder);
             if !matches!(ended, Ok((_, None))) {
                 thread::sleep(SIGNAL_DELAY);
             }
