@@ -1,10 +1,11 @@
 //! Running rows of one function, with records of their own that no report will see.
 
 use std::ffi::OsStr;
+use std::fmt;
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use combi_core::Row;
 use combi_formats::records::control;
 use combi_formats::records::{Outcome, RowResult, without_crate};
@@ -36,6 +37,26 @@ pub(crate) struct Launched {
     pub(crate) timed_out: bool,
     pub(crate) elapsed: Duration,
 }
+
+/// The error of a launch whose process ended without getting to any row that was asked for.
+#[derive(Debug)]
+pub(crate) struct NoRowRan {
+    path: String,
+    /// What the test printed, if that was hidden.
+    output: Option<String>,
+}
+
+impl fmt::Display for NoRowRan {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "no row of `{}` ran", self.path)?;
+        match &self.output {
+            Some(output) => write!(f, "\nThe test printed this:\n{}", output.trim()),
+            None => Ok(()),
+        }
+    }
+}
+
+impl std::error::Error for NoRowRan {}
 
 impl<'a> Launch<'a> {
     /// Runs any valid row, alone. The test of a planned row runs with these values instead.
@@ -104,9 +125,11 @@ impl<'a> Launch<'a> {
         // Nobody will review this run, so insta must neither leave a `.snap.new` nor accept one.
         self.command.env("INSTA_UPDATE", "no").stdin(Stdio::null());
         folder.capture(&mut self.command)?;
-        self.run(folder).map_err(|error| {
-            let output = folder.output().unwrap_or_default();
-            anyhow!("{error:#}\nThe test printed this:\n{}", output.trim())
+        self.run(folder).map_err(|mut error| {
+            if let Some(NoRowRan { output, .. }) = error.downcast_mut() {
+                *output = folder.output().ok();
+            }
+            error
         })
     }
 
@@ -126,7 +149,10 @@ impl<'a> Launch<'a> {
             .flat_map(|journal| &journal.rows)
             .partition(|row| row.key.path == *path && row.key.fingerprint == *fingerprint);
         let worst = ours.into_iter().max_by_key(|row| row.outcome);
-        let worst = worst.with_context(|| format!("no row of `{path}` ran"))?;
+        let worst = worst.ok_or_else(|| NoRowRan {
+            path: path.clone(),
+            output: None,
+        })?;
         let (mut outcome, mut note) = (worst.outcome, worst.note.clone());
 
         let test_failed = self.is_one_test && !status.is_some_and(|status| status.success());

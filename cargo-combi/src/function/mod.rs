@@ -27,7 +27,7 @@ mod search;
 pub(crate) use built::{Function, display_name};
 pub(crate) use folder::LaunchFolder;
 pub(crate) use history::PastRow;
-pub(crate) use launch::Launch;
+pub(crate) use launch::{Launch, NoRowRan};
 pub(crate) use matrix::TestChoice;
 pub(crate) use matrix::{MatrixRun, RunEnd};
 pub(crate) use patience::{Patience, seconds};

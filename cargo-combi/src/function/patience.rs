@@ -12,6 +12,9 @@ use crate::terminal::first_line;
 
 pub(super) const FIRST_TIMEOUT: Duration = Duration::from_secs(30);
 
+/// For a row that ran out of time once, and may only have been slow.
+const SECOND_TIMEOUT: Duration = Duration::from_secs(180);
+
 /// Once a row has hung, many others will. They get this many times the slowest row that ended.
 const SLOWNESS_ALLOWED: u32 = 5;
 const LEAST_TIMEOUT: Duration = Duration::from_secs(2);
@@ -35,6 +38,11 @@ impl Patience {
             chosen,
             seen: Mutex::default(),
         }
+    }
+
+    /// The patience for a second try: the user's timeout again, or else a long one.
+    pub(crate) fn lengthened(&self) -> Self {
+        Self::new(self.chosen.or(Some(SECOND_TIMEOUT)))
     }
 
     /// Runs a launch with its output hidden. If it fails, also says how, in one line.

@@ -94,7 +94,9 @@ impl TestCode {
         let makes =
             |(file, line): &(PathBuf, usize)| (first..=last).contains(line) && *file == code.file;
         self.folders.iter().any(|it| code.file.starts_with(it))
-            || code.name.contains("::tests::")
+            || ["::tests::", "::test::"]
+                .iter()
+                .any(|it| code.name.contains(it))
             || self.matrices.iter().any(makes)
     }
 }

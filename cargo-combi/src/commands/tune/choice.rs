@@ -35,7 +35,7 @@ impl Proposal {
     pub(super) fn new(subject: &Subject<'_>, survey: &Survey, fresh: bool) -> Result<Self> {
         let choice = Choice::new(subject, survey)?;
         let present = subject.present_rows();
-        if fresh {
+        if subject.is_kept() && fresh {
             return choice.from(&[]);
         }
         if subject.is_kept() {

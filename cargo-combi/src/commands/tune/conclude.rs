@@ -19,6 +19,9 @@ const NO_CODE: &str = "no measured code ran. Only the workspace's own packages a
 
 const NO_PASS: &str = "no row passed, so there is nothing to choose from";
 
+const NO_REPLAY: &str = "the matrix did not run the row that was asked for. Its labels must be the \
+     same in every run, and its test must reach it when it runs alone";
+
 const FORBID: &str = "Tuning cannot drop such a row where it has a note, or where the plan needs it \
      for a pin, a value or a pair. Rule it out with `forbid`, since it counts as coverage.";
 
@@ -229,7 +232,9 @@ fn pass_over(findings: Findings<'_>, table: &mut GainsTable) {
 
 fn no_code(findings: Findings<'_>) -> &'static str {
     let (survey, pool) = (findings.survey, &findings.subject.pool.rows);
-    if survey.idle_among(pool).is_empty() {
+    if survey.cannot_replay {
+        NO_REPLAY
+    } else if survey.idle_among(pool).is_empty() {
         NO_PASS
     } else {
         NO_CODE

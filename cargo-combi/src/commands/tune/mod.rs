@@ -155,6 +155,9 @@ fn propose(
     let (pool, known) = (&subject.pool.rows, subject.pool.known);
     let ran = survey.findings().len();
     recheck::retry_failures(subject, survey, bench)?;
+    if survey.cannot_replay {
+        return Ok(Progress::NoCode);
+    }
     if !pool[..known].iter().all(|row| survey.has_run(row)) {
         return Ok(Progress::Unfinished);
     }

@@ -27,26 +27,36 @@ const VOTES: usize = 3;
 /// `--check` fails for a region only if its row reaches it in every one of this many more runs.
 const PROOFS: usize = 20;
 
-/// Runs failing rows again with nothing beside them, and lets that run count.
+/// Runs failing rows again, alone and with more time, and lets that run count.
 pub(super) fn retry_failures(
     subject: &Subject<'_>,
     survey: &mut Survey,
     bench: &Bench<'_>,
 ) -> Result<()> {
-    let mut failed: Vec<Row> = survey.failures().map(|(row, _)| row.clone()).collect();
-    if failed.is_empty() || bench.processes == 1 {
-        return Ok(());
-    }
-    failed.sort_by_key(|row| !subject.plans(row));
-    let (mut meter, mut cleared) = (Meter::new(bench.code)?, Vec::new());
-    for (retried, row) in failed.iter().enumerate() {
-        if retried >= FAILURES_TO_CONFIRM && cleared.is_empty() {
-            break;
+    // A row that has already failed alone gets no second chance, unless it only ran out of time.
+    let doubtful = survey
+        .failures()
+        .filter(|(_, it)| it.has_hung || bench.processes > 1);
+    let mut failed: Vec<_> = doubtful
+        .map(|(row, it)| (row.clone(), it.has_hung))
+        .collect();
+    failed.sort_by_key(|(row, _)| !subject.plans(row));
+
+    let (mut meter, patience) = (Meter::new(bench.code)?, subject.patience.lengthened());
+    let (mut cleared, mut confirmed, mut really_hangs) = (Vec::new(), 0, false);
+    for (row, has_hung) in &failed {
+        let is_believed = confirmed >= FAILURES_TO_CONFIRM && cleared.is_empty();
+        // It takes minutes to confirm a hang, so one is enough.
+        if is_believed || (*has_hung && really_hangs) {
+            continue;
         }
-        if retried >= FAILURES_TO_CONFIRM && bench.must_stop() && !subject.plans(row) {
+        if !cleared.is_empty() && bench.must_stop() && !subject.plans(row) {
             survey.forget_failure(row);
-        } else if let Some(trial) = bench.try_row(subject, row, &mut meter)? {
-            if !matches!(trial, Trial::Failed(_)) {
+        } else if let Some(trial) = bench.try_row_with(&patience, subject, row, &mut meter)? {
+            if let Trial::Failed(failure) = &trial {
+                confirmed += 1;
+                really_hangs |= failure.has_hung;
+            } else {
                 cleared.push(row);
             }
             survey.record(row, trial, bench.code);
@@ -54,8 +64,9 @@ pub(super) fn retry_failures(
     }
     if let Some(first) = cleared.first() {
         output::warn(format!(
-            "{} of `{}` failed beside other rows, but passed alone, such as {}. If rows share a \
-             file or a port, give `--processes 1`; if not, the test is flaky",
+            "{} of `{}` failed or ran out of time at first, but passed alone, such as {}. If rows \
+             share a file or a port, give `--processes 1`; if they are slow, raise `--timeout`; \
+             otherwise the test is flaky",
             count(cleared.len(), "row"),
             subject.name,
             subject.function().plan.names.row(first)

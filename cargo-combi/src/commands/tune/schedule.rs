@@ -15,6 +15,7 @@ use indicatif::{HumanDuration, ProgressBar};
 use super::subject::Subject;
 use super::survey::Survey;
 use super::trial::Bench;
+use crate::function::NoRowRan;
 use crate::reach::Meter;
 use crate::terminal::{interrupt, output, progress};
 
@@ -105,6 +106,9 @@ impl Schedule<'_> {
             let (subject, start) = (&self.subjects[index], Instant::now());
             let row = &subject.pool.rows[place];
             let trial = self.bench.try_row(subject, row, meter);
+            if trial.as_ref().is_err_and(|it| self.gives_up_on(index, it)) {
+                continue;
+            }
             let Some(trial) = trial.with_context(|| format!("cannot tune `{}`", subject.name))?
             else {
                 break;
@@ -116,6 +120,21 @@ impl Schedule<'_> {
             self.show_progress(&shares);
         }
         Ok(())
+    }
+
+    /// Ends a subject's pool if `error` shows that none of its rows can be run on request, and says
+    /// whether it did. That is so for a matrix whose labels change from one process to the next.
+    fn gives_up_on(&self, index: usize, error: &anyhow::Error) -> bool {
+        let (subject, mut survey) = (&self.subjects[index], lock(&self.surveys[index]));
+        let is_matrix = subject.function().plan.matrix.is_some();
+        if !(is_matrix && error.is::<NoRowRan>() && survey.findings().len() == 0) {
+            return false;
+        }
+        survey.cannot_replay = true;
+        let (share, rows) = (&mut lock(&self.shares)[index], subject.pool.rows.len());
+        self.bar.inc((1 + rows - share.started) as u64);
+        share.started = rows;
+        true
     }
 
     /// The subject whose turn it is, and the place of its next row in its pool.

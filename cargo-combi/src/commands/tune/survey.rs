@@ -15,6 +15,8 @@ pub(super) struct Survey {
     pub(super) profiles: Profiles,
     /// The regions that the present plan reaches, with each caller running its own rows.
     pub(super) planned_regions: RegionSet,
+    /// It is a matrix that did not run the row that it was asked for.
+    pub(super) cannot_replay: bool,
     /// A row that is absent has not run.
     results: BTreeMap<Row, Finding>,
     /// The rows that ran no code but the tests' helpers, each with its `Trial`.
@@ -39,6 +41,7 @@ impl Survey {
         Self {
             profiles: Profiles::new(rows),
             planned_regions: RegionSet::new(),
+            cannot_replay: false,
             results: BTreeMap::new(),
             helpers_only: Vec::new(),
         }

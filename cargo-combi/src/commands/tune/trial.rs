@@ -10,7 +10,7 @@ use combi_formats::records::Outcome;
 
 use super::args::Settings;
 use super::subject::Subject;
-use crate::function::Launch;
+use crate::function::{Launch, Patience};
 use crate::reach::{MeasuredCode, Meter, RegionSet, Strays};
 use crate::terminal::interrupt;
 
@@ -34,6 +34,7 @@ pub(super) struct RowFailure {
     /// An index into [`Subject::callers`].
     pub(super) caller: usize,
     pub(super) message: String,
+    pub(super) has_hung: bool,
 }
 
 /// Runs the rows of all subjects, under one time limit.
@@ -103,11 +104,22 @@ impl<'a> Bench<'a> {
         row: &Row,
         meter: &mut Meter<'_>,
     ) -> Result<Option<Trial>> {
+        self.try_row_with(&subject.patience, subject, row, meter)
+    }
+
+    /// The same, with another timeout than the subject's.
+    pub(super) fn try_row_with(
+        &self,
+        patience: &Patience,
+        subject: &Subject<'_>,
+        row: &Row,
+        meter: &mut Meter<'_>,
+    ) -> Result<Option<Trial>> {
         let (mut regions, mut planned_regions) = (RegionSet::new(), RegionSet::new());
         let mut has_passed = false;
         for (index, caller) in subject.callers.iter().enumerate() {
             let launch = meter.attach(Launch::row(caller, row));
-            let ended = subject.patience.run_in(launch, &mut meter.folder);
+            let ended = patience.run_in(launch, &mut meter.folder);
             if !matches!(ended, Ok((_, None))) {
                 thread::sleep(SIGNAL_DELAY);
             }
@@ -118,9 +130,12 @@ impl<'a> Bench<'a> {
             // A row that panics seems to have run code that it never got to, so its regions are unused.
             let reached = meter.read()?;
             match ended? {
-                (_, Some(message)) => {
-                    let caller = index;
-                    return Ok(Some(Trial::Failed(RowFailure { caller, message })));
+                (launched, Some(message)) => {
+                    return Ok(Some(Trial::Failed(RowFailure {
+                        caller: index,
+                        message,
+                        has_hung: launched.timed_out,
+                    })));
                 }
                 (launched, None) if launched.outcome == Outcome::Passed => {
                     has_passed = true;

@@ -89,13 +89,15 @@ fn rows_that_fail_or_hang_are_listed_and_stay_in_the_table() {
          fn breaks({FACTORS}) {{
              assert!(work(a, b, c) != 9, \"nine\");
              while (a, b, c) == (1, 2, 2) {{ std::thread::park(); }}
+             assert!((a, b, c) != (0, 1, 0) || std::fs::File::create_new(\"tried\").is_err());
          }}"
     );
     let project = project("tune_failing", &tests);
     let tuned = project
-        .run("cargo combi tune breaks --test it --timeout 2 --budget 6")
+        .run("cargo combi tune breaks --test it --timeout 2 --budget 6 --processes 2")
         .exits(1)
         .says("2 rows of the pool failed")
+        .says("but passed alone, such as a=0 b=1 c=0")
         .says("a=2 b=0 c=1 (nine)")
         .says("a=1 b=2 c=2 (it hangs")
         .says("cargo combi isolate it::breaks a=")

@@ -30,6 +30,14 @@ fn golden(_a: bool, _b: bool) {{}}
 fn elsewhere(_a: bool, _b: bool) {{}}
 
 #[test]
+fn shifting() {{
+    let mut matrix = Matrix::new();
+    matrix.factor("process", [std::process::id()]);
+    matrix.factor("b", [true, false]);
+    matrix.run(|_| ());
+}}
+
+#[test]
 fn looped() {{
     let mut matrix = Matrix::new();
     let [a, b, c] = ["a", "b", "c"].map(|name| matrix.factor(name, [0, 1, 2]));
@@ -67,6 +75,7 @@ fn one_command_tunes_a_workspace_and_another_says_when_that_has_gone_stale() {
         .exits(0)
         .prints("passed over: it tests no code of the workspace")
         .prints("it is `fixed`")
+        .prints("passed over: the matrix did not run the row")
         .prints("added `keep`");
     let with_keep = source.replace("b == 2))]", r#"b == 2), keep = "plans/works.csv")]"#);
     assert_eq!(project.read("tests/it.rs"), with_keep);
