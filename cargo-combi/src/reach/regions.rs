@@ -69,7 +69,7 @@ struct Instance {
 
 /// The numbers that have been given out so far.
 #[derive(Default)]
-struct Numbering {
+struct RegionNumbers {
     files: HashMap<PathBuf, usize>,
     functions: HashMap<SourceFunction, usize>,
     regions: HashMap<(usize, SourceLocation), u32>,
@@ -84,7 +84,7 @@ impl MeasuredCode {
         programs.dedup();
 
         let tests = TestCode::of(functions, build);
-        let (mut code, mut numbering) = (Self::default(), Numbering::default());
+        let (mut code, mut numbering) = (Self::default(), RegionNumbers::default());
         for program in programs {
             code.add_program(program, &tests, &mut numbering)?;
         }
@@ -116,7 +116,7 @@ impl MeasuredCode {
         &mut self,
         path: &Path,
         tests: &TestCode,
-        numbers: &mut Numbering,
+        numbers: &mut RegionNumbers,
     ) -> Result<()> {
         let mapping = match unpanicked(|| read_object_file(path, NEWEST_FORMAT.into())) {
             // None of its code is instrumented.
@@ -156,7 +156,7 @@ impl MeasuredCode {
         &mut self,
         function: SourceFunction,
         record: &FunctionRecordV3,
-        numbers: &mut Numbering,
+        numbers: &mut RegionNumbers,
     ) {
         let next_file = numbers.files.len();
         let file = *numbers

@@ -35,7 +35,6 @@ impl<'a> Chooser<'a> {
     pub(super) fn locked(&self, budget: usize, preferred: &[Row]) -> Result<RowPicker<'a>, Error> {
         let mut picker = self.empty.clone();
         let (space, pool) = (picker.space, picker.profiles.rows());
-        let holds = |cells: &[Cell], row: &Row| cells.iter().all(|cell| cell.is_in(row));
         self.baseline
             .required
             .iter()
@@ -52,11 +51,11 @@ impl<'a> Chooser<'a> {
                 .cloned(),
         );
         for pin in &pins {
-            if let Some(place) = unclaimed.iter().position(|row| holds(pin, row)) {
+            if let Some(place) = unclaimed.iter().position(|row| Cell::all_in(pin, row)) {
                 picker.add(&unclaimed.remove(place));
-            } else if !picker
-                .take_best(Priority::NewRegions, usize::MAX, |it| holds(pin, &pool[it]))
-                && let Some(row) = space.nearest_valid(pin, &pool[0])?
+            } else if !picker.take_best(Priority::NewRegions, usize::MAX, |it| {
+                Cell::all_in(pin, &pool[it])
+            }) && let Some(row) = space.nearest_valid(pin, &pool[0])?
             {
                 picker.add(&row);
             }

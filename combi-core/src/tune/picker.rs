@@ -171,7 +171,7 @@ impl<'a> RowPicker<'a> {
 
             let regions = &self.targets.new_regions;
             let loses_nothing = |&index: &usize| {
-                regions[index] >= regions[old] && needed.iter().all(|it| it.is_in(&pool[index]))
+                regions[index] >= regions[old] && Cell::all_in(&needed, &pool[index])
             };
             let merit = |&index: &usize| (self.is_welcome(index), self.score(index));
             let best = self.untaken().filter(loses_nothing).max_by_key(merit);

@@ -5,11 +5,13 @@
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
+use std::slice;
 
 use super::Baseline;
 use super::picker::{Priority, RowPicker};
 use super::row_set::RowSet;
 use super::targets::Target;
+use crate::Cell;
 
 /// In a large plan, only this many rows are compared for one swap, or paired for a double one.
 const ROWS_COMPARED: usize = 32;
@@ -200,11 +202,17 @@ impl RowPicker<'_> {
             let can_give_way = |&place: &usize| {
                 let reaches =
                     |group: &&Target<'_>| index.is_some_and(|it| group.holders.contains(it));
-                let swapped =
-                    || [&self.rows[..place], &self.rows[place + 1..], &[row.clone()]].concat();
+                let swapped = || {
+                    [
+                        &self.rows[..place],
+                        &self.rows[place + 1..],
+                        slice::from_ref(row),
+                    ]
+                    .concat()
+                };
                 !baseline.rows.contains(&self.rows[place])
                     && self.regions_only_in(&[place]).iter().all(reaches)
-                    && self.values_only_in(&[place]).iter().all(|it| it.is_in(row))
+                    && Cell::all_in(&self.values_only_in(&[place]), row)
                     && baseline.accepts(&swapped())
             };
             if let Some(place) = (self.locked..self.rows.len()).rfind(can_give_way) {

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use combi_core::{Baseline, Budget, Cell, Row};
 use combi_formats::text::wording::count;
 
-use super::subject::Subject;
+use super::subject::TuneSubject;
 use super::survey::Survey;
 use crate::tables::KeptTable;
 
@@ -32,7 +32,7 @@ struct PlanWorth {
 
 impl Proposal {
     /// With `fresh`, the rows of a kept file have no claim to stay.
-    pub(super) fn new(subject: &Subject<'_>, survey: &Survey, fresh: bool) -> Result<Self> {
+    pub(super) fn new(subject: &TuneSubject<'_>, survey: &Survey, fresh: bool) -> Result<Self> {
         let choice = Choice::new(subject, survey)?;
         let present = subject.present_rows();
         if subject.is_kept() && fresh {
@@ -82,7 +82,7 @@ impl Proposal {
 }
 
 /// A budget at which tuning would reach every region that the pool does.
-pub(super) fn budget_for_regions(subject: &Subject<'_>, survey: &Survey) -> Result<usize> {
+pub(super) fn budget_for_regions(subject: &TuneSubject<'_>, survey: &Survey) -> Result<usize> {
     let mut options = subject.ordinary.options.clone();
     options.budget = Budget::Complete;
     let required = Choice::new(subject, survey)?.required;
@@ -94,7 +94,7 @@ pub(super) fn budget_for_regions(subject: &Subject<'_>, survey: &Survey) -> Resu
 }
 
 struct Choice<'a> {
-    subject: &'a Subject<'a>,
+    subject: &'a TuneSubject<'a>,
     survey: &'a Survey,
     /// The rows that have a note, and failing ones.
     required: Vec<Row>,
@@ -103,7 +103,7 @@ struct Choice<'a> {
 }
 
 impl<'a> Choice<'a> {
-    fn new(subject: &'a Subject<'a>, survey: &'a Survey) -> Result<Self> {
+    fn new(subject: &'a TuneSubject<'a>, survey: &'a Survey) -> Result<Self> {
         let of_table = |rows: fn(&KeptTable<'a>) -> Vec<Row>| {
             subject.ordinary_among(&subject.table.as_ref().map(rows).unwrap_or_default())
         };
@@ -206,7 +206,7 @@ impl<'a> Choice<'a> {
 
 /// The failing rows that the table must hold, so that tuning cannot turn a red test green: all those
 /// that are planned now, and a few that fail with other messages.
-fn failing_rows(subject: &Subject<'_>, survey: &Survey) -> Vec<Row> {
+fn failing_rows(subject: &TuneSubject<'_>, survey: &Survey) -> Vec<Row> {
     let (planned, others): (Vec<_>, Vec<_>) =
         survey.failures().partition(|(row, _)| subject.plans(row));
     let mut messages: HashSet<&str> = planned.iter().map(|(_, it)| &*it.message).collect();

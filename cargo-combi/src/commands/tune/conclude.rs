@@ -10,7 +10,7 @@ use super::args::TuneRequest;
 use super::choice::{self, Proposal};
 use super::deliver::{self, Keeper};
 use super::gains::GainsTable;
-use super::summary::Findings;
+use super::summary::SubjectFindings;
 use crate::terminal::{interrupt, output, shortened};
 use crate::verdict::Verdict;
 
@@ -26,7 +26,7 @@ const FORBID: &str = "Tuning cannot drop such a row where it has a note, or wher
      for a pin, a value or a pair. Rule it out with `forbid`, since it counts as coverage.";
 
 /// How far tuning got with one subject.
-pub(super) enum Progress {
+pub(super) enum Headway {
     /// The time ran out before its present rows had all run.
     Unfinished,
     /// No row passed and ran code under test.
@@ -36,20 +36,20 @@ pub(super) enum Progress {
 
 /// Tunes the one function that the user named.
 pub(super) fn one(
-    findings: Findings<'_>,
-    progress: &Progress,
+    findings: SubjectFindings<'_>,
+    headway: &Headway,
     request: &TuneRequest,
 ) -> Result<Verdict> {
     let has_failures = findings.survey.failures().next().is_some();
     let mut rows: &[Row] = findings.subject.present_rows();
-    match progress {
-        Progress::Unfinished => {
+    match headway {
+        Headway::Unfinished => {
             show(findings.failures(rows));
             bail!("{}, so nothing is written", unfinished(findings));
         }
-        Progress::NoCode if has_failures => output::error(no_code(findings)),
-        Progress::NoCode => bail!(no_code(findings)),
-        Progress::Proposed(proposal) => {
+        Headway::NoCode if has_failures => output::error(no_code(findings)),
+        Headway::NoCode => bail!(no_code(findings)),
+        Headway::Proposed(proposal) => {
             rows = &proposal.rows;
             show(findings.comparison(proposal)?);
             show(findings.idle_factors());
@@ -63,27 +63,27 @@ pub(super) fn one(
 
 /// Tunes every subject that gains by it, and brings every kept file up to date.
 pub(super) fn all(
-    subjects: &[(Findings<'_>, &Progress)],
+    subjects: &[(SubjectFindings<'_>, &Headway)],
     mut keeper: Keeper,
     mut table: GainsTable,
 ) -> Result<Verdict> {
     let (mut has_failures, mut unwritten) = (false, 0);
-    for &(findings, progress) in subjects {
-        let Findings {
+    for &(findings, headway) in subjects {
+        let SubjectFindings {
             subject, survey, ..
         } = findings;
         has_failures |= survey.failures().next().is_some();
         let mut rows = subject.present_rows();
-        match progress {
-            Progress::Unfinished => {
+        match headway {
+            Headway::Unfinished => {
                 unwritten += 1;
                 table.add_without_figures(
                     &subject.name,
                     format!("not tuned: {}", unfinished(findings)),
                 );
             }
-            Progress::NoCode => pass_over(findings, &mut table),
-            Progress::Proposed(proposal) => {
+            Headway::NoCode => pass_over(findings, &mut table),
+            Headway::Proposed(proposal) => {
                 let mut result = "unchanged".to_owned();
                 if subject.table.is_some() || proposal.is_better() {
                     rows = &proposal.rows;
@@ -116,28 +116,28 @@ pub(super) fn all(
 
 /// Fails if a row fails, or if tuning would improve a plan. It writes nothing.
 pub(super) fn check(
-    subjects: &[(Findings<'_>, &Progress)],
+    subjects: &[(SubjectFindings<'_>, &Headway)],
     mut table: GainsTable,
     request: &TuneRequest,
 ) -> Result<Verdict> {
     let (mut has_failed, mut stale) = (false, Vec::new());
-    for &(findings, progress) in subjects {
-        let Findings {
+    for &(findings, headway) in subjects {
+        let SubjectFindings {
             subject, survey, ..
         } = findings;
         let has_failures = survey.failures().next().is_some();
         has_failed |= has_failures;
         show(findings.failures(subject.present_rows()));
-        match progress {
-            Progress::Unfinished => {
+        match headway {
+            Headway::Unfinished => {
                 has_failed = true;
                 table.add_without_figures(
                     &subject.name,
                     format!("not checked: {}", unfinished(findings)),
                 );
             }
-            Progress::NoCode => pass_over(findings, &mut table),
-            Progress::Proposed(proposal) => {
+            Headway::NoCode => pass_over(findings, &mut table),
+            Headway::Proposed(proposal) => {
                 let fault = staleness(findings, proposal);
                 stale.extend(fault.map(|_| subject));
                 let result = fault.unwrap_or(if has_failures { "rows fail" } else { "ok" });
@@ -161,8 +161,10 @@ pub(super) fn check(
             _ => words.push("--all".to_owned()),
         }
         words.extend(request.settings.words());
-        let hint =
-            Invocation::current(request.arguments.words()).hint(Overrides::default(), &words);
+        // `--all` implies `--workspace`.
+        let arguments = request.arguments.words();
+        let arguments = arguments.filter(|word| request.test.is_some() || *word != "--workspace");
+        let hint = Invocation::current(arguments).hint(Overrides::default(), &words);
         let functions = count(stale.len(), "function");
         output::error(format!(
             "tuning is out of date for {functions}; run: {hint}"
@@ -173,7 +175,7 @@ pub(super) fn check(
 }
 
 /// Lists what tuning would mend in a plan, and names it in a few words, if there is anything.
-fn staleness(findings: Findings<'_>, proposal: &Proposal) -> Option<&'static str> {
+fn staleness(findings: SubjectFindings<'_>, proposal: &Proposal) -> Option<&'static str> {
     let subject = findings.subject;
     let planned = subject.callers.iter().flat_map(|it| subject.rows_of(it));
     let planned: Vec<Row> = planned.cloned().collect();
@@ -196,8 +198,8 @@ fn staleness(findings: Findings<'_>, proposal: &Proposal) -> Option<&'static str
 }
 
 /// The end of a line of the table, if the budget is too small for all that the pool reaches.
-fn shortfall(findings: Findings<'_>, proposal: &Proposal) -> Result<String> {
-    let Findings {
+fn shortfall(findings: SubjectFindings<'_>, proposal: &Proposal) -> Result<String> {
+    let SubjectFindings {
         subject, survey, ..
     } = findings;
     let reached = proposal
@@ -215,14 +217,14 @@ fn shortfall(findings: Findings<'_>, proposal: &Proposal) -> Result<String> {
     })
 }
 
-fn warn_of_idle_rows(findings: Findings<'_>, rows: &[Row]) {
+fn warn_of_idle_rows(findings: SubjectFindings<'_>, rows: &[Row]) {
     let lines = findings.idle_rows(rows);
     if !lines.is_empty() {
         output::warn(format!("{}\n{FORBID}", lines.join("\n")));
     }
 }
 
-fn pass_over(findings: Findings<'_>, table: &mut GainsTable) {
+fn pass_over(findings: SubjectFindings<'_>, table: &mut GainsTable) {
     let reason = match no_code(findings) {
         NO_CODE => "it tests no code of the workspace",
         reason => reason,
@@ -230,7 +232,7 @@ fn pass_over(findings: Findings<'_>, table: &mut GainsTable) {
     table.add_without_figures(&findings.subject.name, format!("passed over: {reason}"));
 }
 
-fn no_code(findings: Findings<'_>) -> &'static str {
+fn no_code(findings: SubjectFindings<'_>) -> &'static str {
     let (survey, pool) = (findings.survey, &findings.subject.pool.rows);
     if survey.cannot_replay {
         NO_REPLAY
@@ -241,7 +243,7 @@ fn no_code(findings: Findings<'_>) -> &'static str {
     }
 }
 
-fn unfinished(findings: Findings<'_>) -> String {
+fn unfinished(findings: SubjectFindings<'_>) -> String {
     let pool = &findings.subject.pool;
     let known = &pool.rows[..pool.known];
     let ran = known

@@ -9,7 +9,7 @@ use combi_core::{Budget, Row};
 use combi_formats::records::unraw;
 use combi_formats::text::wording::count;
 
-use super::subject::Subject;
+use super::subject::TuneSubject;
 use crate::function::Function;
 use crate::source::AttributeEditor;
 use crate::tables::{self, Dialect, KeptTable};
@@ -19,7 +19,7 @@ use crate::terminal::{output, shortened};
 const FOLDER: &str = "plans";
 
 /// Gives the rows of one function to `--output` or to stdout, and says what it needs to run them.
-pub(super) fn to_output(subject: &Subject<'_>, rows: &[Row], has_output: bool) -> Result<()> {
+pub(super) fn to_output(subject: &TuneSubject<'_>, rows: &[Row], has_output: bool) -> Result<()> {
     let function = subject.function();
     let mut needs = Vec::new();
     if subject.budget != function.plan.written.budget.unwrap_or_default() {
@@ -65,7 +65,7 @@ impl Keeper {
     }
 
     /// Makes `rows` the subject's plan, and says in a few words what that took.
-    pub(super) fn keep(&mut self, subject: &Subject<'_>, rows: &[Row]) -> Result<String> {
+    pub(super) fn keep(&mut self, subject: &TuneSubject<'_>, rows: &[Row]) -> Result<String> {
         if let Some(table) = &subject.table {
             let (file, changes) = (shown(table.path()), table.changes(rows));
             table.mention_unseen_rows();
@@ -94,7 +94,7 @@ impl Keeper {
     }
 
     /// A file for a subject that has none: `plans/NAME.csv`, or a longer name if that is taken.
-    fn new_file(&mut self, subject: &Subject<'_>, rows: &[Row]) -> PathBuf {
+    fn new_file(&mut self, subject: &TuneSubject<'_>, rows: &[Row]) -> PathBuf {
         let function = subject.function();
         // A matrix without a name is known by its file and line, which would not stay true.
         let matrix = function.plan.matrix.as_ref().map(|call| &call.helper);

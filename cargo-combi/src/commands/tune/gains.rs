@@ -3,7 +3,7 @@
 use combi_formats::text::wording;
 
 use super::choice::Proposal;
-use super::subject::Subject;
+use super::subject::TuneSubject;
 use super::survey::Survey;
 
 const HEADINGS: [&str; 8] = [
@@ -26,7 +26,7 @@ impl GainsTable {
 
     pub(super) fn add(
         &mut self,
-        subject: &Subject<'_>,
+        subject: &TuneSubject<'_>,
         survey: &Survey,
         tuned: &Proposal,
         result: &str,

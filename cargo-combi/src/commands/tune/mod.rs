@@ -35,11 +35,11 @@ use crate::terminal::output;
 use crate::verdict::Verdict;
 pub(crate) use args::Args;
 use args::TuneRequest;
-use conclude::Progress;
+use conclude::Headway;
 use deliver::Keeper;
 use gains::GainsTable;
-use subject::Subject;
-use summary::Findings;
+use subject::TuneSubject;
+use summary::SubjectFindings;
 use survey::Survey;
 use trial::Bench;
 
@@ -75,24 +75,24 @@ fn tune(request: &TuneRequest) -> Result<Verdict> {
     }
     let bench = Bench::new(&code, &strays, settings);
     let mut surveys = schedule::run(&subjects, &bench)?;
-    let mut progress = Vec::new();
+    let mut headway = Vec::new();
     for (subject, survey) in subjects.iter().zip(&mut surveys) {
-        progress.push(propose(subject, survey, &bench, request)?);
+        headway.push(propose(subject, survey, &bench, request)?);
     }
     drop(strays);
 
     let findings = subjects
         .iter()
         .zip(&surveys)
-        .map(|(subject, survey)| Findings {
+        .map(|(subject, survey)| SubjectFindings {
             subject,
             survey,
             code: &code,
         });
-    let findings: Vec<_> = findings.zip(&progress).collect();
+    let findings: Vec<_> = findings.zip(&headway).collect();
     let measured = findings
         .iter()
-        .filter(|it| matches!(it.1, Progress::Proposed(_)));
+        .filter(|it| matches!(it.1, Headway::Proposed(_)));
     let reaches = measured.map(|(it, _)| Reach {
         callers: it.subject.callers,
         profiles: &it.survey.profiles,
@@ -119,7 +119,7 @@ fn subjects<'a>(
     groups: &'a [Vec<Function>],
     request: &TuneRequest,
     table: &mut GainsTable,
-) -> Result<Vec<Subject<'a>>> {
+) -> Result<Vec<TuneSubject<'a>>> {
     let is_named = request.test.is_some();
     let wants_ignored = is_named || request.arguments.has(&["--ignored", "--include-ignored"]);
     let mut subjects = Vec::new();
@@ -127,7 +127,7 @@ fn subjects<'a>(
         let subject = if callers[0].plan.written.ignored && !wants_ignored {
             Err("it has `#[ignore]`, and `-- --include-ignored` was not given".to_owned())
         } else {
-            Subject::new(callers, &request.settings)?
+            TuneSubject::new(callers, &request.settings)?
         };
         let name = callers::name(callers);
         match subject {
@@ -147,19 +147,19 @@ fn subjects<'a>(
 
 /// Settles what a survey shows, and what rows follow from it.
 fn propose(
-    subject: &Subject<'_>,
+    subject: &TuneSubject<'_>,
     survey: &mut Survey,
     bench: &Bench<'_>,
     request: &TuneRequest,
-) -> Result<Progress> {
+) -> Result<Headway> {
     let (pool, known) = (&subject.pool.rows, subject.pool.known);
     let ran = survey.findings().len();
     recheck::retry_failures(subject, survey, bench)?;
     if survey.cannot_replay {
-        return Ok(Progress::NoCode);
+        return Ok(Headway::NoCode);
     }
     if !pool[..known].iter().all(|row| survey.has_run(row)) {
-        return Ok(Progress::Unfinished);
+        return Ok(Headway::Unfinished);
     }
     if !survey.has_tested_code() && request.test.is_some() && !request.check {
         survey.count_helpers();
@@ -168,7 +168,7 @@ fn propose(
         }
     }
     if !survey.has_tested_code() {
-        return Ok(Progress::NoCode);
+        return Ok(Headway::NoCode);
     }
     // The same time limit may have stopped `tune` a little sooner. So that this does not fail the
     // check, the later half of the sample counts only for its failures.
@@ -176,5 +176,5 @@ fn propose(
         survey.forget_regions_of(&pool[known.midpoint(ran.max(known))..]);
     }
     let proposal = recheck::steady_proposal(subject, survey, bench, request.fresh, request.check)?;
-    Ok(Progress::Proposed(proposal))
+    Ok(Headway::Proposed(proposal))
 }

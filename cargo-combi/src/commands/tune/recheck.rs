@@ -12,9 +12,9 @@ use combi_core::Row;
 use combi_formats::text::wording::count;
 
 use super::choice::Proposal;
-use super::subject::Subject;
+use super::subject::TuneSubject;
 use super::survey::Survey;
-use super::trial::{Bench, Trial};
+use super::trial::{Bench, RowTrial};
 use crate::reach::{Meter, RegionSet};
 use crate::terminal::output;
 
@@ -29,7 +29,7 @@ const PROOFS: usize = 20;
 
 /// Runs failing rows again, alone and with more time, and lets that run count.
 pub(super) fn retry_failures(
-    subject: &Subject<'_>,
+    subject: &TuneSubject<'_>,
     survey: &mut Survey,
     bench: &Bench<'_>,
 ) -> Result<()> {
@@ -53,7 +53,7 @@ pub(super) fn retry_failures(
         if !cleared.is_empty() && bench.must_stop() && !subject.plans(row) {
             survey.forget_failure(row);
         } else if let Some(trial) = bench.try_row_with(&patience, subject, row, &mut meter)? {
-            if let Trial::Failed(failure) = &trial {
+            if let RowTrial::Failed(failure) = &trial {
                 confirmed += 1;
                 really_hangs |= failure.has_hung;
             } else {
@@ -78,7 +78,7 @@ pub(super) fn retry_failures(
 /// The proposal that is left once the regions that come and go are discounted. With `must_prove`,
 /// each region that it gains is also sure to be a real gain.
 pub(super) fn steady_proposal(
-    subject: &Subject<'_>,
+    subject: &TuneSubject<'_>,
     survey: &mut Survey,
     bench: &Bench<'_>,
     fresh: bool,
@@ -131,7 +131,7 @@ pub(super) fn steady_proposal(
     }
 }
 
-fn is_planned_by_all(subject: &Subject<'_>, row: &Row) -> bool {
+fn is_planned_by_all(subject: &TuneSubject<'_>, row: &Row) -> bool {
     let mut callers = subject.callers.iter();
     callers.all(|caller| subject.rows_of(caller).contains(row))
 }
@@ -144,7 +144,7 @@ impl<'a> Reruns<'a> {
     fn of(
         rows: &'a [Row],
         times: Range<usize>,
-        subject: &Subject<'_>,
+        subject: &TuneSubject<'_>,
         bench: &Bench<'_>,
     ) -> Result<Self> {
         let mut runs: Vec<_> = rows.iter().map(|row| (row, Vec::new())).collect();
@@ -162,7 +162,7 @@ impl<'a> Reruns<'a> {
     }
 
     /// Corrects the survey wherever most of a row's runs disagree with it, and says whether any did.
-    fn correct(&self, subject: &Subject<'_>, survey: &mut Survey) -> bool {
+    fn correct(&self, subject: &TuneSubject<'_>, survey: &mut Survey) -> bool {
         let (mut missing, mut chance) = (Vec::new(), Vec::new());
         for &(row, ref runs) in &self.0 {
             let first = RegionSet::from_iter(survey.profiles.reached_by(slice::from_ref(row)));

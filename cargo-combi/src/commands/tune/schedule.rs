@@ -12,7 +12,7 @@ use anyhow::{Context, Result};
 use combi_formats::text::wording::count;
 use indicatif::{HumanDuration, ProgressBar};
 
-use super::subject::Subject;
+use super::subject::TuneSubject;
 use super::survey::Survey;
 use super::trial::Bench;
 use crate::function::NoRowRan;
@@ -23,7 +23,7 @@ use crate::terminal::{interrupt, output, progress};
 const TIME_TO_JUDGE: Duration = Duration::from_secs(3);
 
 /// Runs the pools until they end, the time is up or the user interrupts.
-pub(super) fn run(subjects: &[Subject<'_>], bench: &Bench<'_>) -> Result<Vec<Survey>> {
+pub(super) fn run(subjects: &[TuneSubject<'_>], bench: &Bench<'_>) -> Result<Vec<Survey>> {
     let rows: usize = subjects.iter().map(|it| it.pool.rows.len()).sum();
     let is_whole = subjects.iter().all(|it| it.pool.is_whole);
     let extent = if is_whole { "all" } else { "a sample of" };
@@ -74,7 +74,7 @@ pub(super) fn run(subjects: &[Subject<'_>], bench: &Bench<'_>) -> Result<Vec<Sur
 }
 
 struct Schedule<'a> {
-    subjects: &'a [Subject<'a>],
+    subjects: &'a [TuneSubject<'a>],
     bench: &'a Bench<'a>,
     shares: Mutex<Vec<TimeShare>>,
     surveys: Vec<Mutex<Survey>>,
@@ -170,7 +170,7 @@ impl Schedule<'_> {
     }
 
     fn estimate(&self, shares: &[TimeShare]) -> String {
-        let time_left = |(subject, share): (&Subject<'_>, &TimeShare)| {
+        let time_left = |(subject, share): (&TuneSubject<'_>, &TimeShare)| {
             share.pace() * (subject.pool.rows.len() as u32 - share.ended)
         };
         let work: Duration = self.subjects.iter().zip(shares).map(time_left).sum();

@@ -11,7 +11,7 @@ use super::pool::RowPool;
 use crate::function::{Function, Patience};
 use crate::tables::KeptTable;
 
-pub(super) struct Subject<'a> {
+pub(super) struct TuneSubject<'a> {
     /// The function, or each caller of the matrix.
     pub(super) callers: &'a [Function],
     pub(super) name: String,
@@ -27,7 +27,7 @@ pub(super) struct Subject<'a> {
     pub(super) patience: Patience,
 }
 
-impl<'a> Subject<'a> {
+impl<'a> TuneSubject<'a> {
     /// Refuses all that it can before any row runs. The inner error is why these `callers` are not
     /// for tuning, which is no mistake of the user's.
     pub(super) fn new(

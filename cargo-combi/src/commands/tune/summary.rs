@@ -9,7 +9,7 @@ use combi_core::Row;
 use combi_formats::text::wording::{self, count};
 
 use super::choice::{self, Proposal};
-use super::subject::Subject;
+use super::subject::TuneSubject;
 use super::survey::{Finding, Survey};
 use super::trial::RowFailure;
 use crate::reach::MeasuredCode;
@@ -22,13 +22,13 @@ const LISTED: usize = 10;
 const LEAST_COMPARISONS: usize = 10;
 
 #[derive(Clone, Copy)]
-pub(super) struct Findings<'a> {
-    pub(super) subject: &'a Subject<'a>,
+pub(super) struct SubjectFindings<'a> {
+    pub(super) subject: &'a TuneSubject<'a>,
     pub(super) survey: &'a Survey,
     pub(super) code: &'a MeasuredCode,
 }
 
-impl Findings<'_> {
+impl SubjectFindings<'_> {
     /// Compares the present plan with the tuned one. Only rows that passed count.
     pub(super) fn comparison(&self, tuned: &Proposal) -> Result<Vec<String>> {
         let (subject, survey) = (self.subject, self.survey);

@@ -6,8 +6,8 @@ use std::{mem, slice};
 
 use combi_core::{Profiles, Row};
 
-use super::subject::Subject;
-use super::trial::{RowFailure, Trial};
+use super::subject::TuneSubject;
+use super::trial::{RowFailure, RowTrial};
 use crate::reach::{MeasuredCode, RegionSet};
 
 pub(super) struct Survey {
@@ -19,8 +19,8 @@ pub(super) struct Survey {
     pub(super) cannot_replay: bool,
     /// A row that is absent has not run.
     results: BTreeMap<Row, Finding>,
-    /// The rows that ran no code but the tests' helpers, each with its `Trial`.
-    helpers_only: Vec<(Row, Trial)>,
+    /// The rows that ran no code but the tests' helpers, each with its `RowTrial`.
+    helpers_only: Vec<(Row, RowTrial)>,
 }
 
 #[derive(PartialEq, Eq)]
@@ -34,7 +34,7 @@ pub(super) enum Finding {
 }
 
 impl Survey {
-    pub(super) fn new(subject: &Subject<'_>) -> Self {
+    pub(super) fn new(subject: &TuneSubject<'_>) -> Self {
         // Sorted, so that the choice from a whole product does not depend on the present plan.
         let mut rows = subject.pool.rows.clone();
         rows.sort();
@@ -47,9 +47,9 @@ impl Survey {
         }
     }
 
-    pub(super) fn record(&mut self, row: &Row, trial: Trial, code: &MeasuredCode) {
+    pub(super) fn record(&mut self, row: &Row, trial: RowTrial, code: &MeasuredCode) {
         match &trial {
-            Trial::Passed { regions, .. } if regions.is_disjoint(&code.under_test) => {
+            RowTrial::Passed { regions, .. } if regions.is_disjoint(&code.under_test) => {
                 self.results.insert(row.clone(), Finding::Idle);
                 if !regions.is_clear() {
                     self.helpers_only.push((row.clone(), trial));
@@ -59,9 +59,9 @@ impl Survey {
         }
     }
 
-    fn record_as_it_is(&mut self, row: &Row, trial: Trial) {
+    fn record_as_it_is(&mut self, row: &Row, trial: RowTrial) {
         let finding = match trial {
-            Trial::Passed {
+            RowTrial::Passed {
                 regions,
                 planned_regions,
             } => {
@@ -71,8 +71,8 @@ impl Survey {
                 regions.as_slice().hash(&mut hasher);
                 Finding::Passed(hasher.finish())
             }
-            Trial::Failed(failure) => Finding::Failed(failure),
-            Trial::Skipped => Finding::Skipped,
+            RowTrial::Failed(failure) => Finding::Failed(failure),
+            RowTrial::Skipped => Finding::Skipped,
         };
         self.results.insert(row.clone(), finding);
     }

@@ -9,7 +9,7 @@ use combi_core::Row;
 use combi_formats::records::Outcome;
 
 use super::args::Settings;
-use super::subject::Subject;
+use super::subject::TuneSubject;
 use crate::function::{Launch, Patience};
 use crate::reach::{MeasuredCode, Meter, RegionSet, Strays};
 use crate::terminal::interrupt;
@@ -18,7 +18,7 @@ use crate::terminal::interrupt;
 const SIGNAL_DELAY: Duration = Duration::from_millis(20);
 
 /// What came of running one row in every caller.
-pub(super) enum Trial {
+pub(super) enum RowTrial {
     /// It passed in some caller, and failed in none.
     Passed {
         regions: RegionSet,
@@ -31,7 +31,7 @@ pub(super) enum Trial {
 
 #[derive(Clone, PartialEq, Eq)]
 pub(super) struct RowFailure {
-    /// An index into [`Subject::callers`].
+    /// An index into [`TuneSubject::callers`].
     pub(super) caller: usize,
     pub(super) message: String,
     pub(super) has_hung: bool,
@@ -77,7 +77,7 @@ impl<'a> Bench<'a> {
     /// Runs each of `rows`, and gives the regions of those that passed, with their places in `rows`.
     pub(super) fn regions_of(
         &self,
-        subject: &Subject<'_>,
+        subject: &TuneSubject<'_>,
         rows: &[Row],
     ) -> Result<Vec<(usize, RegionSet)>> {
         let next = AtomicUsize::new(0);
@@ -87,7 +87,7 @@ impl<'a> Bench<'a> {
                 && let Some(row) = rows.get(place)
                 && let Some(trial) = self.try_row(subject, row, meter)?
             {
-                if let Trial::Passed { regions, .. } = trial {
+                if let RowTrial::Passed { regions, .. } = trial {
                     measured.push((place, regions));
                 }
             }
@@ -100,10 +100,10 @@ impl<'a> Bench<'a> {
     /// be what ended the row.
     pub(super) fn try_row(
         &self,
-        subject: &Subject<'_>,
+        subject: &TuneSubject<'_>,
         row: &Row,
         meter: &mut Meter<'_>,
-    ) -> Result<Option<Trial>> {
+    ) -> Result<Option<RowTrial>> {
         self.try_row_with(&subject.patience, subject, row, meter)
     }
 
@@ -111,10 +111,10 @@ impl<'a> Bench<'a> {
     pub(super) fn try_row_with(
         &self,
         patience: &Patience,
-        subject: &Subject<'_>,
+        subject: &TuneSubject<'_>,
         row: &Row,
         meter: &mut Meter<'_>,
-    ) -> Result<Option<Trial>> {
+    ) -> Result<Option<RowTrial>> {
         let (mut regions, mut planned_regions) = (RegionSet::new(), RegionSet::new());
         let mut has_passed = false;
         for (index, caller) in subject.callers.iter().enumerate() {
@@ -131,7 +131,7 @@ impl<'a> Bench<'a> {
             let reached = meter.read()?;
             match ended? {
                 (launched, Some(message)) => {
-                    return Ok(Some(Trial::Failed(RowFailure {
+                    return Ok(Some(RowTrial::Failed(RowFailure {
                         caller: index,
                         message,
                         has_hung: launched.timed_out,
@@ -148,12 +148,12 @@ impl<'a> Bench<'a> {
             }
         }
         Ok(Some(if has_passed {
-            Trial::Passed {
+            RowTrial::Passed {
                 regions,
                 planned_regions,
             }
         } else {
-            Trial::Skipped
+            RowTrial::Skipped
         }))
     }
 }
