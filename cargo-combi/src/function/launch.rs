@@ -116,12 +116,7 @@ impl<'a> Launch<'a> {
     }
 
     /// Runs with the output hidden, unless no row begins.
-    pub(crate) fn hidden(self) -> Result<Launched> {
-        self.hidden_in(&mut LaunchFolder::new()?)
-    }
-
-    /// The same, in a folder that other launches have used, which is quicker.
-    pub(crate) fn hidden_in(mut self, folder: &mut LaunchFolder) -> Result<Launched> {
+    pub(crate) fn hidden(mut self, folder: &mut LaunchFolder) -> Result<Launched> {
         // Nobody will review this run, so insta must neither leave a `.snap.new` nor accept one.
         self.command.env("INSTA_UPDATE", "no").stdin(Stdio::null());
         folder.capture(&mut self.command)?;

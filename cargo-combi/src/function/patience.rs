@@ -57,7 +57,7 @@ impl Patience {
         folder: &mut LaunchFolder,
     ) -> Result<(Launched, Option<String>)> {
         let timeout = self.timeout();
-        let launched = launch.timeout(timeout).hidden_in(folder)?;
+        let launched = launch.timeout(timeout).hidden(folder)?;
         let mut seen = self.seen();
         if launched.timed_out {
             seen.has_hung = true;
