@@ -8,7 +8,7 @@ use super::outline::{Lines, OutlinedItem};
 
 /// One place where the source differs from the map.
 #[derive(Debug, PartialEq)]
-pub(crate) struct Change {
+pub(crate) struct SourceChange {
     /// From the workspace's root.
     pub(crate) file: String,
     /// In the file as it is now, unless the item is gone.
@@ -39,7 +39,7 @@ pub(super) fn between(
     old: &[OutlinedItem],
     new: &[OutlinedItem],
     first_region: usize,
-) -> Vec<Change> {
+) -> Vec<SourceChange> {
     let mut unmatched: HashMap<(&str, bool), Vec<&OutlinedItem>> = HashMap::new();
     for item in new {
         unmatched
@@ -49,7 +49,7 @@ pub(super) fn between(
     }
     let mut changes = Vec::new();
     let mut add = |item: &OutlinedItem, line: usize, kind, regions| {
-        changes.push(Change {
+        changes.push(SourceChange {
             file: file.to_owned(),
             line: item.line + line,
             item: item.name.clone(),

@@ -14,7 +14,7 @@ mod pool;
 mod row_bits;
 mod snapshot;
 
-pub(crate) use changes::{Change, ChangeKind};
+pub(crate) use changes::{ChangeKind, SourceChange};
 pub use file::CodeMap;
 pub(crate) use file::{MapTarget, default_path};
 pub use pool::MappedPool;

@@ -63,18 +63,18 @@ impl OutlinedItem {
 pub(super) fn of(file: &syn::File) -> Vec<OutlinedItem> {
     let mut outliner = Outliner::default();
     outliner.layout.visit_file(file);
-    outliner.add_all(&file.items, &Scope::default().inside("", &file.attrs));
+    outliner.add_all(&file.items, &Enclosure::default().inside("", &file.attrs));
     outliner.items
 }
 
 /// The module, `impl` or trait that an item is in.
 #[derive(Default)]
-struct Scope {
+struct Enclosure {
     prefix: String,
     is_test: bool,
 }
 
-impl Scope {
+impl Enclosure {
     fn inside(&self, name: &str, attributes: &[Attribute]) -> Self {
         let is_for_tests = |meta: &Meta| match meta {
             Meta::List(cfg) if cfg.path.is_ident("cfg") => cfg.tokens.to_string() == "test",
@@ -90,23 +90,23 @@ impl Scope {
 
 #[derive(Default)]
 struct Outliner {
-    layout: Layout,
+    layout: LayoutTokens,
     items: Vec<OutlinedItem>,
 }
 
 impl Outliner {
-    fn add_all(&mut self, items: &[syn::Item], scope: &Scope) {
+    fn add_all(&mut self, items: &[syn::Item], enclosure: &Enclosure) {
         for item in items {
             match item {
-                syn::Item::Fn(it) => self.add_function(it, &it.sig, &it.attrs, scope),
+                syn::Item::Fn(it) => self.add_function(it, &it.sig, &it.attrs, enclosure),
                 syn::Item::Mod(it) if it.content.is_some() => {
-                    let inner = self.add_header(it, &it.ident.to_string(), &it.attrs, scope);
+                    let inner = self.add_header(it, &it.ident.to_string(), &it.attrs, enclosure);
                     it.content
                         .iter()
                         .for_each(|(_, items)| self.add_all(items, &inner));
                 }
                 syn::Item::Impl(it) => {
-                    let inner = self.add_header(it, &impl_name(it), &it.attrs, scope);
+                    let inner = self.add_header(it, &impl_name(it), &it.attrs, enclosure);
                     for member in &it.items {
                         match member {
                             ImplItem::Fn(it) => self.add_function(it, &it.sig, &it.attrs, &inner),
@@ -115,7 +115,7 @@ impl Outliner {
                     }
                 }
                 syn::Item::Trait(it) => {
-                    let inner = self.add_header(it, &it.ident.to_string(), &it.attrs, scope);
+                    let inner = self.add_header(it, &it.ident.to_string(), &it.attrs, enclosure);
                     for member in &it.items {
                         match member {
                             TraitItem::Fn(it) if it.default.is_some() => {
@@ -127,7 +127,7 @@ impl Outliner {
                 }
                 // An import does nothing until some code uses it, and rustfmt reorders them.
                 syn::Item::Use(_) | syn::Item::Mod(_) => {}
-                other => self.add_other(other, scope),
+                other => self.add_other(other, enclosure),
             }
         }
     }
@@ -137,29 +137,29 @@ impl Outliner {
         function: &dyn ToTokens,
         signature: &syn::Signature,
         attributes: &[Attribute],
-        scope: &Scope,
+        enclosure: &Enclosure,
     ) {
-        let scope = scope.inside(&signature.ident.to_string(), attributes);
-        self.add(function.to_token_stream(), &scope, true);
+        let enclosure = enclosure.inside(&signature.ident.to_string(), attributes);
+        self.add(function.to_token_stream(), &enclosure, true);
     }
 
-    /// Adds all of a module, `impl` or trait but its body, and gives the scope of that body.
+    /// Adds all of a module, `impl` or trait but its body, and gives the enclosure of that body.
     fn add_header(
         &mut self,
         item: &dyn ToTokens,
         name: &str,
         attributes: &[Attribute],
-        scope: &Scope,
-    ) -> Scope {
+        enclosure: &Enclosure,
+    ) -> Enclosure {
         let mut tokens = Vec::from_iter(item.to_token_stream());
         tokens.pop();
-        let inner = scope.inside(name, attributes);
+        let inner = enclosure.inside(name, attributes);
         self.add(tokens.into_iter().collect(), &inner, false);
         inner
     }
 
     /// Adds a type, a constant, a macro or the like.
-    fn add_other(&mut self, item: &dyn ToTokens, scope: &Scope) {
+    fn add_other(&mut self, item: &dyn ToTokens, enclosure: &Enclosure) {
         const KEYWORDS: &str =
             "pub const static mut struct enum union type fn extern unsafe async macro_rules";
         let tokens = item.to_token_stream();
@@ -170,12 +170,12 @@ impl Outliner {
         let mut names = words.filter(|word| !KEYWORDS.split(' ').any(|keyword| keyword == word));
         self.add(
             tokens,
-            &scope.inside(&names.next().unwrap_or_default(), &[]),
+            &enclosure.inside(&names.next().unwrap_or_default(), &[]),
             false,
         );
     }
 
-    fn add(&mut self, tokens: TokenStream, scope: &Scope, is_function: bool) {
+    fn add(&mut self, tokens: TokenStream, enclosure: &Enclosure, is_function: bool) {
         let mut cutter = Cutter {
             layout: &self.layout,
             open: None,
@@ -187,9 +187,9 @@ impl Outliner {
         let relative =
             |Piece(hash, Lines(first, last))| Piece(hash, Lines(first - line, last - line));
         self.items.push(OutlinedItem {
-            name: scope.prefix.clone(),
+            name: enclosure.prefix.clone(),
             is_function,
-            is_test: scope.is_test,
+            is_test: enclosure.is_test,
             line,
             pieces: cutter.pieces.into_iter().map(relative).collect(),
             regions: Vec::new(),
@@ -212,14 +212,14 @@ fn impl_name(block: &syn::ItemImpl) -> String {
 
 /// The places in a file where rustfmt adds or removes tokens as lines grow longer or shorter.
 #[derive(Default)]
-struct Layout {
+struct LayoutTokens {
     /// The braces around a closure's or an arm's only expression.
     optional_braces: HashSet<LineColumn>,
     /// Where each arm begins. The comma before it comes and goes with those braces.
     arms: HashSet<LineColumn>,
 }
 
-impl Layout {
+impl LayoutTokens {
     fn note_body(&mut self, body: &Expr) {
         if let Expr::Block(it) = body
             && let [Stmt::Expr(_, None) | Stmt::Macro(_)] = &it.block.stmts[..]
@@ -230,7 +230,7 @@ impl Layout {
     }
 }
 
-impl Visit<'_> for Layout {
+impl Visit<'_> for LayoutTokens {
     fn visit_arm(&mut self, arm: &syn::Arm) {
         let start = arm
             .attrs
@@ -249,7 +249,7 @@ impl Visit<'_> for Layout {
 
 /// Cuts tokens into pieces, whose lines are still those of the file.
 struct Cutter<'a> {
-    layout: &'a Layout,
+    layout: &'a LayoutTokens,
     /// The text of the piece that is being read, and its lines so far.
     open: Option<(String, Lines)>,
     pieces: Vec<Piece>,

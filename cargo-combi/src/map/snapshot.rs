@@ -10,7 +10,7 @@ use combi_formats::records::fingerprint;
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use super::changes::{self, Change, ChangeKind};
+use super::changes::{self, ChangeKind, SourceChange};
 use super::outline::{self, Lines, OutlinedItem};
 use super::pool::MappedPool;
 use crate::reach::{InstrumentedBuild, MeasuredCode, Reach};
@@ -109,7 +109,7 @@ impl Snapshot {
     }
 
     /// Every place where the workspace at `root` now differs.
-    pub(crate) fn changes(&self, root: &Path) -> Vec<Change> {
+    pub(crate) fn changes(&self, root: &Path) -> Vec<SourceChange> {
         let mut new_files: BTreeSet<String> = rust_files(root, &self.folders).collect();
         let (mut changes, mut first_region) = (Vec::new(), 0);
         for file in &self.files {
@@ -160,10 +160,10 @@ impl Snapshot {
     }
 }
 
-fn compare(path: &str, old: &[OutlinedItem], text: &str, first_region: usize) -> Vec<Change> {
+fn compare(path: &str, old: &[OutlinedItem], text: &str, first_region: usize) -> Vec<SourceChange> {
     match outline_of(text) {
         Ok(new) => changes::between(path, old, &new, first_region),
-        Err(error) => vec![Change {
+        Err(error) => vec![SourceChange {
             file: path.to_owned(),
             line: error.span().start().line,
             item: "the file does not parse".to_owned(),

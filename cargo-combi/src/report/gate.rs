@@ -8,7 +8,7 @@ use combi_formats::coverage::{CoverageReport, ScopeCoverage, values};
 use combi_formats::records::{Mark, Outcome};
 use combi_formats::text::wording;
 
-use super::unused::UnusedValues;
+use super::unused::{Remedy, UnusedValues};
 
 #[derive(Clone, Copy, Debug, clap::Args)]
 pub(crate) struct Gate {
@@ -105,11 +105,12 @@ impl Gate {
         if self.allow_ignored {
             cells.retain(|&cell| !plan.expectations.marks.contains(&(cell, Mark::Ignore)));
         }
-        (!self.allow_unused_values && !cells.is_empty()).then(|| {
+        let is_allowed = self.allow_unused_values || unused.remedy == Remedy::FirstRound;
+        (!is_allowed && !cells.is_empty()).then(|| {
             format!(
                 "{name} has no row with {}; {}, or `--allow-unused-values` accepts this",
                 values(&plan.names, &cells),
-                unused.remedy()
+                unused.remedy
             )
         })
     }

@@ -1,5 +1,7 @@
 //! The values that a plan leaves out altogether, so that no run of it can try them.
 
+use std::fmt;
+
 use combi_core::{Budget, Cell};
 use combi_formats::coverage::{CoverageReport, Note, values};
 use combi_formats::records::Overrides;
@@ -11,8 +13,27 @@ const MOST_TRIES: usize = 12;
 /// Values that a valid row could hold, and no planned row does.
 pub(super) struct UnusedValues {
     pub(super) cells: Vec<Cell>,
-    /// A budget at which the plan has every value, if one was found.
-    pub(super) budget: Option<usize>,
+    pub(super) remedy: Remedy,
+}
+
+/// What would run the unused values.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Remedy {
+    /// The plan as it is written. This is a later round, which had to spend its rows on the tuples
+    /// that the earlier ones left.
+    FirstRound,
+    Budget(usize),
+    Unknown,
+}
+
+impl fmt::Display for Remedy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::FirstRound => write!(f, "round 0 runs every value"),
+            Self::Budget(budget) => write!(f, "a budget of {budget} runs every value"),
+            Self::Unknown => write!(f, "a pin or a larger budget would add it"),
+        }
+    }
 }
 
 impl UnusedValues {
@@ -22,28 +43,21 @@ impl UnusedValues {
         // A function with no rows at all is reported as not run.
         (!rows.is_empty() && !cells.is_empty()).then(|| Self {
             cells,
-            budget: sufficient_budget(coverage),
+            remedy: remedy(coverage),
         })
     }
 
     pub(super) fn note(&self, coverage: &CoverageReport) -> Note {
         let names = values(&coverage.plan().names, &self.cells);
-        Note::naming(&format!("in no row ({})", self.remedy()), names)
-    }
-
-    pub(super) fn remedy(&self) -> String {
-        match self.budget {
-            Some(budget) => format!("a budget of {budget} runs every value"),
-            None => "a pin or a larger budget would add it".to_owned(),
-        }
+        Note::naming(&format!("in no row ({})", self.remedy), names)
     }
 }
 
 /// Plans at rising budgets, since constraints and pins may take more rows than a factor has values.
-fn sufficient_budget(coverage: &CoverageReport) -> Option<usize> {
+fn remedy(coverage: &CoverageReport) -> Remedy {
     let (space, plan) = (coverage.space(), coverage.plan());
     if plan.written.has_candidates {
-        return None;
+        return Remedy::Unknown;
     }
     let mut possible = plan.model.levels().to_vec();
     for cell in space.impossible_values() {
@@ -61,6 +75,11 @@ fn sufficient_budget(coverage: &CoverageReport) -> Option<usize> {
     };
     let runs_every_value =
         |&budget: &usize| rows_at(budget).is_ok_and(|it| space.unused_values(&it.rows).is_empty());
+    if plan.overrides.round.is_some_and(|round| round > 0) && runs_every_value(&plan.rows.len()) {
+        return Remedy::FirstRound;
+    }
     let found = (least..least + MOST_TRIES).find(runs_every_value);
-    found.or(plan.facts.complete_budget)
+    found
+        .or(plan.facts.complete_budget)
+        .map_or(Remedy::Unknown, Remedy::Budget)
 }

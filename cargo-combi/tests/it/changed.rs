@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::project::{Project, function};
 
 /// The branch is reached by one triple, in 3 of the 81 rows.
-pub(crate) const LIBRARY: &str = "pub const LIMIT: u8 = 200;
+const LIBRARY: &str = "pub const LIMIT: u8 = 200;
 
 pub fn price(a: u8, b: u8, c: u8, d: u8) -> u8 {
     let base = a + b + c + d;
@@ -22,7 +22,7 @@ pub fn unused() -> u8 {
 }
 ";
 
-pub(crate) const TESTS: &str = "
+const TESTS: &str = "
 use library::*;
 
 #[budgeted_combinations(budget = 9, pin(a = 2, b = 1, c = 2, d = 0))]
@@ -119,6 +119,17 @@ fn an_extra_row_catches_what_the_plan_misses() {
             .contains("extra row failed: a=2 d=2")
     );
     project.run(&replay).exits(1);
+
+    // A map that an earlier build wrote, from this source, must go on working.
+    fs::write(
+        project.root.join("stored.map"),
+        include_bytes!("../stored/prices.map"),
+    )
+    .unwrap();
+    project
+        .run("cargo combi test --changed --map stored.map")
+        .exits(1)
+        .prints("extra rows failed in 2 functions");
 
     let unplaced =
         LIBRARY.replace("200", "201").replace("    1\n", "    2\n") + "pub fn fresh() {}";

@@ -148,6 +148,28 @@ fn planned_fails_on_a_value_that_is_in_no_row() {
     assert_eq!(unused.as_array().unwrap().len(), 1);
 }
 
+#[test]
+fn planned_passes_in_every_round_of_a_budget_that_runs_every_value() {
+    let tests = "#[test] fn pinned() {
+        let mut matrix = Matrix::new();
+        let _ = [\"a\", \"b\"].map(|name| matrix.factor(name, 0..3));
+        matrix.budget(3).pin([(\"a\", \"2\"), (\"b\", \"0\")]).run(|_| {});
+    }";
+    let project = Project::new("verdicts_rounds", tests);
+    project.run(GATE).exits(0);
+    let round = |round| {
+        project
+            .run(&format!("COMBI_ROUND={round} {GATE}"))
+            .exits(0)
+            .stdout
+    };
+    let reports: String = (1..=4).map(round).collect();
+    assert!(
+        reports.contains("in no row (round 0 runs every value)"),
+        "{reports}"
+    );
+}
+
 const NESTED: &str = r#"
 #[budgeted_combinations]
 fn outer(sync: bool) {

@@ -58,7 +58,7 @@ pub(super) fn convict(
     while convictions.len() < MOST_CONVICTIONS && dead_ends.len() < MOST_DEAD_ENDS {
         // Pinned rows go first, so that the limits never keep a pin from being named.
         let untried = || unexplained.iter().filter(|row| !dead_ends.contains(row));
-        let is_pinned = |row: &&&Row| pins.iter().any(|pin| holds(row, pin));
+        let is_pinned = |row: &&&Row| pins.iter().any(|pin| Cell::all_in(pin, row));
         let Some(&row) = untried().find(is_pinned).or_else(|| untried().next()) else {
             break;
         };
@@ -68,7 +68,7 @@ pub(super) fn convict(
         };
         cells.sort_unstable();
         let rows = holders(&unexplained, &cells).into_iter().cloned().collect();
-        unexplained.retain(|row| !holds(row, &cells));
+        unexplained.retain(|row| !Cell::all_in(&cells, row));
         convictions.push(Conviction { cells, rows });
     }
     convictions
@@ -82,7 +82,7 @@ fn cause_of(
     passed: &[&Row],
     pins: &[&Vec<Cell>],
 ) -> Option<Vec<Cell>> {
-    let pin = pins.iter().find(|pin| holds(row, pin));
+    let pin = pins.iter().find(|pin| Cell::all_in(pin, row));
     let pin_explains = pin.map_or(0, |pin| holders(failed, pin).len());
     let mut is_pin_outdone = false;
     let mut combinations = 1;
@@ -174,13 +174,9 @@ impl BestSuspect {
     }
 }
 
-fn holds(row: &Row, cells: &[Cell]) -> bool {
-    cells.iter().all(|cell| cell.is_in(row))
-}
-
 fn holders<'a>(rows: &[&'a Row], cells: &[Cell]) -> Vec<&'a Row> {
     let mut holders = rows.to_vec();
-    holders.retain(|row| holds(row, cells));
+    holders.retain(|row| Cell::all_in(cells, row));
     holders
 }
 
@@ -222,7 +218,7 @@ mod tests {
     fn a_large_run_convicts_each_fault_and_nothing_else() {
         let levels = [4, 3, 2, 4, 3, 2, 2];
         let faults = [cells(&[(0, 1), (1, 2), (2, 0)]), cells(&[(3, 3), (4, 0)])];
-        let fails = |row: &Row| faults.iter().any(|fault| holds(row, fault));
+        let fails = |row: &Row| faults.iter().any(|fault| Cell::all_in(fault, row));
         let mut rows = every_row(&levels);
         assert_eq!(convicted(&levels, rows.clone(), &[], fails), faults);
         rows.retain(|row| hash(&[&format!("{row:?}")]) % 7 < 2);
@@ -232,7 +228,9 @@ mod tests {
     #[test]
     fn a_small_run_of_every_row_is_proof() {
         let fault = cells(&[(0, 1), (1, 0), (3, 1)]);
-        let found = convicted(&[2; 4], every_row(&[2; 4]), &[], |row| holds(row, &fault));
+        let found = convicted(&[2; 4], every_row(&[2; 4]), &[], |row| {
+            Cell::all_in(&fault, row)
+        });
         assert_eq!(found, [fault]);
     }
 
@@ -263,7 +261,7 @@ mod tests {
         ];
         let rows = rows.map(Vec::from).to_vec();
         let pins = [cells(&[(0, 0), (1, 0), (2, 0)])];
-        let only_pinned = |row: &Row| holds(row, &pins[0]);
+        let only_pinned = |row: &Row| Cell::all_in(&pins[0], row);
         assert_eq!(convicted(&levels, rows.clone(), &pins, only_pinned), pins);
         assert_eq!(convicted(&levels, rows.clone(), &[], only_pinned).len(), 0);
         assert_eq!(

@@ -251,7 +251,7 @@ impl<S: Borrow<Space>> CoverageReport<S> {
         let mut unexplained = self.unexpected_failures();
         let mut suspects = Vec::new();
         for conviction in self.convictions() {
-            unexplained.retain(|row| !conviction.cells.iter().all(|cell| cell.is_in(row)));
+            unexplained.retain(|row| !Cell::all_in(&conviction.cells, row));
             suspects.push(conviction.cells);
         }
         if !unexplained.is_empty() {

@@ -6,7 +6,7 @@ use anyhow::Result;
 use combi_core::Row;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
-use rand::seq::IndexedRandom;
+use rand::seq::SliceRandom;
 
 use crate::study::{Method, Study};
 
@@ -44,8 +44,9 @@ pub(crate) fn columns(study: &Study) -> Result<([f64; COLUMNS.len()], Duration)>
         let planned = study.rows(Method::Tuned, PLANNED, seed)?;
         let larger = study.rows(Method::Tuned, PLANNED + EXTRA, seed)?;
         for (fault, [line, function]) in study.faults.iter().zip(&places) {
-            let others: Vec<_> = functions.iter().filter(|&&it| it != function).collect();
-            let others = others.sample(&mut random, OTHER_FUNCTIONS);
+            let mut others: Vec<_> = functions.iter().filter(|&&it| it != function).collect();
+            others.shuffle(&mut random);
+            let others = others.into_iter().take(OTHER_FUNCTIONS);
             let five: Vec<usize> = others
                 .flat_map(|it| it.iter())
                 .chain(function)

@@ -30,7 +30,7 @@ use crate::{cargo, records};
 use changed::{ChangedArgs, ChangedRequest};
 use conditions::Condition;
 use libtest::Filter;
-use nextest::ListedBinary;
+use nextest::NextestBinary;
 use run::RunInProgress;
 use verdicts::RunnerReport;
 
@@ -170,7 +170,7 @@ fn run_planned_rows(
     }
     let mut suites = Vec::new();
     if built.is_none() || binaries.iter().any(|binary| binary.has_matrices) {
-        suites = ListedBinary::list(arguments)?;
+        suites = NextestBinary::list(arguments)?;
     }
     for suite in suites
         .iter()

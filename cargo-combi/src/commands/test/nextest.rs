@@ -67,7 +67,7 @@ pub(super) fn command(arguments: &CargoArguments) -> Command {
 /// Runs `commands`. The `suites` must include each binary that has a run-time matrix.
 pub(super) fn run(
     commands: Vec<Command>,
-    suites: &[ListedBinary],
+    suites: &[NextestBinary],
     arguments: &CargoArguments,
 ) -> Result<RunnerReport> {
     let mut output = NextestOutput {
@@ -145,10 +145,10 @@ impl NextestOutput {
         Some(())
     }
 
-    fn roster(&self, suite: &ListedBinary, all: &[ListedBinary]) -> Roster {
+    fn roster(&self, suite: &NextestBinary, all: &[NextestBinary]) -> Roster {
         let attendance = |(test, case): (&String, &TestCase)| {
             // A library and a binary may have one name, and hold the same test. Both must have run.
-            let holds = |it: &&ListedBinary| {
+            let holds = |it: &&NextestBinary| {
                 it.target() == suite.target() && it.testcases.contains_key(test)
             };
             let times = self.times_run.get(&(suite.target(), test.clone()));
@@ -187,7 +187,7 @@ impl Listener for NextestOutput {
 /// A test binary, as `cargo nextest list` describes it.
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(super) struct ListedBinary {
+pub(super) struct NextestBinary {
     package_name: String,
     binary_id: String,
     binary_name: String,
@@ -206,13 +206,13 @@ struct TestCase {
     ignored: bool,
 }
 
-impl ListedBinary {
+impl NextestBinary {
     /// Every binary that nextest could run with these arguments, those of an archive included.
     pub(super) fn list(arguments: &CargoArguments) -> Result<Vec<Self>> {
         #[derive(Deserialize)]
         #[serde(rename_all = "kebab-case")]
         struct Listing {
-            rust_suites: BTreeMap<String, ListedBinary>,
+            rust_suites: BTreeMap<String, NextestBinary>,
         }
 
         let mut kept = Argument::of_runner(&arguments.cargo);

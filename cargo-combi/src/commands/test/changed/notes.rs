@@ -9,7 +9,7 @@ use combi_formats::text::wording::{self, count};
 use indicatif::HumanDuration;
 
 use crate::function::Function;
-use crate::map::{Change, ChangeKind};
+use crate::map::{ChangeKind, SourceChange};
 use crate::terminal::shortened;
 
 const NAMED: usize = 10;
@@ -49,7 +49,7 @@ impl MapNotes {
     pub(super) fn add(
         &mut self,
         written: SystemTime,
-        changes: Vec<Change>,
+        changes: Vec<SourceChange>,
         is_reached: impl Fn(usize) -> bool,
     ) {
         self.written = Some(self.written.map_or(written, |other| other.min(written)));
