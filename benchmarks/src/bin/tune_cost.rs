@@ -116,6 +116,8 @@ fn cost_of_a_row(name: &str, package: &Package, rows: u32) -> Result<()> {
         "{name}, {rows} rows: {:.1?} of CPU a row, with the row's own; {peak} MB at most",
         time / rows
     );
+    let map = fs::metadata(package.scratch.target.join("combi.map"))?;
+    println!("its map takes {} kB", map.len() / 1000);
     let comparison = summary.lines().filter(|line| line.contains(" regions ("));
     comparison.for_each(|line| println!("{line}"));
     Ok(())
