@@ -9,7 +9,7 @@ use crate::verdict::Verdict;
 
 const EXAMPLES: &str = "\
 Examples:
-  cargo combi replay round_trips::codec_lz4_page_512    A row, as the runner printed it
+  cargo combi replay round_trips::codec_lz4_page_512    A row, as any run printed it
   cargo combi replay round_trips codec=Lz4 page=512
   cargo combi replay round_trips 'codec=Zstd(19)' -p storage --features zstd
 
@@ -40,8 +40,8 @@ pub(crate) fn run(args: Args) -> Result<Verdict> {
     }
     let outcome = Launch::row(function, &row).shown()?.outcome;
     output::print(&format!("{}: {values}\n", outcome.name()))?;
-    Ok(match outcome.is_failure() {
-        true => Verdict::Failed,
-        false => Verdict::Passed,
-    })
+    if outcome.is_failure() {
+        return Ok(Verdict::Failed);
+    }
+    Ok(Verdict::Passed)
 }

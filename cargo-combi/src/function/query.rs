@@ -162,7 +162,8 @@ impl Query {
         functions.extract_if(.., is_best).map(with_row).collect()
     }
 
-    /// Whether `functions`, which all fit, are the matrices of one test or the callers of one matrix.
+    /// Whether the query means all of `functions`, and so is not ambiguous. It does if it names a test
+    /// and they are that test's matrices, or if it names a matrix and they are its callers.
     pub(super) fn names_all_of(&self, functions: &[Function]) -> bool {
         let test = |it: &Function| Some((it.binary.id.clone(), it.caller.clone()?));
         let share_a_test = functions

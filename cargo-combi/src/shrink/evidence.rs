@@ -123,7 +123,7 @@ impl<'a> Evidence<'a> {
     }
 
     fn rows<'s>(&'s self, trial: Trial, cells: &'s [Cell]) -> impl Iterator<Item = &'s Row> {
-        let holds = |row: &Row| cells.iter().all(|cell| row[cell.factor] == cell.value);
+        let holds = |row: &Row| Cell::all_in(cells, row);
         let rows = self
             .trials
             .iter()

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use combi_core::Row;
+use combi_core::{Cell, Row};
 use combi_formats::table::{OtherColumn, Table};
 use combi_formats::text::wording;
 
@@ -25,8 +25,10 @@ pub(super) struct Column {
 }
 
 impl Additions {
-    /// What `old` has that still holds for `rows`. A cell follows its row if every value of the row
-    /// still stands, since an expected result would be wrong for any other. The rest get a warning.
+    /// The title and the user's own columns of `old`, arranged for the new `rows`.
+    ///
+    /// A cell stays only if its row stays with all the same values, since a note such as an expected
+    /// result would be wrong for any other row. A warning quotes the cells that are left out.
     pub(crate) fn carry(old: &Table, rows: &[Row]) -> Self {
         let others = old.layout.other_columns.iter();
         let others: Vec<&OtherColumn> = others
@@ -69,7 +71,8 @@ impl Additions {
     }
 }
 
-/// For each row of `old`, the one of `rows` that continues it. No two share one.
+/// For each row of `old`, the place in `rows` of a row with the same values, if there is one. No
+/// two old rows get the same place.
 pub(super) fn successors(old: &Table, rows: &[Row]) -> Vec<Option<usize>> {
     let mut order: Vec<usize> = (0..old.rows.len()).collect();
     order.retain(|index| old.outdated_rows.binary_search(index).is_err());
@@ -79,7 +82,7 @@ pub(super) fn successors(old: &Table, rows: &[Row]) -> Vec<Option<usize>> {
     let mut free: BTreeSet<usize> = (0..rows.len()).collect();
     let mut successors = vec![None; old.rows.len()];
     for index in order {
-        let fits = |new: &usize| old.rows[index].iter().all(|cell| cell.is_in(&rows[*new]));
+        let fits = |new: &usize| Cell::all_in(&old.rows[index], &rows[*new]);
         // Kept rows stay in their order, so the row in the same place is the likeliest.
         let found = free
             .range(index..)

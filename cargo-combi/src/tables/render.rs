@@ -7,7 +7,7 @@ use combi_formats::Names;
 use combi_formats::table::{Table, guard};
 use csv::{QuoteStyle, WriterBuilder};
 
-use super::additions::Additions;
+use super::additions::{Additions, Column};
 
 /// The kind of table to write.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,15 +63,16 @@ pub(crate) fn render_with(
     let header = guard(names.factors(), for_spreadsheet);
     let labels = (0..header.len()).map(|factor| guard(names.labels(factor), for_spreadsheet));
     let labels: Vec<Vec<String>> = labels.collect();
-    let added =
-        additions
-            .columns
-            .iter()
-            .map(|column| match for_spreadsheet && additions.are_from_tsv {
-                true => guard(&column.cells, true),
-                false => column.cells.clone(),
-            });
-    let added: Vec<Vec<String>> = added.collect();
+    // Text such as `=x` was harmless in TSV, and would now be taken for a formula.
+    let needs_guard = for_spreadsheet && additions.are_from_tsv;
+    let mut added = Vec::new();
+    for Column { cells, .. } in &additions.columns {
+        added.push(if needs_guard {
+            guard(cells, true)
+        } else {
+            cells.clone()
+        });
+    }
 
     let mut writer = WriterBuilder::new()
         .delimiter(dialect.separator())

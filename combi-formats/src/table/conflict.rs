@@ -41,7 +41,8 @@ pub fn conflict_markers(text: &str, names: &Names) -> Vec<ConflictMarker> {
     // Only the start of a record counts, since a quoted cell may hold any lines at all.
     let mut unread = content_start(text);
     let mut records = Records::new(text, separator, names).peekable();
-    for line in text[unread..].split_inclusive('\n') {
+    let line_end = if text.contains('\n') { '\n' } else { '\r' };
+    for line in text[unread..].split_inclusive(line_end) {
         let span = unread..unread + line.len();
         unread = span.end;
         let ends_earlier = |record: &Vec<_>| super::records::span(record).end <= span.start;
@@ -52,8 +53,7 @@ pub fn conflict_markers(text: &str, names: &Names) -> Vec<ConflictMarker> {
         if let Some(sign) = marker_sign(line)
             && first.span.start >= span.start
         {
-            all_are_labels &=
-                line.trim_end() != "=======" && names.words().any(|it| it == first.text);
+            all_are_labels &= sign != '=' && names.words().any(|it| it == first.text);
             markers.push(ConflictMarker { sign, span });
         }
     }
@@ -66,6 +66,8 @@ pub fn conflict_markers(text: &str, names: &Names) -> Vec<ConflictMarker> {
 
 /// The sign of the marker that `line` is, if it looks like one.
 pub(super) fn marker_sign(line: &str) -> Option<char> {
+    // A spreadsheet saves the line as a row, with empty cells and perhaps with quotation marks.
+    let line = line.trim_matches([',', ';', '\t', '"', '\r', '\n']);
     let sign = line.chars().next().filter(|&sign| "<|=>".contains(sign))?;
     let rest = line.trim_start_matches(sign);
     let is_marker = line.len() - rest.len() >= MARKER_LENGTH

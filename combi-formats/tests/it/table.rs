@@ -49,8 +49,10 @@ fn rows_whose_labels_were_all_renamed_count_as_changed() {
         .map(|it| (it.0, &*it.1))
         .collect();
     assert_eq!(unknown, [(0, "In"), (0, "Out"), (1, "gone")]);
-    let mut by_planner = combi_core::Kept::default();
-    by_planner.unchanged = 2;
+    let by_planner = combi_core::Kept {
+        unchanged: 2,
+        ..Default::default()
+    };
     let kept = table.recount(by_planner);
     assert_eq!((kept.unchanged, kept.changed, kept.dropped), (0, 2, 1));
 }

@@ -9,7 +9,6 @@ use combi_formats::Names;
 use combi_formats::table::Table;
 use combi_formats::text::wording::{self, quoted};
 
-use super::holds;
 use crate::function::Function;
 use crate::source::ConditionalCode;
 
@@ -105,7 +104,7 @@ impl ConfiguredOut {
             restored.insert(hidden.min(restored.len()), row);
         }
         // The planner may have spent that row of the budget on a new one, which must give it back.
-        let is_new = |row: &Row| !table.rows.iter().any(|cells| holds(row, cells));
+        let is_new = |row: &Row| !table.rows.iter().any(|cells| Cell::all_in(cells, row));
         while budget.is_some_and(|budget| restored.len() > budget.max(rows.len()))
             && let Some(new) = restored.iter().rposition(is_new)
         {
@@ -124,7 +123,7 @@ impl ConfiguredOut {
         let mut free: Vec<usize> = (0..rows.len()).collect();
         let mut claim = |row: usize| {
             let cells = self.visible(&table.rows[row]);
-            let fits = |place: &usize| holds(&rows[*place], &cells);
+            let fits = |place: &usize| Cell::all_in(&cells, &rows[*place]);
             // Kept rows stay in their order, so the row in the same place is the likeliest.
             let same_place = free.iter().position(|place| *place == row && fits(place));
             let found = same_place.or_else(|| free.iter().position(fits))?;

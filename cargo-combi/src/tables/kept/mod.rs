@@ -133,7 +133,7 @@ impl<'a> KeptTable<'a> {
     pub(crate) fn noted_rows(&self) -> Vec<Row> {
         let mut rows = self.configured_out.stand_ins(&self.table, &self.present);
         for cells in noted_cells(&self.table, &self.configured_out) {
-            let row = self.present.iter().find(|row| holds(row, &cells));
+            let row = self.present.iter().find(|row| Cell::all_in(&cells, row));
             rows.extend(row.filter(|row| !rows.contains(row)).cloned());
         }
         rows
@@ -187,13 +187,14 @@ impl<'a> KeptTable<'a> {
     /// How writing `rows` would change the file, as in `kept 9 rows, changed 3`.
     pub(crate) fn changes(&self, rows: &[Row]) -> String {
         let rows = self.with_unseen(rows);
-        let mut kept = Kept::default();
-        kept.unchanged = successors(&self.table, &rows).iter().flatten().count();
+        let unchanged = successors(&self.table, &rows).iter().flatten().count();
         let before = self.table.rows.len() + self.table.lost_rows;
-        kept.changed = before.min(rows.len()) - kept.unchanged;
-        kept.added = rows.len().saturating_sub(before);
-        kept.dropped = before.saturating_sub(rows.len());
-        wording::kept(&kept)
+        wording::kept(&Kept {
+            unchanged,
+            changed: before.min(rows.len()) - unchanged,
+            added: rows.len().saturating_sub(before),
+            dropped: before.saturating_sub(rows.len()),
+        })
     }
 
     /// Fails if writing `rows` would lose something. It writes nothing.
@@ -273,10 +274,6 @@ fn row_limit(plan: &PlanRecord) -> Option<usize> {
         Budget::Rows(rows) => Some(rows),
         _ => None,
     }
-}
-
-fn holds(row: &Row, cells: &[Cell]) -> bool {
-    cells.iter().all(|cell| cell.is_in(row))
 }
 
 /// What to write after `keep =` to name `file`: its path from the function's package, with forward

@@ -13,8 +13,8 @@ use combi_formats::table::Table;
 use combi_formats::test_plan::{Planner, TestSpec};
 use combi_formats::text::wording::count;
 
+use super::row_limit;
 use super::sides::FileSides;
-use super::{holds, row_limit};
 use crate::function::Function;
 
 /// The rows that `function` should have, given its file and the rows in it that have a note.
@@ -24,7 +24,7 @@ pub(super) fn present_rows(
     noted: &[Vec<Cell>],
 ) -> Result<Vec<Row>> {
     let plan = &function.plan;
-    let is_planned = |cells: &Vec<Cell>| plan.rows.iter().any(|row| holds(row, cells));
+    let is_planned = |cells: &Vec<Cell>| plan.rows.iter().any(|row| Cell::all_in(cells, row));
     if !sides.has_conflict() && noted.iter().all(is_planned) {
         return Ok(plan.rows.clone());
     }
@@ -58,7 +58,7 @@ impl<'a> Replanner<'a> {
         let mut valid = Vec::new();
         for cells in noted {
             let is_allowed = match &spec.options.candidates {
-                Some(candidates) => candidates.iter().any(|row| holds(row, cells)),
+                Some(candidates) => candidates.iter().any(|row| Cell::all_in(cells, row)),
                 None => counter
                     .space()
                     .nearest_valid(cells, &plan.rows[0])?
@@ -87,7 +87,7 @@ impl<'a> Replanner<'a> {
     fn with_noted_rows(&self, old: &Table) -> Result<Vec<Row>> {
         let mut kept: Vec<Vec<Cell>> = self.plan.rows.iter().map(|it| Cell::of_row(it)).collect();
         for cells in &self.noted {
-            if !self.plan.rows.iter().any(|row| holds(row, cells)) {
+            if !self.plan.rows.iter().any(|row| Cell::all_in(cells, row)) {
                 // Back into its old place, so that the file changes as little as it can.
                 let place = old.rows.iter().position(|it| it == cells).unwrap_or(0);
                 kept.insert(place.min(kept.len()), cells.clone());
@@ -126,7 +126,7 @@ impl<'a> Replanner<'a> {
         let mut orders = Vec::new();
         for favoured in &sides.0 {
             let mut order: Vec<usize> = (0..both.len()).rev().collect();
-            order.sort_by_key(|&row| favoured.rows.iter().any(|it| holds(&both[row], it)));
+            order.sort_by_key(|&row| favoured.rows.iter().any(|it| Cell::all_in(it, &both[row])));
             orders.push(order);
         }
         orders.push((0..both.len()).collect());
@@ -137,7 +137,7 @@ impl<'a> Replanner<'a> {
         };
         let rank = |plan: &Result<Vec<Row>>| {
             let rows = plan.as_ref().ok()?;
-            let is_from_file = |row: &&Row| union.iter().any(|cells| holds(row, cells));
+            let is_from_file = |row: &&Row| union.iter().any(|cells| Cell::all_in(cells, row));
             Some((
                 self.worth(rows),
                 Reverse(rows.len()),
@@ -166,7 +166,7 @@ impl<'a> Replanner<'a> {
     /// How many of the notes, pins and known failures `rows` hold, and then how many tuples.
     fn worth(&self, rows: &[Row]) -> (usize, u64) {
         let required = self.noted.iter().chain(&self.spec.options.pins);
-        let required = required.filter(|cells| rows.iter().any(|row| holds(row, cells)));
+        let required = required.filter(|cells| rows.iter().any(|row| Cell::all_in(cells, row)));
         let xfail = self.spec.expectations.xfail.iter();
         let xfail = xfail.filter(|known| rows.iter().any(|row| known.when.holds(row)));
         let scopes = 0..self.counter.scopes().len();
@@ -185,7 +185,7 @@ impl<'a> Replanner<'a> {
         ensure!(
             self.noted
                 .iter()
-                .all(|cells| rows.iter().any(|row| holds(row, cells))),
+                .all(|cells| rows.iter().any(|row| Cell::all_in(cells, row))),
             "the rows with a note leave no room for the others that must run; raise the budget, or \
              remove a note"
         );

@@ -173,6 +173,10 @@ mod tests {
         for text in [
             plain,
             &plain.replace('\n', "\r\n"),
+            &plain.replace('\n', "\r"),
+            &plain
+                .replace('\n', ",\n")
+                .replace("=======", "\"=======\",\"\""),
             &plain.replace(',', "|"),
             whole_file,
         ] {
