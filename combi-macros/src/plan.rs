@@ -175,7 +175,14 @@ fn explain(
             | Cause::TooManyPins { pin, .. }
             | Cause::PinNotInCandidates { pin },
             _,
-        ) => Some(&design.pins[*pin].1),
+        ) => {
+            // Rows that are reserved for marked values come after the last pin that was written.
+            design
+                .pins
+                .get(*pin)
+                .or(design.pins.last())
+                .map(|pin| &pin.1)
+        }
         (Cause::NoCandidates, _) => options.setting("candidates"),
         (Cause::TooManyTuples { .. }, _) => options.setting("strength"),
         (Cause::TooManyRows { .. } | Cause::TooMuchWork { .. }, _) => {

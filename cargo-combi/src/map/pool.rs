@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use combi_core::{Profiles, Row};
+use combi_core::{Model, Profiles, Row};
 use combi_formats::records::{PlanRecord, fingerprint};
 use serde::{Deserialize, Serialize};
 
@@ -20,7 +20,7 @@ pub struct MappedPool {
     rows: Vec<Row>,
     /// For each set of regions that run together, the rows that run it, as a bit for each row.
     groups: Vec<RowBits>,
-    /// For each region of the snapshot, its place in `groups` counted from 1, or 0 if no row runs it.
+    /// For each region of the snapshot, 1 + its index in `groups`, or 0 if no row runs it.
     group_of: Vec<usize>,
 }
 
@@ -37,9 +37,9 @@ impl MappedPool {
         let planned: Vec<usize> = (0..rows.len())
             .filter(|&it| plan.rows.contains(&rows[it]))
             .collect();
-        if let Some(kept) = row_bits::rows_that_fit(&groups, rows.len(), &planned) {
-            groups = groups.iter().map(|group| group.among(&kept)).collect();
-            rows = kept.iter().map(|&row| rows[row].clone()).collect();
+        if let Some(stored) = row_bits::rows_that_fit(&groups, rows.len(), &planned) {
+            groups = groups.iter().map(|group| group.among(&stored)).collect();
+            rows = stored.iter().map(|&row| rows[row].clone()).collect();
         }
         let group_of = measured
             .iter()
@@ -91,8 +91,10 @@ pub(super) fn key(function: &Function) -> (String, String) {
 }
 
 fn model_fingerprint(plan: &PlanRecord) -> String {
-    // `COMBI_STRENGTH` changes which rows are planned, and not what a row means.
-    let mut lines = vec![plan.model.clone().with_strength(1).to_string()];
+    // Strengths and weights change which rows are planned, and not what a row means.
+    let bare = Model::new(plan.model.levels().to_vec()).with_strength(1);
+    let constraints = plan.model.constraints().iter().cloned();
+    let mut lines = vec![constraints.fold(bare, Model::require).to_string()];
     for (factor, name) in plan.names.factors().iter().enumerate() {
         lines.push(name.clone());
         lines.extend_from_slice(plan.names.labels(factor));

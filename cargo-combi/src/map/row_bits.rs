@@ -1,4 +1,4 @@
-//! The rows that reach each group of regions, as bits, and how those are kept small.
+//! The rows that reach each group of regions, as bits, and how those are stored small.
 
 use std::collections::BTreeSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -28,11 +28,11 @@ impl RowBits {
             .is_some_and(|byte| byte >> (row % 8) & 1 == 1)
     }
 
-    /// The same set, in a pool that has only the `kept` rows of this one.
-    pub(super) fn among(&self, kept: &[usize]) -> Self {
+    /// The same set, in a pool that has only the `stored` rows of this one.
+    pub(super) fn among(&self, stored: &[usize]) -> Self {
         Self::new(
-            kept.len(),
-            (0..kept.len()).filter(|&it| self.contains(kept[it])),
+            stored.len(),
+            (0..stored.len()).filter(|&it| self.contains(stored[it])),
         )
     }
 }
@@ -55,13 +55,13 @@ pub(super) fn rows_that_fit(
     let mut shuffled = Vec::from_iter(0..pool_size);
     shuffled.sort_by_key(|row| BuildHasherDefault::<DefaultHasher>::default().hash_one(row));
     let room = (pool_size as u64 * MOST_BYTES as u64 / packed as u64) as usize;
-    let mut kept: BTreeSet<usize> = planned.iter().chain(&shuffled[..room]).copied().collect();
+    let mut stored: BTreeSet<usize> = planned.iter().chain(&shuffled[..room]).copied().collect();
     for group in groups {
-        if !kept.iter().any(|&row| group.contains(row)) {
-            kept.extend(shuffled.iter().find(|&&row| group.contains(row)));
+        if !stored.iter().any(|&row| group.contains(row)) {
+            stored.extend(shuffled.iter().find(|&&row| group.contains(row)));
         }
     }
-    Some(kept.into_iter().collect())
+    Some(stored.into_iter().collect())
 }
 
 #[cfg(test)]
@@ -79,10 +79,10 @@ mod tests {
         groups.extend((100..140).map(|row| RowBits::new(4000, [row].into_iter())));
         assert_eq!(rows_that_fit(&groups[..100], 4000, &[]), None);
 
-        let kept = rows_that_fit(&groups, 4000, &[7, 8, 9]).unwrap();
-        assert!((1500..2100).contains(&kept.len()), "{}", kept.len());
-        assert!((7..10).chain(100..140).all(|row| kept.contains(&row)));
-        let place = kept.binary_search(&139).unwrap();
-        assert!(groups[3639].among(&kept).contains(place));
+        let stored = rows_that_fit(&groups, 4000, &[7, 8, 9]).unwrap();
+        assert!((1500..2100).contains(&stored.len()), "{}", stored.len());
+        assert!((7..10).chain(100..140).all(|row| stored.contains(&row)));
+        let place = stored.binary_search(&139).unwrap();
+        assert!(groups[3639].among(&stored).contains(place));
     }
 }

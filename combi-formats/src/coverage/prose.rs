@@ -15,7 +15,7 @@ use crate::variables::{BUDGET, ROUND, STRENGTH};
 pub struct Note {
     /// Our own words.
     pub lead: String,
-    /// The user's names and labels that they lead up to, which a page must keep as text.
+    /// The user's names and labels that they lead up to, which HTML and Markdown must escape.
     pub names: Option<String>,
 }
 
@@ -109,7 +109,9 @@ impl<S: Borrow<Space>> CoverageReport<S> {
             facts.push(format!("{BUDGET}={budget} replaces the written budget"));
         }
         if let Some(strength) = plan.overrides.strength {
-            facts.push(format!("{STRENGTH}={strength} sets the least strength"));
+            facts.push(format!(
+                "{STRENGTH}={strength} raises any lower strength to this"
+            ));
         }
         if let Some(round) = plan.overrides.round {
             let place = self.place_in_cycle().unwrap_or(format!("round {round}"));
@@ -132,9 +134,12 @@ impl<S: Borrow<Space>> CoverageReport<S> {
                 "kept columns that name no factor",
                 &plan.kept_file.ignored_columns,
             ),
-            ("taken as equal by their labels", &plan.guesses.equated),
             (
-                "taken to differ from other values, as a macro cannot see them",
+                "assumed equal because their labels match",
+                &plan.guesses.equated,
+            ),
+            (
+                "assumed distinct, since a macro cannot evaluate them",
                 &plan.guesses.distinguished,
             ),
         ] {
@@ -156,7 +161,9 @@ impl<S: Borrow<Space>> CoverageReport<S> {
             if covered >= most {
                 format!("{covered} {tuples} are the most possible in {rows}")
             } else {
-                format!("the plan has {covered} {tuples}, and no {rows} can have more than {most}")
+                format!(
+                    "the plan has {covered} {tuples}, and no plan of {rows} can have more than {most}"
+                )
             }
         };
         let bound = self.most_possible().map(describe);

@@ -1,7 +1,8 @@
 //! Refuses `#[serial]` on a module around the function, which would leave the rows parallel.
 //!
-//! That attribute expands first, skips every function without "test" in an attribute's name, and
-//! leaves no trace in our input. Only the source file shows that it was there.
+//! That attribute expands first, and changes only functions that have an attribute whose name
+//! contains "test". It leaves no trace in our input, so only the source file shows that it was there.
+//! A *lock* here is `#[serial]` or `#[parallel]`.
 
 use std::fs;
 
@@ -31,13 +32,17 @@ fn may_lock_a_module(source: &str) -> bool {
     if !source.contains("serial") {
         return false;
     }
-    let mut locked = false;
-    source.lines().map(str::trim).any(|line| {
-        let is_attribute = line.starts_with("#[");
-        locked |= is_attribute && (line.contains("serial") || line.contains("parallel"));
-        let found = locked && line.split(' ').any(|word| word == "mod");
-        locked &= is_attribute || line.starts_with("//");
-        found
+    // No item can stand between an attribute and its module, and each has a `;` or a brace.
+    let lines = source
+        .lines()
+        .filter(|line| !line.trim_start().starts_with("//"));
+    let code = lines.collect::<Vec<_>>().join("\n");
+    let mut headers = code.split([';', '{', '}']);
+    headers.any(|header| {
+        (header.contains("serial") || header.contains("parallel"))
+            && header
+                .split(|c: char| c.is_whitespace() || c == ']')
+                .any(|word| word == "mod")
     })
 }
 
