@@ -21,4 +21,7 @@ fn too_many_rows(#[range(0..40)] _a: u8, #[range(0..40)] _b: u8) {}
 #[budgeted_combinations(budget = 25, strength = 3)]
 fn too_many_tuples(#[range(0..400)] _a: u16, #[range(0..400)] _b: u16, #[range(0..400)] _c: u16) {}
 
+#[budgeted_combinations(budget = 1, pin(a = 1), pin(a = 2))]
+fn pins_beside_a_mark(#[values(1, 2, #[ignore] 3)] _a: u8) {}
+
 fn main() {}

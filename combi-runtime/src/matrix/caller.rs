@@ -32,8 +32,10 @@ impl Caller {
     /// `cargo test` would then run other rows.
     pub(super) fn current(place: &Location<'_>) -> Self {
         let thread = thread::current();
-        let thread_name = thread.name().filter(|&name| name != "main");
-        let test = runner::sole_test().or(thread_name.map(str::to_owned));
+        let sole_test = runner::sole_test();
+        let has_threads = cfg!(not(target_family = "wasm"));
+        let thread_name = name_for_seed(thread.name(), sole_test.as_deref(), has_threads);
+        let test = sole_test.as_deref().or(thread_name).map(str::to_owned);
         // Named after the outer row, so that running only that row renumbers no other matrix.
         let outer = RunningRow::current().filter(|row| row.plan.record().matrix.is_some());
         let is_nested = outer.is_some();
@@ -71,6 +73,20 @@ impl Caller {
     }
 }
 
+/// The name that libtest gives a test's thread. Where there are no threads, as on WebAssembly, the
+/// arguments must stand in for it, and the main thread is sure to be the test's own.
+fn name_for_seed<'a>(
+    thread: Option<&'a str>,
+    sole_test: Option<&'a str>,
+    has_threads: bool,
+) -> Option<&'a str> {
+    if has_threads {
+        thread.filter(|&name| name != "main")
+    } else {
+        sole_test
+    }
+}
+
 /// A seed for each call that a test makes in turn. A thread whose name could not be a test's may be
 /// one of a pool, whose calls come in no fixed order, so all of those get the same.
 fn next_seed(thread_name: Option<&str>) -> u64 {
@@ -101,5 +117,22 @@ fn claim_path(name: &str) -> String {
     match number {
         1 => path,
         _ => format!("{path}#{number}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::name_for_seed;
+
+    #[test]
+    fn a_test_is_seeded_alike_with_threads_and_without() {
+        let with_threads = name_for_seed(Some("m::t"), Some("m::t"), true);
+        assert_eq!(with_threads, Some("m::t"));
+        assert_eq!(
+            name_for_seed(Some("main"), Some("m::t"), false),
+            with_threads
+        );
+        // On a spawned thread, `cargo test` could not tell the test, and nextest must agree.
+        assert_eq!(name_for_seed(None, Some("m::t"), true), None);
     }
 }

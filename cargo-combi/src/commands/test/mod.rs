@@ -164,6 +164,7 @@ fn run_planned_rows(
     let binaries = built.unwrap_or_default();
     for binary in binaries {
         run.declare(&binary.manifest)?;
+        run.explain_if_unrecorded(&binary.executable)?;
     }
     if runner == Runner::Cargo {
         return libtest::run(commands, binaries, &Filter::of(arguments));

@@ -67,6 +67,11 @@ impl RunInProgress {
         self.recorder.declare(manifest).context(UNWRITABLE)
     }
 
+    /// Says why a binary's rows will show as not run, if it is of a kind that cannot record them.
+    pub(super) fn explain_if_unrecorded(&mut self, executable: &Path) -> Result<()> {
+        self.append(why_unrecorded(executable).map(Event::Note).as_slice())
+    }
+
     /// Makes the tests that `command` starts write into this run.
     pub(super) fn admit(&self, command: &mut Command) {
         control::record_into(command, &self.directory, &self.name);
@@ -93,5 +98,31 @@ impl RunInProgress {
     pub(super) fn end(mut self) -> Result<RunRecords> {
         self.recorder.close().context(UNWRITABLE)?;
         self.records()
+    }
+}
+
+fn why_unrecorded(executable: &Path) -> Option<String> {
+    let name = executable.file_name()?.display();
+    (executable.extension()? == "wasm").then(|| {
+        format!(
+            "{name} is WebAssembly, where tests cannot write records, so its rows show as not run \
+             even if they passed; measure coverage on another target"
+        )
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_webassembly_is_said_to_leave_no_records() {
+        let why = |file: &str| why_unrecorded(Path::new(file));
+        assert!(
+            why("deps/it-0a.wasm")
+                .unwrap()
+                .starts_with("it-0a.wasm is WebAssembly")
+        );
+        assert_eq!([why("deps/it-0a"), why("deps/it-0a.exe")], [None, None]);
     }
 }
