@@ -11,7 +11,8 @@ use crate::tuples::{Grid, RowRun};
 
 /// A list of rows, each with the weight that it would add to those taken so far.
 ///
-/// Covering a tuple takes its weight off the rows that hold it, so no row is ever scored twice.
+/// When a tuple is covered, its weight is subtracted from every listed row that holds it. So a
+/// row's gain never has to be computed again from scratch.
 #[derive(Clone)]
 pub(crate) struct Shortlist<'a> {
     goal: &'a Goal<'a>,
@@ -99,6 +100,7 @@ impl<'a> Shortlist<'a> {
         self.cover_ids(&self.goal.space.ids.of_row(row));
     }
 
+    /// Covers the tuples of a row that is given as ids (see `tuples::Ids`).
     fn cover_ids(&mut self, row: &[usize]) {
         let (grid, uncovered) = (&self.grid, self.uncovered.as_mut_slice());
         let gains = self.gains.as_mut_slice();

@@ -17,8 +17,8 @@ pub(crate) const UNIT: u16 = 8;
 /// The weight of a tuple that is covered already and must stay so. See [`Goal::holding_on_to`].
 pub(crate) const HELD: u16 = u16::MAX;
 
-/// If values have priorities, weights are scaled so that the heaviest tuple has this one. The
-/// lightest then has at least 2, since 1 is kept for tuples that only avoided rows can hold.
+/// If values have priorities, weights are scaled so that the heaviest tuple weighs this much. No
+/// weight is scaled below 2, because a weight of 1 marks a tuple that only avoided rows can hold.
 const HEAVIEST: f64 = 8192.0;
 
 /// The tuples that are wanted, their weights, and the rules of the rows that are to cover them.
@@ -142,10 +142,11 @@ impl<'a> Goal<'a> {
         goal
     }
 
-    /// A smaller goal to rank `rows` rows by, if the model is so vast that ranking them by every
-    /// tuple would take longer than searching. It has the tuples of evenly spaced factors.
+    /// A cheaper goal by which to rank `rows` rows, with only the tuples of every n-th factor. It
+    /// is `None` unless the model is so large that ranking by all tuples would take longer than
+    /// searching.
     pub(crate) fn sample(&self, rows: usize) -> Option<Self> {
-        /// The most tuples, over all rows, that are worth going through to rank them.
+        /// The most tuples to visit in ranking, summed over all rows.
         const MOST_HELD: usize = 30_000_000;
         let (ids, strength) = (&self.space.ids, self.space.model().strength());
         let held = |stride: usize| {
@@ -179,8 +180,8 @@ impl<'a> Goal<'a> {
 
     /// A goal that wants the tuples of `bonus`, without losing any tuple that `planned` hold now.
     ///
-    /// Each of those outweighs thousands of bonus tuples. The indices of `bonus` must come after
-    /// those of the space.
+    /// The tuples held now get the weight `HELD`, which is thousands of times that of a bonus
+    /// tuple. The indices of `bonus` must come after those of the space.
     pub(crate) fn holding_on_to(&self, planned: &[PlannedRow], bonus: &Scope) -> Self {
         let mut weights: Vec<_> = (self.weights().iter().map(|&it| it.min(1) * HELD)).collect();
         self.visit_missing(&grid_of(&self.space.ids, planned), |_, index| {
@@ -197,7 +198,8 @@ impl<'a> Goal<'a> {
         }
     }
 
-    /// The same tuples and each possible value, of which one outweighs thousands of tuples.
+    /// A goal that wants the same tuples, and also each possible value. A value weighs `HELD`, so
+    /// the search puts running every value first.
     pub(crate) fn with_values_first(&self) -> Self {
         let (ids, start) = (&self.space.ids, self.tuples());
         let values = Scope::new(ids, (0..ids.factors()).collect(), 1, start);
@@ -251,8 +253,8 @@ impl<'a> Goal<'a> {
         self.wanted() < before
     }
 
-    /// Whether the model's strength is above 2. A cell is then in far more tuples than a row has
-    /// cells, and other ways of searching pay.
+    /// Whether the model's strength is above 2. Each cell is then in far more tuples, so the
+    /// searches use different strategies.
     pub(crate) fn is_above_pairs(&self) -> bool {
         self.space.model().strength() > 2
     }

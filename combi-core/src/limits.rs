@@ -10,11 +10,14 @@ pub struct Limits {
     pub rows: usize,
     /// Tuples in a model and its groups, impossible ones included.
     pub tuples: u64,
-    /// One pass over a plan: rows times sets of factors, or tuples times rows / 64 if that is more.
+    /// The cost of one pass over a plan. It is the number of rows times the tuples in one row, or
+    /// times a 64th of all the model's tuples if that is more.
     pub work: u64,
-    /// Dead ends that the constraint solver may meet in one job. Its other work counts too.
+    /// Dead ends that the constraint solver may meet in one job. Its other work is converted to
+    /// dead ends, and counts against this limit too.
     pub conflicts: u64,
-    /// Whether a comparison that overflows is false, and no error. Stored run records may hold one.
+    /// Whether to accept a comparison that can overflow, and treat it as false where it does. The
+    /// model in a stored run record may have one.
     allows_overflow: bool,
 }
 
@@ -99,9 +102,10 @@ impl Limits {
     }
 }
 
-/// A row is either walked tuple by tuple, or is one bit in the mask of every tuple.
+/// The work that one row adds to a pass over a plan. A pass either visits each tuple of the row, or
+/// visits every tuple of the model and handles 64 rows at once as bits. This is the larger cost.
 fn work_per_row(model: &Model) -> u128 {
-    // The pairwise search takes a row's pairs a word at a time.
+    // The pair search handles many of a row's pairs at once, as bits, so it is charged a 16th.
     let walked = count_sets(model)
         / if model.is_constrained_pairwise() {
             16

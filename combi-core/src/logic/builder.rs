@@ -1,4 +1,8 @@
 //! Builds a valid row value by value, to hold as many open pairs as it can.
+//!
+//! A pair is *open* if it is still to be covered, and an *id* is a value's index in the
+//! `Numbering`. *Propagation* is the solver's cheap deduction of what the values so far force or
+//! rule out. It can miss a contradiction, so only `finish` proves that the row is valid.
 
 use std::cmp::Reverse;
 
@@ -34,7 +38,8 @@ impl<'b, 'a> RowBuilder<'b, 'a> {
         }
     }
 
-    /// Adds values of different factors, or none of them if propagation refutes that.
+    /// Adds the values `ids`, which are of different factors. If propagation shows that they do not
+    /// fit, it adds none and returns `false`.
     pub(crate) fn take(&mut self, ids: &[usize]) -> bool {
         let (numbering, depth) = (self.numbering, self.solver.depth());
         for &id in ids {
@@ -68,9 +73,10 @@ impl<'b, 'a> RowBuilder<'b, 'a> {
         true
     }
 
-    /// Adds whole open pairs while any fits, those of the first values in `order` first.
+    /// Adds as many open pairs as fit. It goes through the values in `order`, and tries each with
+    /// the partners that it has an open pair with.
     pub(crate) fn pack(&mut self, open: &PairSet, order: &[usize]) {
-        /// The partners that may turn out not to fit, before a value is passed over.
+        /// After this many partners of a value have failed to fit, go on to the next value.
         const TRIES: usize = 4;
         let mut fitting = self.numbering.empty_set();
         for &id in order {

@@ -14,7 +14,8 @@ use super::propagator::Lit;
 
 use crate::{Error, Term};
 
-/// The most pairs of operands that the arithmetic of one component may be spelt out for.
+/// A limit on the size of one component's arithmetic. Each operator or comparison adds the number
+/// of results of its left side times that of its right side.
 const MAX_CASES: usize = 1 << 20;
 
 /// Up to this many values, "a factor has at most one value" takes a clause for each two values.
@@ -32,7 +33,8 @@ pub(super) struct Cnf {
     cases: usize,
 }
 
-/// The results that a term can have, each with a literal that is true just when it has that one.
+/// The results that a term can have, each with a literal that is true exactly when the term has
+/// that result. `None` is the result of an overflow or a division by zero.
 type TermResults = Vec<(Option<i128>, Lit)>;
 
 impl Cnf {
@@ -101,7 +103,7 @@ impl Cnf {
         self.definitions.push(values);
     }
 
-    /// Adds literals to `clause` of which one can be true exactly where `formula` holds.
+    /// Adds literals to `clause`, such that one of them can be true if and only if `formula` holds.
     fn encode(&mut self, formula: &Formula, clause: &mut Vec<Lit>) -> Result<(), Error> {
         match formula {
             Formula::In { factor, allowed } => {
@@ -141,8 +143,9 @@ impl Cnf {
         Ok(gate)
     }
 
-    /// Under `gate`, each outcome of one side needs one of the other that fits it (Gent's support
-    /// encoding). So an outcome is ruled out as soon as its last partner is, without any search.
+    /// Adds clauses that say: if `gate` is true, each result in `own` needs a result in `others`
+    /// that `fits` it (Gent's support encoding). Propagation then rules a result out as soon as its
+    /// last partner is ruled out, without any search.
     fn support(
         &mut self,
         gate: Lit,
@@ -179,7 +182,8 @@ impl Cnf {
         Ok((lefts, rights))
     }
 
-    /// Equal results share a literal, so a long sum grows with its range and not its product.
+    /// The possible results of `term`. Equal results share a literal, so a long sum needs one for
+    /// each possible total, and not one for each combination of its operands.
     fn outcomes(&mut self, term: &Term) -> Result<TermResults, Error> {
         match term {
             Term::Constant(number) => {
@@ -195,7 +199,8 @@ impl Cnf {
                 let (lefts, rights) = self.operands(left, right)?;
                 let (mut results, mut numbers) = (TermResults::new(), HashMap::new());
                 for &(left, has_left) in &lefts {
-                    // This lets a bound on a sum reach back to its parts.
+                    // This clause lists the results that `left` can lead to. If all are ruled out,
+                    // propagation then rules out `left` too.
                     let mut reachable = vec![!has_left];
                     for &(right, has_right) in &rights {
                         let result = left.zip(right).and_then(|(a, b)| operator.apply(a, b));

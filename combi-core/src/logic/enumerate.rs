@@ -1,11 +1,15 @@
-//! Lists valid rows, at a cost that follows the number asked for and not the product.
+//! Lists valid rows. The cost depends on how many are asked for, and not on how many exist.
+//!
+//! The factors are divided into independent *parts*. A *setting* gives a value to each factor of
+//! one part, and a row is one setting of every part.
 
 use std::collections::BTreeSet;
 
 use super::{Rules, Solver};
 use crate::{Cell, Error, Row};
 
-/// Among so few tied factors, a search lists settings faster than drawing them does.
+/// For a part of at most this many factors, listing settings in order is faster than drawing random
+/// ones.
 const FEW_FACTORS: usize = 50;
 
 /// Valid rows, as a product of independent parts that are each listed up to a cap.
@@ -52,7 +56,8 @@ impl ValidRows {
                 factors,
                 settings: Vec::new(),
             };
-            // One more than is needed tells a whole list from a cut one.
+            // Ask for one more setting than is needed. Getting fewer then proves that the list is
+            // whole.
             let wanted = ((cap as u128).div_ceil(rows.count()) as usize).saturating_add(1);
             if part.factors.len() > FEW_FACTORS {
                 // A random row has more cells that are free to change than one of first values does.
@@ -171,8 +176,9 @@ impl Part {
     }
 }
 
-/// Parts of one factor each, which can change in `valid` whatever the others do, if they give at
-/// least `wanted` rows. This spares a large model the search for them.
+/// A shortcut that spares a large model the search for settings. It finds factors that can each
+/// change alone in the row `valid` and that share no rule, so that their changes combine freely.
+/// Returns a part for each, or `None` if together they give fewer than `wanted` rows.
 fn independent_parts(
     rules: &Rules,
     valid: &[usize],

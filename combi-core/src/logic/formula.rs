@@ -2,7 +2,7 @@
 
 use crate::{Cell, Comparison, Constraint, Term};
 
-/// One conjunct of a constraint.
+/// A condition that every row must satisfy. A constraint `a && b` becomes two rules.
 pub(super) struct Rule {
     pub(super) formula: Formula,
     /// The number of the constraint that it came from.
@@ -10,7 +10,8 @@ pub(super) struct Rule {
 }
 
 pub(super) enum Formula {
-    /// The factor has a value that is marked. Some are marked and some are not.
+    /// The factor has a value for which `allowed` is true. `allowed` is never all true or all
+    /// false.
     In {
         factor: usize,
         allowed: Vec<bool>,
@@ -179,7 +180,8 @@ impl Formula {
         }
     }
 
-    /// Visits each mention of a factor, with the values that cannot make the formula false there.
+    /// Visits each mention of a factor. The slice marks the values that satisfy that mention, and
+    /// so cannot break the formula through it. It is `None` in arithmetic, where any value might.
     pub(super) fn visit_factors(&self, visit: &mut impl FnMut(usize, Option<&[bool]>)) {
         match self {
             Self::In { factor, allowed } => visit(*factor, Some(allowed)),

@@ -1,4 +1,8 @@
 //! Clauses under a partial assignment, with unit propagation by two watched literals.
+//!
+//! *Unit propagation* makes a clause's last literal true once all its others are false. To notice
+//! that cheaply, each clause *watches* two of its literals, and is looked at only when one of those
+//! becomes false. A *decision* is an assignment that was chosen, and not forced.
 
 use std::ops::Not;
 
@@ -182,6 +186,7 @@ impl Propagator {
                 continue;
             }
             let (literals, first) = (self.literals.as_mut_slice(), clause.start as usize);
+            // One of the two watched literals is `falsified`, so XOR leaves the other.
             let other = Lit(literals[first].0 ^ literals[first + 1].0 ^ falsified.0);
             watches[at].blocker = other;
             if self.is_true[other.0 as usize] {

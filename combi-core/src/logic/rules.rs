@@ -99,8 +99,9 @@ impl Rules {
         Ok(cnf)
     }
 
-    /// Visits the rules over more than two factors as clauses, each a list of cells of which a valid row
-    /// holds one. Gives the numbers of the rules that would take too many.
+    /// Visits the clauses of each rule that mentions more than two factors. A clause is a list of
+    /// cells, of which a valid row holds at least one. Returns the numbers of the rules that it
+    /// skipped, because they have arithmetic or would take too many clauses.
     pub(crate) fn visit_long_clauses(&self, mut visit: impl FnMut(&[Cell])) -> Vec<usize> {
         let mut unwritten = Vec::new();
         for (number, rule) in self.rules.iter().enumerate() {

@@ -2,11 +2,15 @@
 //!
 //! Planning asks very many easy questions, and cares which solution it gets. So the caller lists
 //! the literals to try, and the solver chooses for itself only once a question proves hard.
+//!
+//! A *question* is one call of `solve`, and a *conflict* is a dead end at which some clause is
+//! false. *Patience* is the number of conflicts that the caller still allows.
 
 use super::propagator::{Clause, Lit, Propagator};
 use crate::Error;
 
-/// After so many conflicts in one question, the variables of the latest conflicts go first.
+/// After this many conflicts in one question, the solver decides the variables of recent conflicts
+/// before the caller's preferred literals.
 const CONFLICTS_OF_AN_EASY_QUESTION: u64 = 30;
 
 /// One question gives up here, whatever patience is left, so that a refusal comes in seconds.
@@ -17,8 +21,8 @@ const CONFLICTS_PER_RESTART: u64 = 100;
 /// At this many learned clauses, the longer half is forgotten.
 const MOST_LEARNED: usize = 4000;
 
-/// Easy questions cost patience too, or millions of them would add up to a hang. So many steps,
-/// and more in a large model, count as one conflict.
+/// Work without conflicts uses up patience too, or millions of easy questions would add up to a
+/// hang. This many steps, plus 10 for each variable, count as one conflict.
 const STEPS_PER_CONFLICT: u64 = 10_000;
 
 #[derive(Clone)]
@@ -80,8 +84,9 @@ impl Sat {
         })
     }
 
-    /// Whether the `required` literals can be true, with the `preferred` ones all assigned and no
-    /// clause false. Earlier preferences go first. The work comes off `patience`.
+    /// Looks for an assignment in which the `required` literals are true and no clause is false,
+    /// and says whether there is one. It assigns every `preferred` literal, and makes it true where
+    /// it can, the earlier ones first. The work is subtracted from `patience`.
     ///
     /// The assignment stands until the next call.
     pub(super) fn solve(
@@ -175,8 +180,11 @@ impl Sat {
         Ok(())
     }
 
-    /// Resolves a conflict back to its first unique implication point, jumps back, and implies
-    /// that literal's negation.
+    /// Learns a clause that prevents this conflict from recurring.
+    ///
+    /// It replaces literals of the conflict by their causes until only one is left from the latest
+    /// decision level (the "first unique implication point"). Then it undoes decisions until the
+    /// new clause forces that variable the other way.
     fn learn(&mut self, conflict: Clause) {
         let (state, marks) = (&mut self.state, &mut self.marks);
         if state.level() == 0 {

@@ -30,7 +30,7 @@ pub(crate) struct Solver<'a> {
     pub(crate) patience: u64,
     unpaid_tries: u64,
     pub(super) steps: u64,
-    /// The SAT solver's count of steps when they were last taken.
+    /// The SAT solver's count of steps at the last call of `take_steps`.
     solving: u64,
 }
 
@@ -120,8 +120,8 @@ impl<'a> Solver<'a> {
         Ok(true)
     }
 
-    /// [`place`](Self::place), for a search that can do without: it gives up early, and at no cost
-    /// to later questions.
+    /// [`place`](Self::place), for a search that can cope with failure. It gives up after a few
+    /// conflicts, and uses none of the solver's patience.
     pub(crate) fn try_place(&mut self, tuple: &[Cell], row: &mut [usize], locked: &[bool]) -> bool {
         let patience = std::mem::replace(&mut self.patience, PATIENCE_FOR_A_TRY);
         let is_placed = self.place(tuple, row, locked) == Ok(true);
@@ -129,7 +129,8 @@ impl<'a> Solver<'a> {
         is_placed
     }
 
-    /// A random valid row, of rules that have one. It is uniform unless valid rows are rare.
+    /// A random valid row. The rules must allow at least one. All are equally likely, unless valid
+    /// rows are rare.
     pub(crate) fn random_row(&mut self) -> Result<Row, Error> {
         let levels = &self.rules.levels;
         let mut row: Row = levels.iter().map(|&it| self.random.below(it)).collect();
@@ -173,7 +174,8 @@ impl<'a> Solver<'a> {
         Ok(false)
     }
 
-    /// Mends a broken component. Its free cells keep their values in turn, while they can.
+    /// Changes the unlocked cells of a component until its rules hold, and says whether it could.
+    /// Starting from a random one, each cell keeps its value if that is still possible.
     fn repair(
         &mut self,
         index: usize,
@@ -257,8 +259,9 @@ impl<'a> Solver<'a> {
     }
 }
 
-/// A partial row under propagation alone, which is quick and may overlook that no valid row holds
-/// it. Any other question to the solver ends it, so each one starts with `retract(0)`.
+/// These methods build a partial row using only propagation: deducing what each assumed cell
+/// forces. That is quick, but may overlook that no valid row holds the cells. Other calls to the
+/// solver overwrite the partial row, so begin each new one with `retract(0)`.
 impl Solver<'_> {
     /// Adds a cell, unless propagation refutes it.
     pub(crate) fn assume(&mut self, cell: Cell) -> bool {

@@ -1,7 +1,8 @@
 //! Simulated annealing for complete arrays, after Cohen, Gibbons, Mugridge and Colbourn.
 //!
-//! A binary search proposes a size, and random rows of that number are cooled until they miss
-//! nothing or the steps run out. The rows are left in no useful order, as in the publication.
+//! A binary search proposes a number of rows. That many random rows are then changed one cell at a
+//! time, accepting fewer and fewer bad changes (*cooling*), until they miss no tuple or the steps
+//! run out. The rows are left in no useful order, as in the publication.
 
 use super::Task;
 use super::pack::pack;
@@ -28,7 +29,8 @@ pub(super) fn extend(
     task.foresee(goal.fewest_rows(), Task::STEPS_PER_ROW)?;
     task.foresee(goal.tuples(), STEPS_TO_PACK_A_TUPLE)?;
 
-    // Packing gives the search its upper end, and an answer where constraints block every move.
+    // A quickly packed complete plan is the upper end of the binary search. It is also the answer
+    // if constraints block every move.
     let fixed = planned.clone();
     pack(worker, planned, usize::MAX)?;
     task.spend(planned.len() as u64 * Task::STEPS_PER_ROW)?;
@@ -49,7 +51,8 @@ struct Cooling<'w, 'a> {
     planned: Vec<PlannedRow>,
     /// The same rows, as ids.
     rows: Vec<Vec<usize>>,
-    /// By tuple index: the rows that hold it, and one more if it is not wanted.
+    /// By tuple index: how many rows hold it. An unwanted tuple starts at 1, so that it never
+    /// counts as missing.
     holders: Vec<u32>,
     missing: usize,
     no_rows: Grid,
@@ -99,7 +102,9 @@ impl<'w, 'a> Cooling<'w, 'a> {
         (self.missing == 0).then_some(self.planned)
     }
 
-    /// Offers a random cell another value, and takes that by the rule of Metropolis.
+    /// Tries another value in a random cell. A change that loses n more tuples than it wins is
+    /// accepted with probability `chance` to the power n (the Metropolis rule), and any other
+    /// always.
     fn try_move(&mut self, chance: f64) {
         let (goal, random) = (self.worker.goal, &mut self.worker.random);
         let levels = goal.space.model().levels();
@@ -124,7 +129,8 @@ impl<'w, 'a> Cooling<'w, 'a> {
         }
     }
 
-    /// The tuples that are lost and won if a cell takes the value `id`. It may `commit` to that.
+    /// Counts the tuples that are lost and won if a cell takes the value `id`. With `commit`, it
+    /// also updates `holders`.
     fn exchange(&mut self, row: usize, factor: usize, id: usize, commit: bool) -> (usize, usize) {
         let (cells, holders) = (self.rows[row].as_slice(), self.holders.as_mut_slice());
         let (mut lost, mut won, steps) = (0, 0, &mut self.worker.steps);

@@ -58,7 +58,8 @@ struct Growth<'g, 'a> {
 }
 
 impl Growth<'_, '_> {
-    /// For each factor of `order`, the indices of the tuples that it is the last of.
+    /// For each factor of `order`, the indices of the tuples in which it is the factor that comes
+    /// latest in `order`.
     fn tuples_by_turn(&self, order: &[usize]) -> Vec<Vec<u32>> {
         let (goal, ids) = (self.worker.goal, &self.worker.goal.space.ids);
         let mut turn_of = vec![0; ids.count()];

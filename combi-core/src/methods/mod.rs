@@ -21,7 +21,8 @@ use crate::{Algorithm, Cell, Error, Options};
 
 /// Extends `planned`, which are the pins and kept rows, to the task's budget or a complete plan.
 ///
-/// A method that cannot know its first rows before its last goes past the budget.
+/// A method that has to build a whole plan at once, such as IPOG, may exceed the budget. The caller
+/// then cuts the plan short.
 pub(crate) fn extend(
     options: &Options,
     worker: &mut Worker<'_>,

@@ -65,13 +65,14 @@ pub(crate) fn pack(
     Ok(())
 }
 
-/// New rows, in which the cells of packed tuples are locked.
+/// The rows being added. The cells of each tuple that is packed into one are locked.
 struct Bins {
     planned: Vec<PlannedRow>,
     words: Vec<Word>,
 }
 
-/// For 64 rows, which have locked each factor, and each value.
+/// Bit masks over one batch of 64 rows: those that have locked each factor, and those that have
+/// locked each value.
 struct Word {
     by_factor: Vec<u64>,
     by_id: Vec<u64>,
@@ -108,9 +109,11 @@ impl Bins {
         Ok(())
     }
 
-    /// Offers `tuple` to the rows in `masks`, which go through all rows twice.
+    /// Puts `tuple` in the first row that accepts it. `masks` is two bit sets of rows, end to end:
+    /// those that already hold part of the tuple, and then the others with room for it.
     ///
-    /// Constraints can close the full, old rows to it. The newest have the most room.
+    /// Constraints often make the old, full rows refuse. So after `MOST_REFUSALS` refusals it skips
+    /// to the newest rows, which have the most room.
     fn first_to_take(
         &mut self,
         worker: &mut Worker<'_>,

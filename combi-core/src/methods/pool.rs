@@ -100,9 +100,11 @@ impl Pool {
         finish(worker, task, planned)
     }
 
-    /// RAND: the first distinct rows of the pool, which goes on as needed unless its size is stated.
+    /// RAND: takes random rows in the order drawn, without repeats. If the pool has a stated size,
+    /// it draws no more than that.
     ///
-    /// It passes over a row that adds nothing to earlier rounds or, with no budget, to the plan.
+    /// It skips a row that holds no tuple that the goal wants. With no budget, it also skips one
+    /// that adds nothing to the plan so far.
     pub(super) fn take_first(
         self,
         worker: &mut Worker<'_>,

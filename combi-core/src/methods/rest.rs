@@ -56,7 +56,8 @@ impl Space {
     }
 }
 
-/// The error in the caller's terms, who gave `added` fewer pins and rows.
+/// Corrects the pin numbers and budget in an error, since the caller does not know of the `added`
+/// pins and rows.
 fn renumbered(mut error: Error, added: usize) -> Error {
     match &mut error {
         Error::ForbiddenPin { pin, .. } | Error::PinNotInCandidates { pin } => *pin -= added,

@@ -53,7 +53,7 @@ impl Task {
         self.budget.is_none_or(|budget| rows < budget)
     }
 
-    /// Refuses, before it starts, work of at least `times` times `steps`.
+    /// Fails if `times` times `steps` more steps would pass the limit. It spends nothing.
     pub(super) fn foresee(&self, times: usize, steps: u64) -> Result<(), Error> {
         let ahead = steps.saturating_mul(times as u64);
         let (steps, limit) = (self.spent.saturating_add(ahead), self.limit);

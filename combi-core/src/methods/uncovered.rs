@@ -1,4 +1,7 @@
 //! The wanted tuples that the rows so far lack.
+//!
+//! An *id* numbers a value among those of all factors, and a *run* is a batch of tuples that differ
+//! in only one value (see `tuples`).
 
 use crate::goal::Goal;
 use crate::tuples::{Grid, RowRun};
@@ -78,7 +81,8 @@ impl<'a> Uncovered<'a> {
         is_useful
     }
 
-    /// Covers the tuples of a row of ids on its `known` factors: all, or those with `pivot`.
+    /// Covers those tuples of `row`, a list of ids, whose factors are all `known`. With a `pivot`,
+    /// it covers only the ones that include that factor.
     pub(super) fn cover_part(&mut self, row: &[usize], pivot: Option<usize>, known: &[bool]) {
         let (weights, by_value) = (self.weights.as_mut_slice(), self.by_value.as_mut_slice());
         let (pivot_id, count) = (row[pivot.unwrap_or(row.len() - 1)], &mut self.count);

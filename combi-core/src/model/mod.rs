@@ -41,7 +41,8 @@ pub struct Model {
     levels: Vec<usize>,
     strength: usize,
     groups: Vec<Group>,
-    /// Shared by clones, since those of a large system take tens of megabytes.
+    /// The constraints that every row must satisfy. Clones of the model share them, since those of
+    /// a large system take tens of megabytes.
     pub(crate) required: Arc<Vec<Constraint>>,
     pub(crate) avoided: Vec<Constraint>,
     pub(crate) weights: Vec<(Cell, f64)>,
@@ -85,7 +86,8 @@ impl Model {
 
     /// Allows only rows where `constraint` holds.
     ///
-    /// Errors number these and the forbidden constraints together, in the order added.
+    /// An error names a constraint by its position, from 0, among all the calls of `require` and
+    /// `forbid`.
     #[must_use]
     pub fn require(mut self, constraint: Constraint) -> Self {
         Arc::make_mut(&mut self.required).push(constraint);
@@ -98,23 +100,26 @@ impl Model {
         self.require(!constraint)
     }
 
-    /// Keeps rows where `constraint` holds legal, but covers last what only they can hold.
+    /// Discourages rows where `constraint` holds. They stay valid, but tuples that need them are
+    /// covered last.
     #[must_use]
     pub fn avoid(mut self, constraint: Constraint) -> Self {
         self.avoided.push(constraint);
         self
     }
 
-    /// Sets a value's priority, which is 1 by default. A tuple weighs the product of its values.
+    /// Sets a value's priority, which is 1 by default. A tuple's weight is the product of its
+    /// values' priorities, and heavier tuples are preferred when not all can be covered.
     #[must_use]
     pub fn weight(mut self, cell: Cell, weight: f64) -> Self {
         self.weights.push((cell, weight));
         self
     }
 
-    /// Marks a value as masking the rest of its row, as an invalid input does.
+    /// Marks a value as *masking*: it ends a test before the row's other values matter, as an
+    /// invalid input does.
     ///
-    /// A row that holds such a value earns only the tuples that hold one.
+    /// In a row that holds a masking value, only the tuples that include one count as covered.
     #[must_use]
     pub fn mask(mut self, cell: Cell) -> Self {
         self.masks.push(cell);
@@ -136,7 +141,8 @@ impl Model {
         &self.groups
     }
 
-    /// The hard constraints, in the order added, each as what must hold.
+    /// The constraints from `require` and `forbid`, in the order added. Each must hold in a valid
+    /// row, so a forbidden one appears negated.
     pub fn constraints(&self) -> &[Constraint] {
         &self.required
     }
@@ -146,12 +152,13 @@ impl Model {
         self.fits(row) && self.first_broken(row).is_none()
     }
 
-    /// The number of the first hard constraint that `row` breaks.
+    /// The index in `constraints` of the first one that `row` breaks.
     pub fn first_broken(&self, row: &[usize]) -> Option<usize> {
         self.required.iter().position(|rule| !rule.holds(row))
     }
 
-    /// Whether it asks for pairs and nothing else, of rows that only constraints tell apart.
+    /// Whether the model asks only for pairs, has constraints, and has no masking values or avoided
+    /// rows. The pair search handles only such models.
     pub(crate) fn is_constrained_pairwise(&self) -> bool {
         self.strength() == 2
             && self.groups.iter().all(|group| group.strength <= 2)
@@ -168,7 +175,7 @@ impl Model {
         self.avoided.iter().any(|avoided| avoided.holds(row))
     }
 
-    /// Whether `row` is not avoided, and would be with `cell`.
+    /// Whether setting `cell` would turn `row` from a row that is not avoided into one that is.
     pub(crate) fn becomes_avoided(&self, row: &[usize], cell: Cell) -> bool {
         !self.avoided.is_empty() && !self.avoids(row) && {
             let mut changed = row.to_vec();
@@ -177,7 +184,7 @@ impl Model {
         }
     }
 
-    /// The constraint that a row holds a masking value.
+    /// A constraint that holds in exactly the rows that have a masking value.
     pub(crate) fn masking(&self) -> Constraint {
         Constraint::any(
             self.masks

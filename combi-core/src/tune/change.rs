@@ -1,7 +1,8 @@
 //! Choosing a few more rows for code that has just changed.
 //!
-//! A plan must guard all the code at once. A new fault is most likely in the changed regions, so
-//! here they are the only [`Targets`], with conditions that are sampled on them alone.
+//! A *region* is a span of source that runs as a whole. A plan has to test all the code, but a new
+//! fault is most likely in the regions that changed. So here rows are scored only on those: they
+//! and the conditions sampled on them are the only [`Targets`].
 
 use std::collections::HashSet;
 
@@ -10,15 +11,19 @@ use super::targets::Targets;
 use crate::Row;
 use crate::random::Random;
 
+/// How many conditions to sample. A condition asks that a changed region run together with a
+/// certain other region and a certain value.
 const CONDITIONS: usize = 2048;
 
-/// The planned rows may hit a target many times, and each hit divides its weight by 3. Starting
-/// this high, a weight still tells the targets apart after that.
+/// The weight of a target before any row hits (runs) it. Each hit divides the weight by 3, in whole
+/// numbers, and the planned rows may hit a target many times. A high start keeps the weights from
+/// all rounding to 0.
 const FIRST_WEIGHT: i64 = 3_i64.pow(12);
 
 impl Profiles {
-    /// Up to `count` rows that run the `changed` regions in the ways that the `planned` rows do
-    /// least. Each reaches a changed region, and is one for which `may_run` holds.
+    /// Chooses up to `count` rows of the pool to run as well as `planned`. It prefers rows that run
+    /// the `changed` regions in ways that `planned` seldom or never do. Each chosen row reaches a
+    /// changed region, and satisfies `may_run`.
     ///
     /// ```
     /// use combi_core::Profiles;
@@ -36,7 +41,8 @@ impl Profiles {
         count: usize,
         may_run: impl Fn(&Row) -> bool,
     ) -> Vec<Row> {
-        // Regions that the same rows reach count as one, so a long statement is worth no more.
+        // Regions that exactly the same rows reach form one group. Every group gets the same
+        // weight, so code counts no more for being split into many regions.
         let groups = self.groups_of(changed.iter().copied());
         let weighted: Vec<_> = groups.iter().map(|&group| (group, FIRST_WEIGHT)).collect();
         let mut random = Random::new(0);

@@ -1,4 +1,5 @@
-//! Layer 2: builds one plan, taking the best of some candidates for each row.
+//! Builds one plan a row at a time. For each row it builds some candidates, and keeps the one that
+//! newly covers the most weight.
 
 use super::row::Filler;
 use super::{Candidates, Greedy};
@@ -16,7 +17,9 @@ pub(super) struct Engine<'e, 'a> {
     pub(super) uncovered: Uncovered<'a>,
     /// Multiplying a goal's whole-number weight by this gives the weight as the user stated it.
     pub(super) scale: f64,
-    /// What a weighted density counts a free factor as.
+    /// The share that `ValueChoice::WeightedDensity` gives each value of a factor that is not
+    /// filled yet (see `value_scores`). It is 1 over the largest total weight of the tuples that
+    /// any one factor is in.
     pub(super) weighted_share: f64,
 }
 
@@ -28,6 +31,8 @@ impl<'e, 'a> Engine<'e, 'a> {
     ) -> Result<Self, Error> {
         task.spend(Task::STEPS_PER_ROW + 3 * worker.goal.tuples() as u64)?;
         let uncovered = Uncovered::new(worker.goal);
+        // The goal's weights are the user's, scaled to whole numbers. Comparing the two for the
+        // heaviest tuple recovers the scale. If a value has several weights, the last counts.
         let (tuple, weight) = uncovered.heaviest();
         let weights = &worker.goal.space.model().weights;
         let stated = |cell| weights.iter().rfind(|it| it.0 == cell).map(|it| it.1);
@@ -40,7 +45,8 @@ impl<'e, 'a> Engine<'e, 'a> {
             task,
             uncovered,
             scale,
-            // Outside this range one part of a score would be lost in the rounding of the other.
+            // A score adds terms that are multiplied by this share to terms that are not. Outside
+            // this range, the smaller terms would be lost to rounding.
             weighted_share: (1.0 / heaviest_factor).clamp(1e-6, 1e3),
         })
     }
@@ -65,7 +71,8 @@ impl<'e, 'a> Engine<'e, 'a> {
         Ok(())
     }
 
-    /// Covers the seed rows, and lets the method fill the cells that a pin leaves open.
+    /// Counts the rows that the plan starts with (pins and kept rows) as covered. A pin may give
+    /// only some factors a value, and the method then chooses the rest of its row.
     fn complete_pins(&mut self, planned: &mut [PlannedRow]) -> Result<(), Error> {
         let is_open = |entry: &PlannedRow| {
             entry.origin.is_none() && entry.is_pinned && entry.locked.contains(&false)
@@ -78,8 +85,9 @@ impl<'e, 'a> Engine<'e, 'a> {
                 continue;
             }
             let pin = planned[at].locked_cells();
-            // While avoided rows are ruled out, no row may hold the pin. It is then filled in the
-            // second pass, which allows them.
+            // If the model has avoided rows, a first pass runs under rules that forbid them, and
+            // perhaps no allowed row holds the pin. Such a pin is left for the second pass, which
+            // allows avoided rows.
             if self
                 .worker
                 .solver
@@ -97,7 +105,8 @@ impl<'e, 'a> Engine<'e, 'a> {
         Ok(())
     }
 
-    /// The first of the best candidates that hold `cells`, as some valid row must.
+    /// Builds the candidates for one row, each holding `cells`, and returns the one that newly
+    /// covers the most weight. The earliest wins a tie. Some valid row must hold `cells`.
     fn best_row(&mut self, cells: &[Cell]) -> Result<Row, Error> {
         let (layers, worker) = (self.layers, &mut *self.worker);
         let model = worker.goal.space.model();
@@ -128,7 +137,8 @@ impl<'e, 'a> Engine<'e, 'a> {
         if let Some((_, row)) = best {
             return Ok(row);
         }
-        // Each candidate began with another factor, which could not take its value.
+        // With `Candidates::PerValue`, candidate n must give value n to the factor that it fills
+        // first, and every candidate failed to. Build one without that requirement.
         let unforced = filler.fill(worker, None, &mut |_, _| ())?;
         Ok(unforced.expect("a valid row can be filled").entry.row)
     }

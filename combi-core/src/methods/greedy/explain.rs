@@ -22,7 +22,7 @@ pub struct Decision {
 }
 
 impl Greedy {
-    /// How layers 3 and 4 fill one candidate for the row after `rows`, step by step.
+    /// Shows, factor by factor, how this method would fill one candidate for the row after `rows`.
     ///
     /// ```
     /// use combi_core::{Cell, Greedy, Limits, Model, Space};

@@ -18,9 +18,9 @@
 /// # Ok::<(), combi_core::Error>(())
 /// ```
 ///
-/// Wherever tuples are counted, each counts by its weight. A value that would leave no valid row
-/// gives way to the next best. A row that would cover nothing new is built again around an
-/// uncovered tuple, so every choice of layers ends.
+/// Wherever tuples are counted, each counts by its weight. If the best value would leave no valid
+/// row, the next best is taken. A row that would cover nothing new is built again around an
+/// uncovered tuple, so planning ends whatever the layers are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Greedy {
@@ -116,8 +116,9 @@ pub enum ValueChoice {
     Completed,
     /// By the new tuples that it is in, on average over all ways to fill the free factors.
     Density,
-    /// By the uncovered tuples that it is in and the row can still hold, each divided, for every
-    /// other factor of it that is free, by the largest weight that a factor had before any row.
+    /// By the weight of the uncovered tuples that include it and that the row can still hold. A
+    /// tuple's weight is divided by W once for each of its other factors that is still free. W is
+    /// the largest total weight of one factor's tuples, before any row is planned.
     WeightedDensity,
 }
 

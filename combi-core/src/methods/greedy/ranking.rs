@@ -13,7 +13,8 @@ pub(super) struct Ranking {
 }
 
 impl Ranking {
-    /// For items that are in this much `uncovered` weight, and in so many rows.
+    /// `uncovered` gives the weight of the uncovered tuples that each item is in, and `uses` the
+    /// number of rows that hold it.
     pub(super) fn new(tie: TieBreak, uncovered: &[f64], uses: impl Fn(usize) -> usize) -> Self {
         let preference = |item: usize| match tie {
             TieBreak::First | TieBreak::Random => 0.0,

@@ -1,4 +1,5 @@
-//! Layers 3 and 4: fills one row, factor by factor.
+//! Fills one row a factor at a time, choosing which factor comes next and which value it takes. A
+//! factor is *free* until it is filled.
 
 use super::ranking::Ranking;
 use super::value_scores::ValueScores;
@@ -15,7 +16,8 @@ pub(super) struct Filler<'a> {
     uncovered: &'a Uncovered<'a>,
     /// By factor: the uncovered weight that it is in.
     pub(super) factor_weights: Vec<f64>,
-    /// By factor: its score under the orders that are settled before the row is filled.
+    /// By factor: its rank under the factor orders that do not change while a row is filled. Higher
+    /// goes first.
     standings: Vec<f64>,
     factors: Ranking,
     values: Ranking,
@@ -27,7 +29,8 @@ pub(super) struct Filler<'a> {
 pub(super) struct Candidate<'a> {
     pub(super) entry: PlannedRow,
     free: Vec<usize>,
-    /// The first scores values and the last scores factors. Often they are the same one.
+    /// One or two tables of scores. The first is used to choose values, and the last to choose
+    /// factors.
     value_scores: Vec<ValueScores<'a>>,
 }
 

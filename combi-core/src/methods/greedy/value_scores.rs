@@ -93,7 +93,8 @@ impl<'a> ValueScores<'a> {
     }
 }
 
-/// Carries a change in the pivot's presence to the scores of the values that share a tuple with it.
+/// Passes a change in the presence of one value, the *pivot*, on to the scores of the values that
+/// share a tuple with it.
 struct Spread<'a> {
     scope: &'a Scope,
     ids: &'a Ids,
@@ -108,7 +109,8 @@ struct Spread<'a> {
 }
 
 impl Spread<'_> {
-    /// Chooses all but the first `chosen` of the others `among` some ids, in every way.
+    /// Fills the rest of `others` from the ids `among`, in every possible way, and scores each
+    /// result. The first `chosen` entries are already filled.
     fn choose_others(&mut self, chosen: usize, mut among: &[usize], change: f64) {
         if chosen + 2 == self.scope.strength {
             let (mut part, mut place) = (self.others, chosen);
@@ -135,7 +137,8 @@ impl Spread<'_> {
     /// The innermost loop: scores each free value for the tuple that it makes with `part`.
     fn score_completions(&mut self, part: &[usize], change: f64) {
         let (ranks, free, weights) = (self.scope.ranks.as_slice(), self.free, self.weights);
-        // The free value starts in the lowest place, and moves up past each of `part` in turn.
+        // A tuple's index depends on each id's place in ascending order (see `Scope`). The free id
+        // starts below all of `part`, and `base` is corrected each time it passes one.
         let (mut base, mut place) = (self.scope.indices.start, 0);
         while place < part.len() {
             base += ranks[place + 1].as_slice()[part[place]];

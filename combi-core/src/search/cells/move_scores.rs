@@ -1,9 +1,15 @@
-//! The price of every change of one cell, kept up to date as cells change.
+//! Keeps the price of every one-cell change up to date, so that the search can look it up.
 //!
-//! There are two tables. A cell's *loss* is the weight of the tuples through it that no other row
-//! holds. A row's *gain* for a value is the weight of the open tuples that it would cover by taking
-//! that value. The price of a change is the new value's gain less the cell's loss, so it takes two
-//! look-ups. Making a change takes one pass over the tuples through the cell.
+//! A change gives one factor of one row another value. Its *price* is the weight of the tuples that
+//! it newly covers, minus the weight of those that it uncovers, so higher is better. A tuple is
+//! *open* if it is wanted and no row holds it. An *id* numbers a value among those of all factors,
+//! and a *run* is a batch of tuples that differ in only one value.
+//!
+//! There are two tables. A cell's *loss* is the weight of the tuples that include the cell and that
+//! no other row holds. A row's *gain* for a value is the weight of the open tuples that the row
+//! would cover by taking that value. A price is the new value's gain minus the old cell's loss, so
+//! it takes two look-ups. Making a change takes one pass over the row's tuples that include the
+//! cell.
 
 use std::ops::ControlFlow;
 
@@ -13,20 +19,22 @@ use super::row_sets::RowSets;
 use crate::goal::Goal;
 use crate::tuples::{Grid, Holders};
 
-/// The most missing tuples, and rows times values, that the table takes on. Each is about 100 MB.
+/// `MoveScores::new` gives up if more than `MAX_OPEN` tuples are open, or if the table of gains
+/// (rows times ids) would have more than `MAX_GAINS` entries. Each limit is about 100 MB.
 const MAX_OPEN: usize = 2_000_000;
 const MAX_GAINS: usize = 12_000_000;
 
-/// While a run's tuples times the words of a row mask are at most this many, looking at each tuple
-/// is faster than [`RowSets`]. With masks of one word it always is.
+/// Looking at each tuple of a run costs the run's length times the words in a bit mask of rows. Up
+/// to this cost, that is faster than using [`RowSets`]. With at most 64 rows it always is.
 const SHORT_RUN: usize = 32;
 
 pub(super) struct MoveScores<'a> {
     goal: &'a Goal<'a>,
-    /// The goal's own weights.
+    /// By tuple index: the goal's weight, without what `stress` has added.
     weights: &'a [u16],
     pub(super) grid: Grid,
-    /// The same rows again, if there are over 64 and the strength is above 2.
+    /// The same rows as bit sets of ids. They are kept only if there are over 64 rows and the
+    /// strength is above 2.
     row_sets: Option<RowSets>,
     pub(super) open: OpenTuples,
     /// The weight of the open tuples, by the goal's own weights.
@@ -78,12 +86,12 @@ impl<'a> MoveScores<'a> {
         (self.weights.len() * (3 + self.grid.words)) as u64
     }
 
-    /// By id.
+    /// The gains of `row`, indexed by id.
     pub(super) fn gains(&self, row: usize) -> &[i64] {
         &self.gains[row * self.width..(row + 1) * self.width]
     }
 
-    /// By factor.
+    /// The losses of `row`, indexed by factor.
     pub(super) fn losses(&self, row: usize) -> &[i64] {
         &self.losses.table[row * self.losses.width..(row + 1) * self.losses.width - 1]
     }
@@ -111,6 +119,8 @@ impl<'a> MoveScores<'a> {
 
     /// Removes a row, and moves the last one to its place.
     pub(super) fn swap_remove(&mut self, row: usize) {
+        // The last id is the blank, a placeholder that every row holds. Leaving it, with no pivot,
+        // takes all the row's tuples away.
         self.walk(row, None, &[(self.width - 1, -1)]);
         self.grid.swap_remove(row);
         let last = self.grid.rows.len();
@@ -126,7 +136,8 @@ impl<'a> MoveScores<'a> {
         self.adopt_orphans();
     }
 
-    /// Makes an open tuple weigh more, by so many `eighths` of its own weight.
+    /// Makes the open tuple at `position` heavier, by `eighths` eighths of its weight in the goal.
+    /// The search then has more reason to cover it.
     pub(super) fn stress(&mut self, position: usize, eighths: u16) {
         let tuple = self.open.all[position];
         let weight = &mut self.losses.weights[tuple.index as usize];
@@ -138,7 +149,7 @@ impl<'a> MoveScores<'a> {
         self.credit(&tuple, extra.into());
     }
 
-    /// Halves the added weights.
+    /// Halves the weight that `stress` has added to each tuple, and rebuilds the tables.
     pub(super) fn relax(&mut self) {
         let (weights, own) = (&mut *self.losses.weights, self.weights);
         let mut index = 0;
@@ -149,7 +160,8 @@ impl<'a> MoveScores<'a> {
         self.recount(usize::MAX);
     }
 
-    /// Works everything out from the grid, unless more than `most_open` tuples are missing.
+    /// Rebuilds both tables and the list of open tuples from the rows. Returns `false`, and leaves
+    /// them unfinished, if more than `most_open` tuples are open.
     fn recount(&mut self, most_open: usize) -> bool {
         self.losses.steps += self.steps_to_recount();
         let (grid, losses) = (&self.grid, &mut self.losses);
@@ -216,9 +228,10 @@ impl<'a> MoveScores<'a> {
         }
     }
 
-    /// Goes through the `remaining` open tuples with `id`, and updates the gain for each that the
-    /// row lacks just one other value of. Stops at a tuple that it lacks no other value of, and
-    /// gives its position.
+    /// Goes through the first `remaining` open tuples that include `id`. If the row lacks exactly
+    /// one of a tuple's other values, its gain for that value changes by the tuple's weight times
+    /// `sign`. If it lacks none, taking `id` covers the tuple: this then stops and returns the
+    /// tuple's position, for the caller to remove it.
     ///
     /// It goes from the end of the list, because removing that tuple moves the last one into its
     /// place.
@@ -261,8 +274,9 @@ impl<'a> MoveScores<'a> {
         None
     }
 
-    /// Updates the losses as `row` leaves (-1) or takes (1) values of the factor `pivot`. With no
-    /// pivot, the change is to all the row's tuples.
+    /// Updates the losses as `row` changes its value of the factor `pivot`. Each of `changes` is an
+    /// id and a sign: -1 to leave that value, or 1 to take it. With no pivot, the change applies to
+    /// all the row's tuples.
     fn walk(&mut self, row: usize, pivot: Option<usize>, changes: &[(usize, i64)]) {
         let (grid, losses) = (&self.grid, &mut self.losses);
         let (others, scratch) = self.scratch.split_at_mut(grid.words);
@@ -272,7 +286,8 @@ impl<'a> MoveScores<'a> {
         let (cells, factor) = (grid.rows[row].as_slice(), pivot.unwrap_or(losses.width - 1));
         let factor_of = &*self.goal.space.ids.factor_of;
         for scope in &self.goal.scopes {
-            // A run of a group skips factors, so its values are no range of a row's set.
+            // `RowSets` needs a run to cover consecutive factors. A group may skip factors, so only
+            // a scope of all factors can use it.
             let is_whole = scope.factors.len() == losses.width - 1;
             let row_sets = if is_whole {
                 self.row_sets.as_ref()
@@ -302,7 +317,8 @@ impl<'a> MoveScores<'a> {
         }
     }
 
-    /// Lists as open the tuples that have just lost their last holder.
+    /// Moves the orphans, the tuples that have just lost their last holder, into the list of open
+    /// tuples, and adds their weights to the shortfall and the gains.
     fn adopt_orphans(&mut self) {
         while let Some(tuple) = self.losses.orphans.pop() {
             self.shortfall += self.weights[tuple.index as usize] as i64;
@@ -340,7 +356,8 @@ mod tests {
     use crate::random::Random;
     use crate::{Limits, Model, Space};
 
-    /// The rows and the ids both take several words, and the group skips factors.
+    /// The model is large enough that masks of rows and sets of ids both take several words, and
+    /// its group skips factors.
     #[test]
     fn the_tables_match_a_recount_after_any_changes() {
         let levels = [vec![2; 22], vec![9, 3, 7], vec![2; 4]].concat();

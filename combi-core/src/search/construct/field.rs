@@ -1,11 +1,16 @@
-//! Arithmetic in the finite field of q elements, by tables.
+//! Arithmetic in a finite field, by look-up tables.
+//!
+//! A finite field is a set of q numbers, here `0..q`, with an addition and a multiplication under
+//! which every number but 0 can be divided by. One exists exactly when q, its *order*, is a power
+//! of a prime. For a prime q, it is ordinary arithmetic modulo q.
 
 use super::digits;
 
 pub(super) struct FiniteField {
     pub(super) order: usize,
     sums: Vec<usize>,
-    /// The powers of a generator, and their inverse.
+    /// `powers[i]` is gⁱ for a generator g, and `logarithms[gⁱ]` is i. A generator is an element
+    /// whose powers give every element but 0, so multiplying is adding logarithms.
     powers: Vec<usize>,
     logarithms: Vec<usize>,
 }
@@ -26,10 +31,15 @@ impl FiniteField {
         }
     }
 
-    /// An element is a polynomial in x over the integers modulo `prime`, with its coefficients as
-    /// digits. The modulus is the first under which the powers of x run through all elements.
+    /// The field of `prime` to the power `degree` elements.
+    ///
+    /// An element stands for a polynomial in x: its digits in base `prime` are the coefficients.
+    /// Multiplying by x can give a term in x^degree, which has no digit, so it is replaced by a
+    /// fixed element. This tries each element in that role, and takes the first that makes x a
+    /// generator.
     fn new(prime: usize, degree: usize) -> Self {
         let order = prime.pow(degree as u32);
+        // Computes `a + times * b`, digit by digit, modulo `prime`.
         let combine = |a: usize, times: usize, b: usize| {
             let places = digits(a, prime, degree)
                 .into_iter()
@@ -38,6 +48,8 @@ impl FiniteField {
                 .rev()
                 .fold(0, |number, (a, b)| number * prime + (a + times * b) % prime)
         };
+        // The powers of x when x^degree equals `x_to_the_degree`, if they reach every element but
+        // 0. Multiplying by x shifts the digits up, and the top digit overflows.
         let powers_if_primitive = |x_to_the_degree: usize| {
             let times_x = |&it: &usize| {
                 Some(combine(
