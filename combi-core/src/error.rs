@@ -33,7 +33,8 @@ pub enum Error {
     ArithmeticTooLarge,
     /// This constraint, or an avoided one if `None`, [can overflow](crate::Constraint::can_overflow).
     Overflow { constraint: Option<usize> },
-    /// A predicate spans more than [`Constraint::MAX_TABULATED`](crate::Constraint::MAX_TABULATED) combinations.
+    /// A predicate spans more than [`Constraint::MAX_TABULATED`](crate::Constraint::MAX_TABULATED)
+    /// combinations.
     TableTooLarge,
     /// No valid row holds this pin, because of these constraints. The list is empty if the pin
     /// itself gives one factor two values.

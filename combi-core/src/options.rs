@@ -26,7 +26,7 @@ pub struct Options {
     pub pool: Pool,
     /// How long to search.
     pub effort: Effort,
-    /// Chooses among plans of about the same worth.
+    /// Seeds the random choices. Another seed usually gives other rows, of about the same coverage.
     pub seed: u64,
     /// Whole or partial rows that the plan must hold, each in a row of its own.
     pub pins: Vec<Vec<Cell>>,

@@ -10,7 +10,8 @@ pub struct Plan {
     pub rows: Vec<Row>,
     /// What the rows cover of each of [`Space::scopes`](crate::Space::scopes).
     pub coverage: Vec<Coverage>,
-    /// A proven bound: no plan with as many rows covers more tuples of the first scope.
+    /// A proven bound: no plan with as many rows covers more tuples of the first scope, which is
+    /// all the factors at the model's strength.
     pub most_possible: u64,
     /// A proven bound: no plan with fewer rows covers every tuple.
     pub fewest_rows: usize,
@@ -56,7 +57,8 @@ pub struct Cycle {
     pub length: u64,
 }
 
-/// Watches a search, and may end it early or lend it threads. It is called often, from any of them.
+/// Watches a search, and may end it early or run its parts on threads. Its methods are called
+/// often, and from any of those threads.
 pub trait Monitor: Sync {
     /// Hears how the search is doing.
     fn progress(&self, _progress: Progress) {}

@@ -61,7 +61,7 @@ impl PlannedRow {
         cells
     }
 
-    /// Whether the plan may do without this row.
+    /// Whether the row may be dropped: it is neither a pin's row nor a kept one.
     pub(crate) fn is_optional(&self) -> bool {
         !self.is_pinned && self.origin.is_none()
     }

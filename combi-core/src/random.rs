@@ -3,7 +3,8 @@
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
-/// A named generator with sampling of our own, since rand's may change between its releases.
+/// A fixed algorithm, with our own code for ranges and shuffles. The rand crate's may change
+/// between its releases, which would change plans.
 pub(crate) struct Random(Xoshiro256PlusPlus);
 
 impl Random {
@@ -20,8 +21,8 @@ impl Random {
         (((self.0.next_u64() >> 32) * end as u64) >> 32) as usize
     }
 
-    /// A number that passes x with a chance of about 2^-x. It is linear between the powers of two,
-    /// since `ln` may differ from one platform to another.
+    /// A random number that exceeds x with a probability of about 2^-x. The probability is exact at
+    /// whole x and linear in between, which avoids `ln`: that may differ between platforms.
     pub(crate) fn exponential(&mut self) -> f64 {
         let bits = self.bits();
         f64::from((bits as u32).trailing_zeros()) + (bits >> 32) as f64 / (1_u64 << 32) as f64

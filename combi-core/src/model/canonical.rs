@@ -1,8 +1,8 @@
 //! One spelling for all the rules that mean the same.
 //!
-//! The search follows the shape of a rule, so `a > b` and a list of the pairs for which that is true
-//! lead it to different rows, of about the same worth. Rewriting each rule from its truth table
-//! makes the rows depend only on what the rules mean.
+//! The search follows the shape of a rule. So `a > b`, and a list of the pairs for which that is
+//! true, lead it to different rows of about the same coverage. Rewriting each rule from its truth
+//! table makes the rows depend only on what the rules mean.
 
 use std::sync::Arc;
 

@@ -14,9 +14,10 @@ impl Model {
 }
 
 impl Constraint {
-    /// Whether some values would take its arithmetic past `i128`, so that it has no true answer.
+    /// Whether its arithmetic may overflow `i128` for some values of the factors.
     ///
-    /// Each mention of a factor is taken to vary on its own.
+    /// The check is cautious: it treats each mention of a factor as independent, so it may report
+    /// an overflow that no row can cause.
     pub fn can_overflow(&self) -> bool {
         match self {
             Self::OneOf { .. } => false,
@@ -28,7 +29,7 @@ impl Constraint {
 }
 
 impl Term {
-    /// Two numbers between which every result lies, unless one of them overflows.
+    /// A lower and an upper bound on the term's results, or `None` if it may overflow.
     fn extremes(&self) -> Option<[i128; 2]> {
         let (left, operator, right) = match self {
             Self::Constant(number) => return Some([*number; 2]),

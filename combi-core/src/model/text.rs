@@ -1,4 +1,5 @@
-//! A model as one line of words, in prefix order. Run records store it, so it may only grow.
+//! Writes and parses a model as one line of words, with each operator before its operands. Run
+//! records store this text, so the format may gain words but must keep reading old ones.
 //!
 //! A list is its length and then its items: `levels 3 2 2 4 strength 2 require not in 0 1 1`.
 
@@ -24,7 +25,8 @@ const OPERATORS: [(&str, Operator); 5] = [
     ("rem", Operator::Rem),
 ];
 
-/// One level of a front end's syntax, such as `if`, takes up to three levels of the tree.
+/// The deepest tree that is parsed. It is above `Constraint::MAX_DEPTH` because one level of a
+/// front end's syntax, such as `if`, becomes up to three levels of the tree.
 const MAX_TREE_DEPTH: usize = 4 * Constraint::MAX_DEPTH;
 
 impl Display for Model {

@@ -28,7 +28,7 @@ pub(super) fn reduce(
         return Ok(());
     };
     search.shuns_avoided = true;
-    // The rows that alone hold the least are the easiest to replace, so they go first.
+    // A row that is the only holder of few tuples is the easiest to replace, so those go first.
     avoided.sort_by_cached_key(|&row| search.worth(row));
     let steps = steps / avoided.len() as u64;
     for row in avoided {

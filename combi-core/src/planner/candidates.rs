@@ -33,7 +33,8 @@ pub(super) fn checked(space: &Space, rows: &[Row], pins: &[Vec<Cell>]) -> Result
     Ok(distinct)
 }
 
-/// Takes the best candidate for each pin and kept row, and then the best of the rest.
+/// Takes the best candidate that holds each pin, then each kept row, and then the best of the other
+/// candidates.
 pub(super) fn choose(goal: &Goal<'_>, options: &Options, candidates: &[Row]) -> PartialPlan {
     // Of equally good rows the shortlist takes the first, so put the avoided ones last.
     let mut rows = candidates.to_vec();

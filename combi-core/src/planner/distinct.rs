@@ -9,7 +9,8 @@ use crate::worker::Worker;
 use crate::{Error, Row};
 use std::collections::BTreeSet;
 
-/// Random rows to try in the place of a repeat, before going through all rows in order.
+/// How many random rows to draw for each row that is missing, before going through all valid rows
+/// in order.
 const DRAWS: usize = 20;
 
 /// Keeps the first of equal rows.
@@ -22,7 +23,7 @@ pub(super) fn drop_repeats(planned: &mut Vec<PlannedRow>) {
 /// such row is left, it is merged with its twin, which then serves for both.
 pub(super) fn separate(goal: &Goal<'_>, planned: &mut Vec<PlannedRow>) -> Result<(), Error> {
     let mut seen = BTreeSet::new();
-    // A row with more locked cells has fewer ways out, so it chooses first.
+    // A row with more locked cells has fewer alternatives, so it is handled first.
     let mut by_freedom: Vec<_> = (0..planned.len()).collect();
     by_freedom.sort_by_cached_key(|&it| Reverse(planned[it].locked_cells().len()));
     let mut merged = Vec::new();
@@ -53,7 +54,7 @@ pub(super) fn separate(goal: &Goal<'_>, planned: &mut Vec<PlannedRow>) -> Result
     Ok(())
 }
 
-/// `planned`, and those of `rows` that they lack.
+/// `planned`, followed by those of `rows` that are not already in it.
 pub(super) fn with_all(mut planned: Vec<PlannedRow>, rows: Vec<Row>) -> Vec<PlannedRow> {
     planned.extend(rows.into_iter().map(PlannedRow::free));
     drop_repeats(&mut planned);

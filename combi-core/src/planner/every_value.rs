@@ -1,7 +1,7 @@
 //! Makes a later round run as many values as the first round does.
 //!
-//! A later round is planned for the tuples that earlier ones missed, and those may leave out a value
-//! altogether. But a run of that round alone should still try every value.
+//! A later round is planned for the tuples that earlier ones missed, and those may leave out a
+//! value altogether. But a run of that round alone should still try every value.
 
 use super::job::in_order;
 use super::{distinct, pins};
@@ -22,8 +22,9 @@ pub(super) struct EveryValue<'a> {
 }
 
 impl EveryValue<'_> {
-    /// Rows that run as many values as the first round and cover some of what is `left`. If it finds
-    /// none, `planned` stand, since the cycle has to cover everything in the end.
+    /// Changes `planned`, a later round, to run as many values as the first round while still
+    /// covering some of the tuples that are `left`. If that fails it returns `planned` unchanged,
+    /// since the cycle has to cover everything in the end.
     ///
     /// `step_divisor` is the round's, as in a [`Job`](super::job::Job).
     pub(super) fn restore(
@@ -35,15 +36,16 @@ impl EveryValue<'_> {
         let space = left[0].space;
         let unused = |planned: &[PlannedRow]| space.unused_values(&rows_of(planned)).len();
         let allowed = unused(self.first);
-        // Candidates cannot be changed, and a published method's rows are its own.
+        // The user's candidates cannot be changed, and a published method's rows must stay as that
+        // method made them.
         let may_change =
             self.options.algorithm == Algorithm::Auto && self.options.candidates.is_none();
         if !may_change || unused(&planned) <= allowed {
             return Ok(planned);
         }
 
-        // Changing the round's own rows keeps most of its tuples. Failing that, the first round's
-        // rows have the values already, and the search gives up none of them.
+        // First try changing this round's rows, which keeps most of its tuples. Failing that, start
+        // from the first round's rows: they have the values already, and the search gives up none.
         for start in [&planned[..], self.first] {
             let Some(start) = self.with_only_pins_locked(&left[0], start)? else {
                 continue;
@@ -63,7 +65,8 @@ impl EveryValue<'_> {
         Ok(planned)
     }
 
-    /// `planned`, in which a row is locked for each pin, unless they lack one.
+    /// A copy of `planned` in which only the pins' cells are locked, or `None` if some pin has no
+    /// row in it.
     fn with_only_pins_locked(
         &self,
         goal: &Goal<'_>,

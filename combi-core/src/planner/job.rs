@@ -19,19 +19,21 @@ use crate::{Algorithm, Budget, Effort, Error, Monitor, Options, Row};
 /// everything. It is given up if it needs more rows than this.
 const MOST_ROWS_ASIDE: usize = 10_000;
 
-/// The same plan is not tried for more tuples than this, except by the fast pair search.
+/// That quick complete plan is not tried if the model has more tuples than this, unless the fast
+/// pair search would make it.
 const MOST_TUPLES_ASIDE: usize = 300_000;
 
-/// Under the cell search, that plan gets one part in so many of the solver's usual limit.
+/// When the cell search makes that plan, the solver's limit on dead ends is divided by this.
 const PATIENCE_DIVISOR_ASIDE: u64 = 20;
 
 /// A plan that misses at most this many tuples is nearly complete.
 const NEAR_MISS: i64 = 4;
 
-/// The pair search can close a wider gap: one more missing pair for each so many in the model.
+/// The pair search can close a wider gap, so it may miss one more pair for every this many pairs in
+/// the model.
 const PAIRS_PER_FURTHER_MISS: i64 = 10_000;
 
-/// So can the cell search above strength 2: one more missing tuple for each so many rows.
+/// Above strength 2, the cell search may likewise miss one more tuple for every this many rows.
 const ROWS_PER_FURTHER_MISS: i64 = 4;
 
 /// What to plan, and how hard to try.

@@ -57,8 +57,8 @@ pub(super) fn trimmed(goal: &Goal<'_>, planned: &[PlannedRow], budget: usize) ->
     chosen.into_iter().map(|row| planned[row].clone()).collect()
 }
 
-/// Changes a few kept rows, if that makes a plan that was complete so again. Failing that, changes
-/// a few so that every value runs.
+/// Changes a few kept rows after an edit of the model. If the kept plan was complete, it tries to
+/// make it complete again. Otherwise, or if that fails, it tries to get every value into some row.
 pub(super) fn repair(
     worker: &mut Worker<'_>,
     kept: &[Vec<Cell>],
@@ -118,7 +118,8 @@ fn loosened(
         let is_candidate =
             |&row: &usize| !planned[row].is_pinned && search.planned()[row].locked.contains(&true);
         let candidates = (0..planned.len()).filter(is_candidate);
-        // A row that the edit has changed already counts as changed, so prefer those.
+        // Prefer a row that the edit has already changed, since changing it again does not add to
+        // the number of changed rows.
         let is_intact = |row: usize| !planned[row].locked.contains(&false);
         let rank = |&row: &usize| {
             (
@@ -132,7 +133,8 @@ fn loosened(
         };
         search.unlock(row);
         unlocked.push(row);
-        // The first rows seldom suffice, and many may be needed, so the early tries are short.
+        // Unlocking the first few rows is seldom enough, and many may be needed, so each search is
+        // short.
         let deadline = search.worker.deadline(steps / 4);
         search.tabu(deadline);
         search.rewind();
@@ -152,7 +154,9 @@ fn loosened(
 
 /// How the plan differs from the kept rows.
 pub(super) fn changes(kept: &[Vec<Cell>], planned: &[PlannedRow]) -> Kept {
-    // A factor that no kept row has is new. One that only some lack has lost their value.
+    // A factor that no kept row has is new, and filling it in does not count as a change. If only
+    // some rows lack a factor, their value was removed from the model, and they do count as
+    // changed.
     let mut old_factors: Vec<_> = kept.iter().flatten().map(|cell| cell.factor).collect();
     old_factors.sort_unstable();
     old_factors.dedup();

@@ -13,7 +13,8 @@ use crate::planned_row::sort_by_origin;
 use crate::tuples::Bits;
 use crate::{Budget, Error, Monitor, Options, Space};
 
-/// The rules of the unmasked rows and then of the masked ones, or none if no value masks.
+/// Two sets of rules: one for rows with no masking value, and one for rows with one. The list is
+/// empty if the model has no masking value.
 pub(super) fn rules_by_kind(space: &Space) -> Result<Vec<Rules>, Error> {
     if space.model().masks.is_empty() {
         return Ok(Vec::new());
@@ -77,7 +78,8 @@ pub(super) fn plan(
         let needs = [rows_to_complete(&parts[0])?, rows_to_complete(&parts[1])?];
         budgets = split_budget(budget, &parts, needs)?.map(Budget::Rows);
 
-        // A search under a budget may do worse than one without, so try this advice before giving it.
+        // A search under a budget may do worse than one without. So check that this budget really
+        // gives a complete plan before advising it.
         let enough = needs[0] + needs[1];
         if enough > budget
             && parts[0].is_complete_in(whole, needs[0])
@@ -114,7 +116,8 @@ fn split_budget(
     let in_proportion = budget * needs[1] / (needs[0] + needs[1]).max(1);
     let unmasked_rows = ValidRows::new(unmasked.goal.rules, &[], budget)?.count();
     let left_over = budget - unmasked_rows.min(budget as u128) as usize;
-    // Spare rows go to the unmasked part, as long as it has valid rows. Pins come before all that.
+    // `share` is the masked part's rows. It gets no more than it needs, unless the unmasked part
+    // has too few valid rows to use the rest. Above all, each part gets a row for each of its pins.
     let share = in_proportion
         .min(needs[1])
         .max(left_over)

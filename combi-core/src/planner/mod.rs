@@ -32,8 +32,9 @@ use crate::{Budget, Error, Monitor, Options, Plan, Space};
 impl Space {
     /// Plans rows.
     ///
-    /// The default planner's priorities are, in order: constraints, pins, kept rows, every value,
-    /// tuples by weight, fewest avoided rows, and tuples one factor longer.
+    /// The default planner's priorities are, in order: obey the constraints, hold the pins, leave
+    /// kept rows unchanged, run every value, cover the greatest weight of tuples, use few avoided
+    /// rows, and cover tuples of one more factor than the strength.
     ///
     /// # Errors
     ///

@@ -1,4 +1,5 @@
-//! Rows that always run.
+//! Checks and places pins. A pin is a list of cells that the user wants together in one row of
+//! every plan.
 
 use std::cmp::Reverse;
 

@@ -14,10 +14,10 @@ use crate::worker::Worker;
 /// are left for its moves.
 const STEPS_PER_TUPLE: u64 = 12;
 
-/// Up to this many longer tuples, the search is cheap enough to run whatever it may find.
+/// With up to this many longer tuples, the search is so cheap that it always runs.
 const FEW_TUPLES: usize = 8192;
 
-/// With more longer tuples than this, no effort polishes.
+/// With more longer tuples than this, the search is skipped at every effort.
 const MOST_TUPLES: usize = 4_000_000;
 
 /// Changes `planned` to hold more of the longer tuples, if `steps` are enough to try.

@@ -8,7 +8,8 @@ use crate::planned_row::PlannedRow;
 use crate::worker::Worker;
 use crate::{Algorithm, Error};
 
-/// The most steps for a plan that is made only to say what budget would do.
+/// The most steps to spend on a plan that is made only to tell the user what budget would be
+/// complete.
 const STEPS_FOR_ADVICE: u64 = 50_000_000;
 
 impl Job<'_> {

@@ -45,7 +45,8 @@ pub(super) fn plan(
     let (mut rounds, is_cut_short) =
         searched(&mut left, &first.planned, expected, &options, monitor)?;
 
-    // If the search stopped early, the other tuples are dealt out, one to each row without a pin.
+    // If the search stopped early, the remaining tuples are dealt out to further rounds. `hand` is
+    // how many each round gets: one for each row that holds no pin.
     let hand = first.planned.len().saturating_sub(options.pins.len());
     let undealt = if is_cut_short && hand > 0 {
         left.iter().map(Goal::wanted).sum()
@@ -75,8 +76,8 @@ pub(super) fn plan(
 
 /// Plans the rounds after the first, and strikes what they cover from the goals that are `left`.
 ///
-/// It ends when a round would add nothing. It ends early, and then also gives `true`, if the cycle
-/// has or is `expected` to have too many rounds.
+/// It stops when everything is covered or a round would add nothing. It also stops if the cycle
+/// has, or is `expected` to have, too many rounds. The `bool` is true in that last case.
 fn searched(
     left: &mut [Goal<'_>],
     first: &[PlannedRow],

@@ -31,7 +31,8 @@ impl Symmetry {
         Self(mentions.sets.iter().map(|it| classes(it)).collect())
     }
 
-    /// How many factors have values that cannot trade places.
+    /// How many factors are *uneven*: they have more than one class, so not all their values can
+    /// trade places.
     pub(super) fn uneven_factors(&self) -> usize {
         self.0.iter().filter(|classes| classes.len() > 1).count()
     }
@@ -82,7 +83,8 @@ impl Mentions {
     }
 }
 
-/// Groups the values of one factor that are in the very same sets, in the order of their first values.
+/// Groups the values of one factor that are in exactly the same sets. The groups are ordered by
+/// their first values.
 fn classes(sets_by_value: &[Vec<usize>]) -> Vec<Vec<usize>> {
     let mut classes: Vec<Vec<usize>> = Vec::new();
     for (value, sets) in sets_by_value.iter().enumerate() {

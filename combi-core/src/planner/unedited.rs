@@ -1,8 +1,8 @@
 //! Leaves a kept plan exactly as it is, if its model has not been edited.
 //!
-//! A kept plan does not say what model it was made for, so an edit has to be told from the rows.
-//! Most edits leave some row invalid, incomplete or repeated. Adding a value does not. The sign of
-//! that edit is that the kept rows run fewer values than a new plan would.
+//! A kept plan does not record the model it was made for, so an edit has to be inferred from the
+//! rows. Most edits leave some row invalid, incomplete or repeated. Adding a value does not, but
+//! then the kept rows run fewer values than a new plan would.
 
 use std::collections::BTreeSet;
 
@@ -50,6 +50,7 @@ pub(super) fn plan(
 fn as_a_plan(space: &Space, options: &Options) -> Option<Vec<Row>> {
     let mut rows = Vec::new();
     for cells in &options.kept {
+        // `usize::MAX` is no value, so a row that lacks a factor fails the check below.
         let mut row = vec![usize::MAX; space.ids.factors()];
         cells.iter().for_each(|cell| row[cell.factor] = cell.value);
         rows.push(row);

@@ -1,9 +1,9 @@
 //! Other plans that are as good as the usual one, so that different runs try different rows.
 //!
-//! Two things ask for them: a later round, when one round already covers every tuple, and
-//! [`Space::plan_variant`]. Both have the same two means. They can search again with another seed,
-//! which is slow and may give a worse plan. And they can rename values by the model's [`Symmetry`],
-//! which is free and safe, but changes little where rules tell most values apart.
+//! Two things need them: a later round, when one round already covers every tuple, and
+//! [`Space::plan_variant`]. There are two ways to get one. Searching again with another seed is
+//! slow, and may give a worse plan. Renaming values by the model's [`Symmetry`] is free and safe,
+//! but changes little if the rules treat most values differently.
 
 use std::collections::BTreeMap;
 
@@ -24,8 +24,8 @@ const SEARCHES: usize = 3;
 /// How many renamed plans a round chooses among.
 const RENAMINGS: usize = 12;
 
-/// A variant takes a round of its own only if a cycle has about this many rounds or fewer. A round
-/// is found by planning its whole cycle, and a longer one would take too long.
+/// A variant may be one round of a cycle, but only if the cycle has at most about this many rounds.
+/// Finding a round means planning its whole cycle, and a longer one would take too long.
 const LONGEST_CYCLE: u64 = 16;
 
 impl Space {
@@ -72,8 +72,8 @@ impl Space {
                 break;
             }
         }
-        // As the round that was asked for counts up, each variant goes through a whole cycle from
-        // its own start.
+        // Offset the requested round by the variant's own. As the caller's round counts up, each
+        // variant then goes through the whole cycle, from a different start.
         let own_round = options.round;
         if let Some(round) = asked.round {
             options.round = Some(round.wrapping_add(own_round.unwrap_or(0)));
@@ -86,7 +86,8 @@ impl Space {
         Ok(plan)
     }
 
-    /// The options, best first, that may give a variant what renaming the `usual` plan cannot.
+    /// Other options to plan with, best first. They may give a variant that merely renaming the
+    /// values of the `usual` plan could not.
     fn searches_worth_trying(
         &self,
         usual: &Plan,
@@ -95,7 +96,8 @@ impl Space {
         random: &mut Random,
     ) -> Vec<Options> {
         let mut searches = Vec::new();
-        // A count of tuples would not show whether another plan honours these as well.
+        // Plans are compared by counting tuples, which would not show whether another plan respects
+        // weights and avoided rows as well as the usual one.
         if !self.model().weights.is_empty() || !self.model().avoided.is_empty() {
             return searches;
         }
@@ -110,8 +112,9 @@ impl Space {
             });
         }
 
-        // A complete plan holds every combination of any `strength` factors. If no more factors
-        // than that are uneven, renaming alone can reach every valid row.
+        // A complete plan holds every combination of any `strength` factors. So if at most that
+        // many factors have values that cannot be swapped, renaming alone can produce every valid
+        // row.
         let within_reach = if is_short { 0 } else { self.model().strength() };
         if symmetry.uneven_factors() > within_reach {
             searches.push(Options {
@@ -128,8 +131,8 @@ fn is_as_good(plan: &Plan, usual: &Plan) -> bool {
     plan.rows.len() <= usual.rows.len() && scopes.all(|(own, usual)| own.covered >= usual.covered)
 }
 
-/// The rows of a later `round`, in a cycle whose only round is `first`. If that is complete, this is
-/// another complete plan that repeats few recent rows. If not, it is `first` again.
+/// The rows of a later `round`, in a cycle whose only round is `first`. If `first` is complete,
+/// this is another complete plan that repeats few recent rows. If not, it is `first` again.
 pub(super) fn plan(
     goals: &[Goal<'_>],
     first: Vec<PlannedRow>,

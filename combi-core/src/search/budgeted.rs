@@ -1,8 +1,8 @@
 //! Covers the most that a fixed number of rows can.
 //!
-//! The pair search anneals one start. The cell search has several: the best rows of a random pool,
-//! and each construction that fits. Each gets a short trial, and the best one gets the remaining
-//! steps.
+//! A *start* is a first set of rows for a search to improve. The pair search anneals one start. The
+//! cell search has several: the best rows of a random pool, and each construction (a ready-made
+//! array) that fits. Each gets a short trial, and the best one gets the remaining steps.
 
 use super::cells::{CellSearch, Deficit};
 use super::kind::SearchKind;
@@ -15,13 +15,15 @@ use crate::search::construct::Start;
 use crate::worker::Worker;
 use crate::{Effort, Error, Row};
 
-/// A complete plan or a construction is cut down to a start only from this many times the budget.
+/// A complete plan or a construction is cut down to make a start only if it has at most this many
+/// times the budget's rows.
 const MOST_OVERSIZE: usize = 2;
 
-/// The trials of all starts together get one part in so many of the steps.
+/// The trials of all starts together get the steps divided by this.
 const TRIAL_PARTS: u64 = 5;
 
-/// The pool of random rows gets one part in so many of the steps, and has at most so many rows.
+/// The pool of random rows gets the steps divided by `POOL_PARTS`. It has at most `LARGEST_POOL`
+/// rows, unless the budget is larger.
 const POOL_PARTS: u64 = 20;
 const LARGEST_POOL: usize = 1000;
 
@@ -44,8 +46,8 @@ pub(crate) fn plan(
         if engine == SearchKind::Pairs {
             return pairs::budgeted(worker, start, budget, steps);
         }
-        // Two thirds of the steps go to the pair search, and then half as many as all to the cell
-        // search.
+        // The pair search gets two thirds of `steps`, and the cell search then gets half of
+        // `steps`. Together that is a little over the allowance.
         let annealed = pairs::budgeted(worker, start, budget, steps * 2 / 3)?;
         return Ok(improved(worker, annealed, steps / 2));
     }
@@ -103,7 +105,8 @@ pub(crate) fn plan(
     ))
 }
 
-/// The thorough effort: searches on from `planned` in every lane, and gives the best result.
+/// For the thorough effort: continues from `planned` in several independent searches (*lanes*), and
+/// returns the best result.
 pub(crate) fn race_on(worker: &mut Worker<'_>, planned: Vec<PlannedRow>) -> Vec<PlannedRow> {
     let (goal, budget) = (worker.goal, planned.len());
     let engine = SearchKind::of(goal);
@@ -169,7 +172,8 @@ fn improved(worker: &mut Worker<'_>, planned: Vec<PlannedRow>, steps: u64) -> Ve
         Ok(mut search) => {
             let deadline = search.worker.deadline(steps);
             if search.worker.goal.is_above_pairs() {
-                // The tabu search is the quicker to gain, and weighting goes on where it levels off.
+                // The tabu search gains faster at first, and weighting keeps gaining after it
+                // levels off. So each gets half the steps.
                 search.tabu(deadline - steps / 2);
                 search.cover_by_weighting(deadline);
             } else {

@@ -31,21 +31,22 @@ const BEFORE_CONSTRUCTIONS: OneIn = OneIn(4);
 const FOR_CONSTRUCTIONS: OneIn = OneIn(4);
 const AFTER_CONSTRUCTIONS: OneIn = OneIn(2);
 
-/// Where both searches work on a model, what each gets.
+/// The share of each search, when both the pair search and the cell search work on a model.
 const FOR_EACH_SEARCH: OneIn = OneIn(2);
 
-// What the proof of a lower bound gets, after each kind of search. It succeeds most often under
-// tight constraints, which the pair search serves.
+// The share for proving a lower bound on the rows, after each kind of search. The proof succeeds
+// most often under tight constraints, where the pair search is used, so it gets most there.
 const PROOF_AFTER_CELLS: OneIn = OneIn(16);
 const PROOF_AFTER_BOTH: OneIn = OneIn(8);
 const PROOF_AFTER_PAIRS: OneIn = OneIn(4);
 
-/// After the pair search, the proof also gets so many steps times the square of the rows, since it
-/// has to compare a pair of each row with one of every other.
+/// After the pair search, the proof also gets this many steps times the square of the number of
+/// rows, since it compares a pair from each row with a pair from every other row.
 const PROOF_STEPS_PER_TWO_ROWS: u64 = 12;
 
 // The thorough stage shrinks, searches for constructions and completes them, shrinks again, and
-// ends with two races. The pair search needs no constructions, and has one race.
+// ends with two *races*, in which several independent searches compete. The pair search needs no
+// constructions, and has one race.
 const THOROUGH_SHRINK: OneIn = OneIn(8);
 const THOROUGH_TABU: OneIn = OneIn(4);
 const THOROUGH_PROOF: OneIn = OneIn(64);
@@ -60,7 +61,8 @@ const MOST_STEPS_TO_SHRINK_PAIRS: u64 = 20_000_000_000;
 const MOST_STEPS_TO_PROVE_PAIRS: u64 = 500_000_000;
 const MOST_PAIRS_TO_RACE: usize = 5_000_000;
 
-/// A search that makes a complete plan smaller, until it has enough rows or the steps are spent.
+/// A search that makes a complete plan smaller. Its last two arguments are the number of rows at
+/// which to stop, and the most steps to spend.
 type Shrink = fn(&mut Worker<'_>, Vec<PlannedRow>, usize, u64) -> Vec<PlannedRow>;
 
 /// A search for a small complete plan. Its worker's goal should have no priorities.
@@ -117,7 +119,8 @@ impl<'a> Shrinker<'a> {
     }
 
     fn start(&mut self, most_rows: usize) -> Result<(), Error> {
-        // The search often takes many rows off a first plan, so that may have twice the limit.
+        // The search often removes many rows from a first plan, so the first plan may have up to
+        // twice `most_rows`.
         let (worker, room) = (&mut self.worker, most_rows.saturating_mul(2));
         let start = match SearchKind::of(worker.goal) {
             SearchKind::Cells => cells::start(worker, &self.fixed, room),
@@ -241,8 +244,8 @@ impl<'a> Shrinker<'a> {
         };
         self.shrink(first, THOROUGH_SHRINK.of(steps));
         if goal.is_above_pairs() {
-            // Weighting is ahead on most models. But on a few factors of one size, a long tabu
-            // search drifts into regular rows, which cover more.
+            // Weighting does better on most models. But with a few factors of equal size, a long
+            // tabu search tends to find regular patterns of rows, which cover more.
             self.shrink(cells::shrunk_by_tabu, THOROUGH_TABU.of(steps));
         }
         self.prove(THOROUGH_PROOF.of(steps));

@@ -1,4 +1,5 @@
-//! How many steps each effort buys. A million take about 2 ms optimised, and 7 ms unoptimised.
+//! How many steps of search each effort allows. A step is about one turn of an innermost loop, and
+//! a million take about 2 ms optimised, or 7 ms unoptimised.
 //!
 //! Steps grow with the size of the model, so that a small one costs a build next to nothing. The
 //! numbers were found by measuring, and the `planner` and `unoptimised` benchmarks check them.
@@ -23,7 +24,8 @@ impl Effort {
             Self::Normal => {
                 // Constraints block most moves, and the ways around them take long to find.
                 let for_detours = (200_000 * goal.rules.all_threats() as u64).min(20 * MILLION);
-                // A small model stays in the noise of a build, and a modest one within half a second.
+                // A small model adds no noticeable time to a build, and a modest one at most half a
+                // second.
                 let if_modest = (8 * tuples.pow(2) + for_detours).min(30 * MILLION);
                 let if_large = match SearchKind::of(goal) {
                     SearchKind::Pairs => per_value(goal, 200_000, 450 * MILLION).min(300 * tuples),
@@ -80,8 +82,8 @@ fn cells(goal: &Goal<'_>) -> u64 {
     (goal.fewest_rows() * goal.space.ids.factors()) as u64
 }
 
-/// So many `steps` for each value that the pair search has to decide. If that makes more than
-/// `ample`, it is cut to `ample`, but by no more than half.
+/// `steps` times the number of values that the pair search has to decide. A total above `ample` is
+/// reduced to `ample`, but never to less than half of itself.
 fn per_value(goal: &Goal<'_>, steps: u64, ample: u64) -> u64 {
     let total = steps * goal.space.reduced().weights.len() as u64;
     total.min(ample).max(total / 2)

@@ -35,8 +35,8 @@ impl SearchKind {
     }
 }
 
-/// Whether constraints get in the way of most moves: at least two rules can be broken for every
-/// three values, or over a twentieth of the tuples are impossible.
+/// Whether constraints block most moves. That is assumed if a value can break, on average, at least
+/// two thirds of a rule, or if over a twentieth of the tuples are impossible.
 pub(crate) fn is_tight(goal: &Goal<'_>) -> bool {
     let (space, tuples) = (goal.space, goal.tuples());
     3 * goal.rules.all_threats() >= 2 * space.ids.count()

@@ -8,7 +8,8 @@
 use super::{Coverage, Space};
 use crate::tuples::Scope;
 
-/// Numbers of tuples, ascending, each with how many sets of factors have that many.
+/// A histogram, as `(size, count)` by ascending size: `count` sets of factors have `size` tuples
+/// each.
 type SetSizes = Vec<(u64, u64)>;
 
 /// Limits on the coverage of one scope.
@@ -105,7 +106,8 @@ impl Bounds {
     /// Turán's theorem, the best that any plan can then do is to divide the switches evenly into
     /// that many parts, and leave only the pairs within each part incomplete.
     fn incomplete_switch_pairs(&self, rows: usize) -> u64 {
-        // Below four rows, the count by sets already knows that no pair is complete.
+        // With fewer than four rows no two switches can be complete, and `most_covered` already
+        // allows for that.
         if rows < 4 {
             return 0;
         }
@@ -115,9 +117,10 @@ impl Bounds {
     }
 }
 
-/// The most two-valued columns of `rows` rows in which every two show all four pairs.
+/// The most two-valued factors for which `rows` rows can hold all pairs: the binomial coefficient
+/// C(rows − 1, ⌈rows / 2⌉), by Kleitman and Spencer.
 pub(crate) fn most_independent_switches(rows: usize) -> u64 {
-    // Far fewer rows already hold more columns than a model can have.
+    // The cap prevents overflow. Even 40 rows allow far more factors than a model can have.
     let rows = rows.min(40) as u64;
     (0..rows.div_ceil(2)).fold(1, |ways, taken| ways * (rows - 1 - taken) / (taken + 1))
 }

@@ -30,7 +30,8 @@ impl Coverage {
 
     /// Whether at least `percent` of the feasible tuples are covered, without rounding.
     pub fn reaches(self, percent: f64) -> bool {
-        // One division rounds as parsing does, so 999 of 1000 reaches a written 99.9.
+        // A single division rounds the same way as parsing a decimal does. So 999 of 1000 compares
+        // equal to a `percent` that was written as 99.9.
         self.is_complete() || (100 * self.covered) as f64 / self.feasible as f64 >= percent
     }
 }
@@ -173,7 +174,8 @@ impl Earners {
         }
     }
 
-    /// Visits a run in parts, whose holders are the rows that can earn their tuples.
+    /// Splits a *run*, a batch of tuples that differ in one value, into parts. In each part,
+    /// `holders` is narrowed to the rows that can earn its tuples.
     fn split(&self, run: &TupleRun<'_>, visit: &mut dyn FnMut(&TupleRun<'_>)) {
         if self.masking.is_empty() || run.shared.iter().any(|id| self.masking.contains(id)) {
             return visit(run);

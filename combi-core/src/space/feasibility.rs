@@ -18,10 +18,11 @@ use crate::random::Random;
 use crate::tuples::{Bits, Grid, Ids, Scope, bit_matrix};
 use crate::{Cell, Error, Row};
 
-/// From this many tied factors on, a row holds so many pairs that it pays to choose them well.
+/// With at least this many tied factors, `pair_proof` decides the values and pairs. A row then
+/// holds so many pairs that it pays to build each witness carefully.
 const MANY_FACTORS: usize = 12;
 
-/// What no row within some rules holds.
+/// The tuples and the single values that no row can hold under some rules.
 pub(crate) struct Impossible {
     pub(crate) tuples: Bits,
     values: Vec<Cell>,
@@ -31,7 +32,8 @@ impl Space {
     pub(super) fn find_impossible(&mut self) -> Result<(), Error> {
         let Impossible { mut tuples, values } = self.impossible_under(&self.rules)?;
         if !self.model.masks.is_empty() {
-            // Only a row without a masking value earns a tuple without one.
+            // A tuple without a masking value counts as covered only in a row without one. If no
+            // such row can hold it, it is impossible too.
             let unmasked = self.rules_with(&!self.model.masking())?;
             let mut unearned = self.impossible_under(&unmasked)?.tuples;
             self.visit_masking_tuples(|index| unearned.remove(index));
@@ -153,14 +155,16 @@ struct Prover<'a> {
 }
 
 impl Prover<'_> {
-    /// Visits the impossible tuples of `factors` that hold no shorter impossible one.
+    /// Visits the minimal impossible tuples of `factors`, up to `strength` long: those that contain
+    /// no shorter impossible tuple.
     fn visit_minimal(
         &mut self,
         factors: &[usize],
         strength: usize,
         mut visit: impl FnMut(&[usize]),
     ) -> Result<(), Error> {
-        // Only those that a longer tuple could hold are kept.
+        // `shorter` collects the impossible tuples found so far, so that longer tuples that contain
+        // one can be skipped.
         let (mut shorter, mut shortest): (Vec<Vec<usize>>, _) = (Vec::new(), 1);
         if factors.len() >= MANY_FACTORS && strength > 1 {
             pair_proof::visit_impossible(&mut self.solver, self.levels, factors, |cells| {
@@ -183,7 +187,7 @@ impl Prover<'_> {
         Ok(())
     }
 
-    /// Gives the impossible ones of the tuples that are not `decided`.
+    /// Returns the impossible tuples of `scope`, skipping those whose indices are in `decided`.
     fn decide(&mut self, scope: &Scope, decided: Bits) -> Result<Vec<Vec<usize>>, Error> {
         self.holders.iter_mut().for_each(Vec::clear);
         self.witnesses = 0;

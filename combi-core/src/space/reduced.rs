@@ -3,6 +3,10 @@
 //! A factor with one possible value is dropped, and factors that always agree become one. The
 //! constraints become a matrix of the values that exclude each other, and the longer clauses that
 //! the matrix does not already enforce.
+//!
+//! The values that remain are numbered afresh, and an *id* here is such a number. A value's
+//! *siblings* are the other values of its factor. A *clause* is a list of values of which a valid
+//! row holds at least one.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -11,7 +15,7 @@ use crate::tuples::Numbering;
 use crate::tuples::bit_matrix::{self, BitMatrix};
 use crate::{Cell, Row};
 
-/// Where values have priorities, the weight of the heaviest.
+/// If values have priorities, they are scaled so that the heaviest value weighs this much.
 const HEAVIEST: f64 = 128.0;
 
 pub(crate) struct Reduced {
@@ -24,13 +28,13 @@ pub(crate) struct Reduced {
     pub(crate) weights: Box<[i64]>,
     /// The mean weight of one of the model's own pairs.
     pub(crate) unit: i64,
-    /// A valid row holds some id of each.
+    /// The clauses over more than two factors. A valid row holds at least one id of each.
     pub(crate) clauses: Box<[Box<[u16]>]>,
-    /// Every id in order, so that a factor's values can be listed as a clause's are.
+    /// Every id in order, so that a factor's values can be passed as a slice, as a clause is.
     pub(crate) all_ids: Box<[u16]>,
     /// For each id, the numbers of the clauses that it is in.
     pub(crate) clauses_with: Box<[Vec<u32>]>,
-    /// The numbers of the rules that are too long as clauses, and have to be evaluated.
+    /// The numbers of the rules that could not be written as clauses, and have to be evaluated.
     pub(crate) unwritten: Vec<usize>,
     /// A row with the one possible value of each dropped factor.
     fixed: Row,
@@ -61,7 +65,8 @@ impl Reduced {
         let priority =
             |cell: &Cell| (priorities[space.ids.of(*cell)] * scale).round().max(1.0) as i64;
         let weight = |cells: &Vec<Cell>| cells.iter().map(priority).sum::<i64>();
-        // Values of one weight then share words, whose bits can be counted together.
+        // Sorting puts values of equal weight in the same 64-bit words, so that the search can
+        // weigh a word by counting its bits.
         classes.sort_by_cached_key(|class| class.iter().map(weight).max());
 
         let leaders: Vec<Vec<Cell>> = (classes.iter())
@@ -121,8 +126,8 @@ impl Reduced {
         }
     }
 
-    /// The clause without the values that imply another of its values, unless it always holds in a
-    /// row with no excluded pair.
+    /// Shortens a clause by dropping each value that implies another of its values. Returns `None`
+    /// if the clause is not needed, because any row with no excluded pair satisfies it.
     fn simplified(&self, mut clause: Vec<usize>) -> Option<Box<[u16]>> {
         clause.sort_unstable();
         clause.dedup();
@@ -165,8 +170,9 @@ fn exclusions(space: &Space, numbering: &Numbering) -> BitMatrix {
     excluded
 }
 
-/// The classes of factors that always agree. Each has, for each of its values, the cells that go
-/// together. Two values go together exactly when they exclude the same values.
+/// Groups the factors whose values always determine each other. The result is indexed by group and
+/// then by value, and lists the cells that always occur together. Two values do so exactly when
+/// they exclude the same values.
 fn equivalent(space: &Space, numbering: &Numbering) -> Vec<Vec<Vec<Cell>>> {
     let excluded = exclusions(space, numbering);
     let mut classes = Vec::new();

@@ -1,4 +1,5 @@
-//! The steps from a pool to a plan's rows: afresh, or from the rows that it has now.
+//! Chooses a plan's rows from a pool, either afresh or by revising the *baseline*: the rows that
+//! the plan has now.
 
 use std::cmp::Reverse;
 
@@ -6,14 +7,15 @@ use super::Baseline;
 use super::picker::{Priority, RowPicker};
 use crate::{Budget, Cell, Error, Options, Row};
 
-/// The most rows of a merge from which a smaller plan is sought.
+/// When two plans are merged, at most this many of their rows are tried as the first row of a
+/// smaller plan.
 const MERGE_STARTS: usize = 32;
 
 /// One request to tune.
 pub(super) struct Chooser<'a> {
-    /// It has taken no row yet.
+    /// A picker that has taken no row yet. Each attempt starts from a copy.
     pub(super) empty: RowPicker<'a>,
-    /// Their pins have been checked.
+    /// The caller's options, with the pins already checked.
     pub(super) options: Options,
     pub(super) baseline: Baseline<'a>,
 }
@@ -151,8 +153,8 @@ impl<'a> Chooser<'a> {
             return Ok(self.afresh(budget)?.restore(baseline));
         }
         revised = revised.swap_for_regions(baseline);
-        // A new start may reach every region although a few swaps do not. Then so must these rows,
-        // if possible by more swaps, and otherwise by becoming those of the new start.
+        // Choosing afresh may reach every region where a few swaps do not. The result must then
+        // reach them all too: by more swaps if possible, and otherwise by taking the fresh rows.
         if !revised.reaches_all_regions() {
             let fresh = self.afresh(budget)?;
             if fresh.reaches_all_regions() && baseline.accepts(&fresh.rows) {
@@ -189,8 +191,9 @@ impl<'a> Chooser<'a> {
     }
 }
 
-/// Fills a budget by the blended score. That may pass over a small region, so new regions come
-/// first instead if that lets the budget reach them all.
+/// Fills a budget with the rows that score best on targets and tuples together. That may leave a
+/// small region unreached. If so, it tries putting new regions first, and uses that result if it
+/// reaches them all.
 pub(super) fn fill<'a>(start: &RowPicker<'a>, budget: usize) -> RowPicker<'a> {
     let blended = start.clone().fill(Priority::Nothing, budget);
     if blended.reaches_all_regions() {

@@ -4,6 +4,8 @@
 //! code each reached. The [`picker`] takes rows from it as [`explicit`](crate::explicit) does, with
 //! [`targets`] to cover as well as tuples. [`swaps`] replace rows of a full budget, and [`choice`]
 //! puts these steps in order. [`change`] picks a few more rows for code that has changed.
+//!
+//! A *region* is a span of source that runs as a whole.
 
 mod change;
 mod choice;
@@ -23,17 +25,18 @@ use crate::{Budget, Cell, Error, Options, Plan, Row, Space};
 /// The plan from which [`Space::retune`] starts, and what must stay true of it.
 #[derive(Clone, Copy, Default)]
 pub struct Baseline<'a> {
-    /// The present rows, which stay unless one must go to reach more regions. If there are none,
-    /// the rows are chosen afresh.
+    /// The present rows. One is replaced only if that lets the plan reach more regions. If there
+    /// are none, the rows are chosen afresh.
     pub rows: &'a [Row],
-    /// Those of them that should give way to others, even for no gain.
+    /// Those of `rows` that should be replaced, even if that gains nothing.
     pub unwanted: &'a [Row],
     /// Rows that the plan must have, whatever they reach.
     pub required: &'a [Row],
     /// The rows of two plans that are being merged. They are preferred to others of the pool, and
     /// a plan without a budget becomes as small as they allow.
     pub spare: &'a [Row],
-    /// Says whether rows cover enough tuples. If no such rows are found, the plan has fewer.
+    /// Says whether some rows cover enough tuples. Tuning tries to satisfy it, but if it finds no
+    /// rows that do, it returns a plan that falls short.
     #[allow(clippy::type_complexity, reason = "an alias would only hide it")]
     pub covers_enough: Option<&'a dyn Fn(&[Row]) -> bool>,
 }
@@ -80,8 +83,8 @@ impl Space {
         self.retune(profiles, options, Baseline::default())
     }
 
-    /// As [`tune`](Self::tune), but it changes as few rows of the `baseline` as reach more regions.
-    /// Given its own result as the baseline, it changes nothing.
+    /// As [`tune`](Self::tune), but it starts from the `baseline`, and changes as few of its rows
+    /// as it can to reach more regions. Given its own result as the baseline, it changes nothing.
     ///
     /// # Errors
     ///
@@ -112,7 +115,8 @@ impl Space {
         let chooser = self.chooser(&goal, profiles, options, Baseline::default())?;
         let regions = profiles.reached_by(profiles.rows()).len();
         let is_enough = |budget| {
-            // Swaps are slow and lose no region, and rows with every value need no repair.
+            // Try the greedy rows first, since swaps are slow. If they reach every region and run
+            // every value, the full plan will reach every region too.
             let greedy = choice::fill(&chooser.locked(budget, &[])?, budget);
             if greedy.reaches_all_regions() && self.unused_values(&greedy.rows).is_empty() {
                 return Ok(true);

@@ -11,13 +11,15 @@ use crate::goal::Goal;
 use crate::random::Random;
 use crate::{Cell, Row, Space};
 
-/// All the tuples together weigh this many tenths of all the targets.
+/// In a row's score, all the tuples together are worth this many tenths of all the targets
+/// together.
 const TUPLE_TENTHS: i128 = 4;
 
-/// The most times that [`RowPicker::improve`] looks for a better row. Large plans gain little by it.
+/// The most times that [`RowPicker::improve`] looks for a better row. Large plans gain little by
+/// it.
 const SWAP_TRIALS: usize = 100;
 
-/// What counts before a row's blended score.
+/// What rows are compared by first. Their blended score then breaks ties.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Priority {
     Nothing,
@@ -111,8 +113,8 @@ impl<'a> RowPicker<'a> {
         }
     }
 
-    /// Takes the best `eligible` row, and says whether there was one. No plan has more than `budget`
-    /// rows, so values that would otherwise never run come before all else.
+    /// Takes the best `eligible` row, and says whether there was one. If a factor's unused values
+    /// need every row that is left of the `budget`, holding those values comes before all else.
     pub(super) fn take_best(
         &mut self,
         priority: Priority,
@@ -205,7 +207,8 @@ impl<'a> RowPicker<'a> {
         10 * targets + TUPLE_TENTHS * tuples * i128::from(self.targets.whole_weight.max(1))
     }
 
-    /// A row that the model avoids is welcome only for a new region.
+    /// Whether a row of the pool is not avoided, or else reaches a new region. Such rows are
+    /// preferred.
     fn is_welcome(&self, index: usize) -> bool {
         self.targets.new_regions[index] > 0
             || !self.space.model().avoids(&self.profiles.rows()[index])
@@ -219,7 +222,8 @@ impl<'a> RowPicker<'a> {
         held.filter(|cell| !is_elsewhere(cell)).collect()
     }
 
-    /// The unused values of each factor that has at least as many of them as there is `room` for.
+    /// The unused values that cannot wait: those of each factor that has at least `room` unused
+    /// values, where `room` is the number of rows still to be taken.
     fn urgent_values(&self, room: usize) -> Vec<Cell> {
         let unused = self.space.unused_values(&self.rows);
         let by_factor = unused.chunk_by(|a, b| a.factor == b.factor);

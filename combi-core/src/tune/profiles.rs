@@ -6,7 +6,7 @@ use std::mem;
 use super::row_set::RowSet;
 use crate::Row;
 
-/// The place in [`Profiles::groups`] of the regions that no row reaches.
+/// The index in [`Profiles::groups`] of the group that holds the regions that no row reaches.
 const UNREACHED: usize = 0;
 
 /// A pool of rows, with the regions of code that each was seen to run.
@@ -122,7 +122,8 @@ impl Profiles {
         }
     }
 
-    /// Takes it that no row reaches `region`, as when it turns out to run only by chance.
+    /// Treats `region` as reached by no row, for example because it turned out to run only by
+    /// chance.
     pub fn forget(&mut self, region: usize) {
         if let Some(place) = self.group_of.get_mut(region) {
             self.groups[mem::replace(place, UNREACHED as u32) as usize].size -= 1;

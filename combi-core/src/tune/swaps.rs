@@ -16,7 +16,8 @@ use crate::Cell;
 /// In a large plan, only this many rows are compared for one swap, or paired for a double one.
 const ROWS_COMPARED: usize = 32;
 
-/// The most swaps that are made just to reach the last regions, whether or not they pay.
+/// Up to this many swaps are allowed even if they do not pay (see `swap_for_regions`), provided
+/// that every region is then reached.
 const FEW_SWAPS: usize = 3;
 
 #[derive(Clone, Copy)]
@@ -167,8 +168,9 @@ impl RowPicker<'_> {
         swaps.find(|it| it.rows.len() == self.rows.len() && baseline.accepts(&it.rows))
     }
 
-    /// One of the `gainers`, and the rows that each have all that it lacks of the regions and values
-    /// that only the rows at `places` have.
+    /// Looks for two rows to replace those at `places`. Together they must keep every region and
+    /// value that only those rows have. Returns one of the `gainers`, and the set of rows that
+    /// could each be its partner.
     fn stand_ins(&self, places: &[usize], gainers: &[usize]) -> Option<(usize, RowSet)> {
         let values = self.values_only_in(places).into_iter();
         let values = Vec::from_iter(values.map(|it| self.profiles.rows_where(|row| it.is_in(row))));

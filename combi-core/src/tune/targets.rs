@@ -1,9 +1,10 @@
 //! What rows are scored on besides their tuples: regions, and conditions under which they run.
 //!
-//! A fault seldom shows in every row that runs its region. So a region keeps a part of its weight
-//! each time it is run, and rows also earn for *conditions*. A condition is a region that runs along
-//! with a certain other region and a certain value, such as "line 40 and line 72, with `width = 0`".
-//! There are too many of those to list, so they are sampled.
+//! A *target* is a group of regions or a condition, and a row *hits* it by running it. A fault
+//! seldom shows in every row that runs its region, so a region keeps a part of its weight after
+//! each hit. For the same reason rows also score for *conditions*. A condition is a region that
+//! runs along with a certain other region and a certain value, such as "line 40 and line 72, with
+//! `width = 0`". There are too many of those to list, so they are sampled.
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};

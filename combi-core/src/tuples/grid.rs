@@ -1,4 +1,7 @@
 //! Rows, stored both as lists of ids and as a mask of rows for each id.
+//!
+//! An *id* numbers a value among those of all factors, and a *mask* is a bit set of rows. The
+//! *blank* is a placeholder id that every row holds (see `Ids`).
 
 use super::Ids;
 use crate::Row;
@@ -24,7 +27,8 @@ impl Grid {
         Self::of_ids(ids, rows.into_iter().map(|row| ids.of_row(row)).collect())
     }
 
-    /// A row may lack ids, and then holds no tuple with their factors. It cannot be walked.
+    /// A grid of rows that are given as ids. A row may leave out some factors, and then holds no
+    /// tuple that includes them. Such a row must not be passed to `Scope::walk_row`.
     pub(crate) fn of_ids(ids: &Ids, rows: Vec<Vec<usize>>) -> Self {
         let words = rows.len().div_ceil(64).max(1);
         let masks = vec![0; ids.count() * words];
@@ -95,7 +99,8 @@ impl Grid {
         None
     }
 
-    /// One word of the rows that hold the first `length` of `ids`, but for the one at `except`.
+    /// The rows that hold all of `ids[..length]`, ignoring the id at position `except`. It returns
+    /// only word number `word` of that mask, which is 64 rows.
     pub(crate) fn near(&self, ids: &[u16], length: usize, except: usize, word: usize) -> u64 {
         let (masks, words) = (self.masks.as_slice(), self.words);
         let (mut rows, mut at) = (masks[masks.len() - words + word], 0);

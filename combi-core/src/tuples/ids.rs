@@ -4,10 +4,12 @@ use std::ops::Range;
 
 use crate::Cell;
 
-/// Values are numbered factor after factor.
+/// Gives every value of a model a number, its *id*. The first factor's values come first, then the
+/// second's, and so on. With levels 2 and 3, the ids are 0 and 1, and 2 to 4.
 ///
-/// After them comes the *blank*: the one value of an imaginary last factor, which every row holds.
-/// It stands in for the missing partner at strength 1, so that one loop serves every strength.
+/// The last id is the *blank*: the only value of an imaginary last factor, which every row holds.
+/// Loops that expect a tuple to have a second value use it at strength 1, so that one loop serves
+/// every strength.
 pub(crate) struct Ids {
     starts: Box<[usize]>,
     pub(crate) factor_of: Box<[usize]>,

@@ -1,11 +1,12 @@
 //! Tuples as numbers, and rows as bit masks.
 //!
 //! Every value of a model has an *id*, and every tuple of a [`Scope`] an *index*. A [`Grid`] keeps
-//! for each id the mask of rows that hold it, so the holders of a tuple are one `&` away.
+//! for each id a bit mask of the rows that hold it. The rows that hold a tuple, its *holders*, are
+//! the `&` of its ids' masks.
 //!
 //! A macro runs this code unoptimised, where iterators and `Vec` indexing cost ten times what
-//! slices and `while` do. So the walks hand out whole runs of tuples, and the loops over a run,
-//! here and in the search, are written with `while`, over slices or boxed slices.
+//! slices and `while` do. So tuples are visited in *runs*, batches that differ in only one value.
+//! The loops over a run, here and in the search, use `while` over slices or boxed slices.
 
 pub(crate) mod bit_matrix;
 mod bits;

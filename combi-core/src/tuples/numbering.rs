@@ -7,9 +7,10 @@ use crate::Cell;
 pub(crate) struct Numbering {
     /// The chosen values, as a model of their own.
     pub(crate) ids: Ids,
-    /// By id.
+    /// The model's cell for each id.
     pub(crate) cells: Box<[Cell]>,
-    /// By factor and value of the whole model.
+    /// The id of each value of the whole model, by factor and value, or `None` if it was not
+    /// chosen.
     id_of: Box<[Box<[Option<usize>]>]>,
 }
 

@@ -22,9 +22,10 @@ pub(crate) struct Scope {
     pub(crate) ranks: Vec<Vec<usize>>,
     /// The ids of `factors`, ascending.
     pub(crate) ids: Vec<usize>,
-    /// For each of `factors`, and the end, how many of `ids` come before it.
+    /// `ids[ids_before[n]..ids_before[n + 1]]` are the ids of `factors[n]`.
     pub(super) ids_before: Vec<usize>,
-    /// The imaginary factor, as a run of one.
+    /// The index of the imaginary factor (see `Ids`), as an array so that it can be passed as a
+    /// list of factors.
     pub(super) blank: [usize; 1],
 }
 
@@ -84,7 +85,9 @@ impl Scope {
         );
     }
 
-    /// Fills the lowest `places` places with `part` and any values of the first `end` factors.
+    /// Visits every way to fill a tuple's lowest `places` places with the ids of `part` and any
+    /// values of the scope's first `end` factors. `base` is the index so far, from the higher
+    /// places.
     fn extend(
         &self,
         part: &[usize],

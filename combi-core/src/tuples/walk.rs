@@ -10,7 +10,7 @@ use crate::Model;
 
 /// The tuples made of `shared` and one of `ids`. They have the indices from `start` on.
 pub(crate) struct TupleRun<'a> {
-    /// Descending, and all above `ids`.
+    /// The ids that all the tuples have. They descend, and are all greater than those in `ids`.
     pub(crate) shared: &'a [usize],
     /// The rows that hold `shared`.
     pub(crate) holders: &'a [u64],
@@ -186,7 +186,8 @@ struct RowWalk<'a> {
 struct Stretch {
     places: usize,
     end: usize,
-    /// The pivot's position among those factors, while it has no place.
+    /// The pivot's position among the scope's factors, until it has been given a place in the
+    /// tuple.
     pending: Option<usize>,
     base: usize,
 }

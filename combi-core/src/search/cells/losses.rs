@@ -1,8 +1,12 @@
-//! The table of what each cell alone covers, and the innermost loops that keep it up to date.
+//! The table of *losses*, and the innermost loops that keep it up to date. A cell's loss is the
+//! weight of the tuples that include it and that no other row holds.
 //!
 //! When a row takes or leaves a tuple, what matters is how many other rows, its *rivals*, hold it.
 //! With no rival, the row itself becomes or ceases to be the only holder. With one, that rival
 //! does. With two or more, no loss changes.
+//!
+//! An *id* numbers a value among those of all factors, and a *run* is a batch of one row's tuples
+//! that differ in only one value (see `tuples`).
 
 use super::open::Open;
 use super::row_sets::RowSets;
@@ -13,14 +17,16 @@ pub(super) struct Losses {
     pub(super) weights: Box<[u16]>,
     /// By row and factor: the weight of the tuples through that cell that no other row holds.
     pub(super) table: Box<[i64]>,
-    /// The number of factors with the imaginary one, and so of losses in a row.
+    /// The length of one row of `table`: the number of factors, plus 1 for the placeholder factor
+    /// that `Ids` adds at the end.
     pub(super) width: usize,
     /// Tuples that have lost their last holder, and are not yet listed as open.
     pub(super) orphans: Vec<Open>,
     pub(super) steps: u64,
 }
 
-/// A row, which has `cells`, leaves (`sign` is -1) or takes (1) the value `id` of `factor`.
+/// One half of a change of a cell: `row` gives up (`sign` is -1) or takes (`sign` is 1) the value
+/// `id` of `factor`. `cells` are the row's ids.
 pub(super) struct Change<'a> {
     pub(super) row: usize,
     pub(super) cells: &'a [usize],
@@ -30,8 +36,8 @@ pub(super) struct Change<'a> {
 }
 
 impl Losses {
-    /// Accounts for a change in the tuples of `run`, looking at each in turn. `rivals` are the other
-    /// rows that hold all that those tuples share.
+    /// Updates the losses for the tuples of `run`, looking at each in turn. `rivals` is a bit mask
+    /// of the other rows that hold the values common to all those tuples.
     pub(super) fn tally(
         &mut self,
         grid: &Grid,
@@ -81,7 +87,8 @@ impl Losses {
         self.steps += 25 + rivals.len() as u64 + steps;
     }
 
-    /// Accounts for the tuple of `run` on `factor`, which no other row holds but perhaps `rival`.
+    /// Updates the losses for one tuple of `run`, the one that includes `factor`. `rival` is the
+    /// only other row that holds it, or `None` if no other does.
     #[inline(always)] // Also in an unoptimised macro.
     fn record(
         &mut self,
@@ -103,6 +110,8 @@ impl Losses {
             self.table[start + *factor] += weight;
             shared = rest;
         }
+        // The row was the only holder of a wanted tuple and is giving it up, so the tuple is now
+        // open.
         if holder == change.row && weight < 0 {
             let mut tuple = Open::new(index);
             let mut shared = run.shared;

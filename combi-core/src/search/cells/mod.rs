@@ -32,8 +32,8 @@ use crate::tuples::Holders;
 use crate::worker::Worker;
 use crate::{Cell, Row};
 
-/// How far rows are from their goal: the values that none holds, and the weight of the open tuples.
-/// Less is better, and the weight only breaks ties.
+/// How far rows are from their goal: the number of values that no row holds, and then the weight of
+/// the open tuples. Less is better. The weight matters only if the numbers of values are equal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Deficit {
     unused_values: usize,
@@ -58,7 +58,7 @@ pub(crate) struct CellSearch<'w, 'a> {
     scores: MoveScores<'a>,
     planned: Vec<PlannedRow>,
     unused_values: usize,
-    /// Whether a row that is not avoided has to stay so.
+    /// If set, no move may turn a row that is not avoided into one that is.
     pub(crate) shuns_avoided: bool,
     /// No move is made that loses more weight than this.
     pub(crate) most_loss: i64,
@@ -170,7 +170,8 @@ impl<'w, 'a> CellSearch<'w, 'a> {
         losses.filter(|&&loss| loss == 0).count()
     }
 
-    /// The most that one change to this row, locked or not, could gain toward a missing tuple.
+    /// The best price of any one-cell change to this row that covers an open tuple, ignoring locks.
+    /// It is `None` if no such change covers one.
     pub(crate) fn promise(&self, row: usize) -> Option<i64> {
         let gains = self.scores.gains(row).iter().enumerate();
         gains
@@ -188,7 +189,8 @@ impl<'w, 'a> CellSearch<'w, 'a> {
         self.best.rows.swap_remove(row);
         self.planned.swap_remove(row);
         self.scores.swap_remove(row);
-        // A large plan above strength 2 drops hundreds of rows, and must not be overcharged for them.
+        // Above strength 2 a large plan drops hundreds of rows. Each is charged fewer steps, so
+        // that dropping them does not use up the search's allowance.
         let steps_per_cell = if self.worker.goal.is_above_pairs() {
             1
         } else {
@@ -205,8 +207,8 @@ impl<'w, 'a> CellSearch<'w, 'a> {
         self.planned[row].locked.fill(false);
     }
 
-    /// Tries `entry` in the place of a row of the best plan. It stays only if `steps` of search
-    /// make the plan as good as it was.
+    /// Replaces `row` of the best plan by `entry`, and searches for `steps`. If the plan is then
+    /// worse than before, it undoes the replacement.
     pub(crate) fn try_with(&mut self, row: usize, entry: PlannedRow, steps: u64) {
         self.rewind();
         let (before, deficit) = (self.planned.clone(), self.best.deficit);
@@ -262,7 +264,8 @@ impl<'w, 'a> CellSearch<'w, 'a> {
         !costs_a_value && self.accepts(row, cell)
     }
 
-    /// Whether the row itself allows this change.
+    /// Whether `row` may take `cell`: the factor is not locked, the row stays valid, and it does
+    /// not become avoided against `shuns_avoided`.
     fn accepts(&mut self, row: usize, cell: Cell) -> bool {
         let (goal, entry) = (self.worker.goal, &mut self.planned[row]);
         self.worker.steps += 30 + 6 * goal.rules.threats(cell) as u64;

@@ -11,23 +11,24 @@ use crate::{Cell, Row};
 /// would often be to undo the last one.
 pub(super) const TENURE: u64 = 2;
 
-/// The rows that are compared as places for a leap.
+/// How many rows are compared when choosing where to leap.
 pub(super) const ROWS_PER_LEAP: usize = 3;
 
-/// A row takes the value `id`.
+/// A move in which `row` takes the value numbered `id`.
 #[derive(Clone, Copy)]
 pub(super) struct CellMove {
     pub(super) row: usize,
     pub(super) id: usize,
     /// The weight that it wins, which is negative for a loss.
     pub(super) price: i64,
-    /// The move in which this cell last changed. Of two equal moves, the older cell's wins.
+    /// The number of the move in which this cell last changed. Of two moves with the same price,
+    /// the one whose cell changed longer ago wins.
     changed_at: u64,
 }
 
 impl CellSearch<'_, '_> {
-    /// Looks at every allowed change of one cell that covers the open tuple at `position`, and
-    /// puts any that is better than `best` there.
+    /// Looks at every allowed one-cell change that covers the open tuple at `position`, and
+    /// replaces `best` whenever one is better.
     pub(super) fn consider(&mut self, position: usize, best: &mut Option<CellMove>) {
         let (tuple, ids) = (self.scores.open.all[position], &self.worker.goal.space.ids);
         let (factors, length, mut at) = (ids.factors(), tuple.length as usize, 0);

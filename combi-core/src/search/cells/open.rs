@@ -1,4 +1,5 @@
-//! The tuples that no row holds, to be sampled at random or listed by value.
+//! The *open* tuples: those that are wanted and that no row holds. They can be sampled at random,
+//! or listed by the id of a value that they include.
 
 use crate::Model;
 
@@ -8,7 +9,7 @@ pub(super) struct Open {
     pub(super) index: u32,
     pub(super) length: u8,
     pub(super) ids: [u16; Model::MAX_STRENGTH],
-    /// Where it stands in the list of each of its values.
+    /// For each of `ids`, this tuple's position in that id's list in `OpenTuples::with`.
     places: [u32; Model::MAX_STRENGTH],
 }
 

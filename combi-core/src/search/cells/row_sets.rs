@@ -1,9 +1,11 @@
-//! Each row as a set of its values, to find the tuples that few rows hold without visiting the rest.
+//! Stores each row as a bit set of its values, to find the tuples that few rows hold without
+//! visiting the rest.
 //!
-//! Above strength 2, a changed cell is in thousands of tuples, and nearly all of them have several
-//! other holders and so change no price. Take a run of those tuples, and the other rows that hold
-//! what the run shares. Laying those rows' sets over each other shows, 64 values at a time, which
-//! tuples are in two or more. After a dozen rows that is usually all of them.
+//! Above strength 2, a changed cell is in thousands of tuples. Nearly all of them are held by
+//! several other rows, and so affect no score. Take a *run* of those tuples, which differ in only
+//! one value, and the *rivals*: the other rows that hold the values they have in common. Combining
+//! the rivals' sets shows, 64 values at a time, which tuples two or more of them hold. After a
+//! dozen rows that is usually all of them.
 
 use crate::tuples::Grid;
 

@@ -58,7 +58,8 @@ pub(crate) fn completed(
 
 /// Drops the least useful row of `complete`, covers again what only that held, and repeats.
 ///
-/// Gives the last plan that was complete when the `steps` are spent, or it is down to `enough` rows.
+/// Stops when the `steps` are spent or the plan is down to `enough` rows, and returns the last plan
+/// that was complete.
 pub(crate) fn shrunk(
     worker: &mut Worker<'_>,
     complete: Vec<PlannedRow>,

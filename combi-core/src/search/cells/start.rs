@@ -52,7 +52,8 @@ fn by_ipog(worker: &mut Worker<'_>, fixed: &[PlannedRow]) -> Result<Vec<PlannedR
     Ok(planned)
 }
 
-/// Takes the best of some random rows while they add much, and packs the other tuples into new rows.
+/// Takes the best of some random rows for as long as they add many tuples, and then packs the other
+/// tuples into new rows.
 fn from_pool(
     worker: &mut Worker<'_>,
     fixed: &[PlannedRow],
@@ -60,7 +61,8 @@ fn from_pool(
 ) -> Result<Vec<PlannedRow>, Error> {
     let (goal, model) = (worker.goal, worker.goal.space.model());
     let pool = worker.random_rows((3 * goal.fewest_rows()).max(8).min(most_rows / 4))?;
-    // About what a packed row adds: twice as many tuples as fit in it side by side.
+    // Stop taking random rows once they add less than a packed row would. That is estimated as
+    // twice the number of tuples that fit in a row without sharing a factor.
     let packed_gain = (2 * model.levels().len() / model.strength()).min(count_sets(model) as usize);
     let (mut planned, mut shortlist) = (fixed.to_vec(), Shortlist::after(goal, &pool, fixed));
     while let [row] = shortlist.take_best(1, packed_gain as i64 * goal.unit)[..] {

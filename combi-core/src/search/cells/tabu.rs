@@ -1,8 +1,9 @@
 //! Covers as much as the rows can, by weighted tabu search.
 //!
-//! Each turn samples a few open tuples, and makes the best move that covers one of them, even if
-//! that loses more than it wins. When no move gains, one of the tuples grows heavier, so that the
-//! search does not keep leaving the same ones open.
+//! Each turn samples a few *open* tuples, which no row holds, and makes the best move that covers
+//! one of them, even if that loses more than it wins. A cell that has just changed is *tabu*, and
+//! may not change again at once. When no move gains, one of the tuples is given more weight, so
+//! that the search does not keep leaving the same ones open.
 
 use super::CellSearch;
 use super::moves::ROWS_PER_LEAP;
@@ -10,18 +11,19 @@ use super::moves::ROWS_PER_LEAP;
 /// The open tuples that one move chooses among.
 const SAMPLES: usize = 16;
 
-/// One move in so many is a leap to a random row, even where one change would do.
+/// About one move in this many is a leap, which puts a whole tuple in a random row, even if
+/// changing one cell would do.
 const MOVES_PER_LEAP: usize = 60;
 
-/// Larger models leap less often, since a leap there uncovers more tuples: once in as many moves
-/// as the model has tuples, divided by this.
+/// Larger models leap less often, since a leap there uncovers more tuples. The moves between leaps
+/// are at least the number of tuples divided by this.
 const TUPLES_PER_LATER_LEAP: usize = 5000;
 
 /// A tuple grows heavier by this many eighths of its own weight.
 const STRESS: u16 = 1;
 
-/// Added weight is halved after this many additions. That takes a pass over all tuples, so it also
-/// waits until the search has spent so many steps for each.
+/// Added weight is halved after `STRESSES_PER_RELAXATION` additions. That takes a pass over all
+/// tuples, so it also waits until the search has spent `STEPS_PER_RELAXED_TUPLE` steps per tuple.
 const STRESSES_PER_RELAXATION: usize = 1000;
 const STEPS_PER_RELAXED_TUPLE: u64 = 50;
 

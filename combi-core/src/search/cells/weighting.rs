@@ -12,14 +12,16 @@ use super::moves::{ROWS_PER_LEAP, TENURE};
 /// A tuple grows heavier by this many eighths of its own weight.
 const STRESS: u16 = 3;
 
-/// A leap is looked for in one of so many turns in which every single change would lose.
+/// When every one-cell change would lose weight, about one turn in this many tries a leap, which
+/// puts the whole tuple in one row.
 const REFUSALS_PER_LEAP: usize = 4;
 
 /// The most rows to look through for each place to leap to.
 const MOST_ROWS_SCANNED: usize = 1000;
 
-/// Added weight is halved after this many additions, so that it does not reach its ceiling. That
-/// takes a pass over all tuples, so it also waits until the search has done the work of many passes.
+/// Added weight is halved after `STRESSES_PER_RELAXATION` additions, so that it stays below
+/// `u16::MAX`. That takes a pass over all tuples, so it also waits until the search has done the
+/// work of `PASSES_PER_RELAXATION` passes.
 const STRESSES_PER_RELAXATION: usize = 20_000;
 const PASSES_PER_RELAXATION: u64 = 10;
 
@@ -30,7 +32,8 @@ impl CellSearch<'_, '_> {
         while self.may_continue(deadline) && self.scores.open.len() > 0 {
             let (position, mut best) = (self.worker.random.below(self.scores.open.len()), None);
             self.consider(position, &mut best);
-            // An even exchange counts as stuck too, or two tuples could take turns for ever.
+            // A move that wins exactly what it loses also adds weight. Otherwise two tuples could
+            // keep displacing each other for ever.
             if best.is_none_or(|it| it.price <= 0) {
                 self.scores.stress(position, STRESS);
                 stresses += 1;
@@ -54,8 +57,9 @@ impl CellSearch<'_, '_> {
 
     /// Leaps to a row that has little to lose.
     ///
-    /// A large plan often has a row in which all the tuple's factors are spare, but which is several
-    /// changes away from it. Single changes would only move the gap from one busy row to another.
+    /// A large plan often has a row that could give up its values of all the tuple's factors at no
+    /// loss, but that needs several changes to hold the tuple. One-cell changes would miss that
+    /// row, and only uncover one tuple for another.
     fn leap_cheaply(&mut self, position: usize) {
         let open = self.scores.open.all[position];
         let rows: Vec<_> = (0..ROWS_PER_LEAP)

@@ -1,4 +1,5 @@
-//! Group starters: a few rows that cover everything once they are rotated in every way.
+//! Builds an array from *starters*: a few rows that cover everything once they are rotated in every
+//! way. A *symbol* stands for a value of a factor.
 //!
 //! A row is rotated in two ways. Its cells move around a ring of columns, so `0 0 1` also gives `0
 //! 1 0` and `1 0 0`. And its symbols move around a cycle, so with two symbols it also gives `1 1
@@ -16,9 +17,11 @@ use crate::worker::Worker;
 /// The most entries in the table of orbits.
 const MAX_TABLE: usize = 1 << 21;
 
-/// A ring may have this many more columns than are needed, since some lengths are luckier.
+/// The ring may have up to this many more columns than are needed, since starters are easier to
+/// find for some lengths.
 const SPARE_COLUMNS: usize = 3;
 
+/// How many `starters` to look for, their `length` in columns, and how many symbols are `cycled`.
 #[derive(Clone, Copy)]
 struct StarterShape {
     length: usize,
@@ -26,7 +29,8 @@ struct StarterShape {
     starters: usize,
 }
 
-/// The smallest array that `steps` find below `most_rows`. `on_fixed[f]` covers f fixed symbols.
+/// The smallest array of at most `most_rows` rows that it finds in `steps`. `on_fixed[f]` is a
+/// complete array over f symbols, which covers the tuples of fixed symbols when f are fixed.
 pub(super) fn array(
     worker: &mut Worker<'_>,
     levels: &[usize],
@@ -42,7 +46,8 @@ pub(super) fn array(
         .collect();
     let mut smallest = None;
     while worker.may_continue(deadline, most_rows, 0) {
-        // The shape with the most rows for each orbit is the likeliest, and comes first.
+        // Try first the shape with the most rows for each tuple to cover, since it is the likeliest
+        // to succeed. `plenty` is that ratio in thousandths, so below 1000 a shape cannot succeed.
         let shape = |&(length, fixed): &(usize, usize)| {
             let cycled = symbols - fixed;
             let starters = most_rows.saturating_sub(on_fixed[fixed].len()) / (length * cycled);
@@ -98,6 +103,7 @@ fn rotated(symbol: usize, by: usize, cycled: usize) -> usize {
     }
 }
 
+/// The whole array: the rows for the fixed symbols, and every rotation of each starter.
 fn developed(shape: StarterShape, starters: &Array, on_fixed: &Array, columns: usize) -> Array {
     let shifted = |row: &Vec<usize>| row.iter().map(|symbol| symbol + shape.cycled).collect();
     let mut rows: Array = on_fixed.iter().map(shifted).collect();
@@ -117,8 +123,11 @@ fn developed(shape: StarterShape, starters: &Array, on_fixed: &Array, columns: u
     rows
 }
 
-/// A tuple is seen from one of its columns: as the symbol there, and the distances and symbols of
-/// the others. Those make its key, and the least key in an orbit names that orbit.
+/// Tracks which orbits the starters meet.
+///
+/// Seen from one of its columns, a tuple is the symbol there, and the distance and symbol of each
+/// of its other columns. These are packed into a number, its *key*. An orbit is identified by the
+/// least key of its tuples.
 struct Orbits {
     shape: StarterShape,
     symbols: usize,
@@ -176,7 +185,8 @@ impl Orbits {
         rest * self.symbols + rotated(first, by, cycled)
     }
 
-    /// The keys of the tuples through `column`, less the symbol there, that stay within `reach`.
+    /// The keys of the tuples that include `column` and whose other columns are less than `reach`
+    /// after it. Add the symbol at `column` to complete each key.
     fn keys_around(&self, starter: &[usize], column: usize, reach: usize) -> Vec<usize> {
         let ring = [&starter[column..], &starter[..column]].concat();
         let key = |distances: &Vec<usize>| {
@@ -245,7 +255,8 @@ impl Orbits {
         (self.unmet == 0).then_some(rows)
     }
 
-    /// The best other symbol for one place, after the orbits that would then be unmet.
+    /// Finds the best other symbol for one place. Returns how many orbits would then be unmet, and
+    /// the symbol.
     fn best_symbol(
         &mut self,
         row: &[usize],

@@ -10,7 +10,8 @@ use super::linear::expand;
 use super::{Array, digits};
 use crate::worker::Worker;
 
-/// A set of directions in the space of vectors. A field with more than fit here is passed over.
+/// A bit set of directions. A *direction* is a nonzero vector together with its multiples. A field
+/// that gives more than 128 of them is not used.
 type Directions = u128;
 
 /// The array of the fewest blocks that `steps` find, if that has at most `most_rows` rows.
@@ -60,7 +61,8 @@ pub(super) fn array(
     smallest
 }
 
-/// Vectors are dependent exactly when some direction is orthogonal to them all.
+/// The vectors chosen so far. To test for dependence it uses this fact: t vectors of length t are
+/// dependent exactly when some direction is orthogonal to them all.
 struct Family<'a> {
     /// For each vector, the directions orthogonal to it.
     orthogonal: &'a [Directions],
@@ -72,6 +74,8 @@ struct Family<'a> {
 impl Family<'_> {
     /// Gives one vector at a time its best value, until every set is independent in some block.
     fn solve(&mut self, worker: &mut Worker<'_>, deadline: u64) -> bool {
+        // To escape dead ends, a vector that is in a dependent set is forced to change about one
+        // time in this many, even for the worse.
         const ONE_STRAY_IN: usize = 40;
         let (columns, blocks) = (self.choices.len(), self.choices[0].len());
         // All columns start out equal, so every set does start out dependent.
@@ -102,9 +106,12 @@ impl Family<'_> {
         dependent == 0
     }
 
-    /// Counts for each vector the sets that no block would serve with it at `place`, and gives the
-    /// steps taken. `common` starts with what is orthogonal to the set so far, in each block, and
-    /// has as much room again for each column still to be chosen from those before `end`.
+    /// For each vector that could go at `place` (a column and a block), adds to `costs` the number
+    /// of sets of columns that would then be dependent in every block. Returns the steps taken.
+    ///
+    /// It builds each set recursively, from columns before `end`. `common` begins with one entry
+    /// for each block: the directions orthogonal to the set so far. The rest is room for as many
+    /// entries again for each column still to be chosen.
     fn count_dependent(
         &self,
         place: (usize, usize),

@@ -1,8 +1,10 @@
-//! Orthogonal arrays over a finite field, and their products.
+//! Arrays from linear algebra over a finite field of q elements (orthogonal arrays, and their
+//! products).
 //!
-//! A column is a vector of length t, a row is another, and a cell is their dot product. Any t
-//! independent columns then show every tuple exactly once. With several *blocks*, each column has
-//! a vector in each, and t columns need only be independent in one of them.
+//! With t the strength, each column and each row is given a vector of length t, and a cell is their
+//! dot product. Any t linearly independent columns then show every tuple exactly once. An array may
+//! stack several such *blocks* of rows. Each column then has a vector for each block, and t columns
+//! need only be independent in one block.
 
 use super::field::FiniteField;
 use super::{Array, digits};
@@ -19,7 +21,8 @@ pub(super) fn arrays(levels: &[usize], strength: usize, most_rows: usize) -> Vec
     let mut arrays = Vec::new();
     if strength == 2 {
         let blocks = (1..).find(|&it| product_width(smallest.order, it) >= levels.len());
-        // Fewer blocks serve where the factors that are left over are small.
+        // Also try one block fewer. That leaves some factors without a column, which is enough if
+        // those are small.
         for blocks in (2..=blocks.unwrap_or(1)).rev().take(2) {
             arrays.extend(expand(
                 &smallest,
@@ -37,7 +40,8 @@ pub(super) fn arrays(levels: &[usize], strength: usize, most_rows: usize) -> Vec
     arrays
 }
 
-/// Bush's columns: the powers of each element, and one or two points at infinity.
+/// Bush's construction, in which any t columns are independent. Each element x gives the vector (1,
+/// x, x², …), and one or two unit vectors are added.
 fn bush(field: &FiniteField, strength: usize) -> Vec<ColumnVectors> {
     let powers = |base: usize| {
         let powers = std::iter::successors(Some(1), move |&it| Some(field.multiply(it, base)));
@@ -52,11 +56,14 @@ fn bush(field: &FiniteField, strength: usize) -> Vec<ColumnVectors> {
     vectors.into_iter().map(|vector| vec![vector]).collect()
 }
 
+/// The most columns that `product` can give with this many blocks.
 fn product_width(order: usize, blocks: usize) -> usize {
     (order + blocks) * order.pow(blocks as u32 - 1)
 }
 
-/// Pairwise columns: any slope in each block, and an infinite one in at most one.
+/// Up to `wanted` columns for strength 2. In each block a column's vector is (1, s) for some
+/// *slope* s, or in at most one block (0, 1). Two columns are independent in any block where they
+/// differ.
 fn product(order: usize, blocks: usize, wanted: usize) -> Vec<ColumnVectors> {
     let finite = |number, blocks| -> ColumnVectors {
         digits(number, order, blocks)
@@ -73,7 +80,8 @@ fn product(order: usize, blocks: usize, wanted: usize) -> Vec<ColumnVectors> {
     plain.chain(with_infinity).take(wanted).collect()
 }
 
-/// The rows of all blocks. Their first q rows depend only on a vector's first entry, and are shared.
+/// The rows of all blocks, or `None` if there are more than `most_rows`. The first q rows of a
+/// block depend only on each vector's first entry, so one copy of them serves all blocks.
 pub(super) fn expand(
     field: &FiniteField,
     columns: &[ColumnVectors],

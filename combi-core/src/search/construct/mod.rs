@@ -77,7 +77,8 @@ pub(crate) fn searched(
     let (largest, mut arrays) = (levels[0], Vec::new());
     let count_from = |level: usize| levels.partition_point(|&it| it >= level);
 
-    // The largest factors are the hard part, and alone they are searched many times faster.
+    // A *core* is a number of the largest factors. They are the hard part, and planning them alone
+    // is many times faster than planning the whole model.
     let mut cores = vec![
         count_from(largest),
         count_from(levels[levels.len() - 1] + 1),
@@ -150,8 +151,9 @@ impl Columns {
         }
     }
 
-    /// The pins, and the array as valid rows. Symbols get their values at random, except that the
-    /// first row is made to agree with the first pin, which then takes its place.
+    /// Turns `array` into valid rows, placed after the pins. Each factor's symbols are mapped to
+    /// its values at random, except that the array's first row is made to equal the first pin. That
+    /// row can then be left out.
     fn fit(
         &self,
         worker: &mut Worker<'_>,

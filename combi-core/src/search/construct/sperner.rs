@@ -27,6 +27,7 @@ pub(super) fn array(
         return None;
     }
     let is_half = |ones: &usize| ones.count_ones() as usize == rows.div_ceil(2);
+    // Each number is a column: its bits are the cells of every row but the first.
     let halves: Vec<_> = (0..1 << (rows - 1)).filter(is_half).collect();
     let order = random.permutation(halves.len());
     let symbol = |row: usize, (column, &level): (usize, &usize)| match level {

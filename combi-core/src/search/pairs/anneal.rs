@@ -12,7 +12,7 @@ use crate::Error;
 use crate::planned_row::PlannedRow;
 use crate::worker::Worker;
 
-/// The rows that are compared as places for an open pair.
+/// How many rows are compared as places for an *open* pair, which is one that no row holds.
 const NEARBY_ROWS: usize = 8;
 
 /// Extends or trims `start` to `budget` rows, and improves them for `steps`.
@@ -59,8 +59,8 @@ impl Annealer<'_, '_> {
         if (self.search.planned.iter()).all(|it| !it.locked.contains(&false)) {
             return best_rows;
         }
-        // The temperature starts near the median loss of a move, and ends near the weight of one
-        // pair.
+        // The temperature starts near the median loss of a move. Late in the search it is below the
+        // weight of one pair, and it ends at zero.
         let (hot, cool) = (
             0.7 * self.median_loss(),
             0.5 * self.search.reduced.unit as f64,
@@ -125,8 +125,9 @@ impl Annealer<'_, '_> {
 
     /// Chooses a move that runs more values, or as many and loses at most `tolerance`.
     ///
-    /// Of ten tries, four change a random cell. The others cover an open pair or an unused value:
-    /// one in a random row, and five in the best of the nearby ones.
+    /// Four times in ten, it tries changing a random cell. Otherwise it tries to cover an open pair
+    /// or an unused value: one time in a random row, and five times in the best of the rows that
+    /// need the fewest changes. It returns whether it found an acceptable move.
     fn choose(&mut self, tolerance: i64) -> bool {
         let (search, too_little) = (&mut self.search, (0, -tolerance - 1));
         let (kind, mut best) = (search.worker.random.below(10), too_little);

@@ -16,12 +16,14 @@ use crate::planned_row::PlannedRow;
 use crate::tuples::bit_matrix;
 use crate::worker::Worker;
 
+/// About the most pairs that are considered for the clique, over all rows.
 const MOST_CANDIDATES: usize = 10_000;
 
-/// The candidates that each is compared with, to tell how many rivals it has.
+/// How many random candidates each one is compared with, to estimate how many rivals it has.
 const SAMPLES: usize = 64;
 
-/// A row's weight at first. It grows by 1.
+/// A row's weight at the start. It grows by 1 in each turn in which the search is stuck and the row
+/// has no pair in the clique.
 const FIRST_WEIGHT: i32 = 16;
 
 /// For this many turns, a pair that was driven out may not return.

@@ -7,6 +7,8 @@
 //!
 //! A ban is never lifted, so this always ends. It may fail where a solver would find a way, but it
 //! is much faster.
+//!
+//! Values are known by their *ids* in the reduced model, and a pair is *open* if no row holds it.
 
 use crate::logic::Rules;
 use crate::random::Random;
@@ -98,6 +100,8 @@ impl<'a> Mover<'a> {
         }
     }
 
+    /// Bans every value that `id` excludes. That includes its siblings, so `replace_banned` then
+    /// puts `id` in the row.
     fn choose(&mut self, id: usize) {
         bit_matrix::unite(&mut self.banned, &self.reduced.excluded.lines[id]);
         self.steps += 5 + self.banned.len() as u64 / 2;
@@ -115,7 +119,8 @@ impl<'a> Mover<'a> {
             let old = word * 64 + clashing.trailing_zeros() as usize;
             let siblings = self.reduced.numbering.siblings(old);
             let new = if siblings.end - siblings.start == 2 {
-                // With two values the other is forced, and what it excludes is already in `banned`.
+                // A factor with two values must take the other one. What that value excludes is
+                // already in `banned`.
                 2 * siblings.start + 1 - old
             } else {
                 let Some(new) = self.cheapest(&self.reduced.all_ids[siblings], open) else {

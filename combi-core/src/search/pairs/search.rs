@@ -22,8 +22,8 @@ pub(super) struct PairSearch<'w, 'a> {
     pub(super) planned: Vec<PlannedRow>,
     /// For each row, the values that its locked cells exclude.
     blocked: Vec<Box<[u64]>>,
-    /// For each row, the weight that only it held at the last count; and the step count at which to
-    /// count again.
+    /// For each row, its *worth* when last counted: the weight of the pairs that only it holds.
+    /// Then the step count at which to count again.
     worths: (Vec<i64>, u64),
     scratch: [Box<[u64]>; 2],
     /// Room for [`find_nearest`](Self::find_nearest) to list the words of a set that are not zero.
@@ -34,7 +34,8 @@ pub(super) struct PairSearch<'w, 'a> {
 }
 
 impl<'w, 'a> PairSearch<'w, 'a> {
-    /// A search in which each value has this weight.
+    /// A search over `planned`. `weights` gives each value's weight, by its id in the reduced
+    /// model.
     pub(super) fn new(
         worker: &'w mut Worker<'a>,
         mut planned: Vec<PlannedRow>,
@@ -113,8 +114,9 @@ impl<'w, 'a> PairSearch<'w, 'a> {
         self.propose(row, &[values.start + value])
     }
 
-    /// Calls `weigh` with a proposal for each of the `most` rows in which `wanted` displaces the
-    /// fewest values. Where all those fail, the solver tries one.
+    /// Proposes to put `wanted` in each of the `most` rows where it displaces the fewest values,
+    /// and calls `weigh` after each proposal that works. If none does, the solver tries one of
+    /// those rows.
     pub(super) fn propose_nearby(
         &mut self,
         wanted: [usize; 2],
@@ -138,7 +140,8 @@ impl<'w, 'a> PairSearch<'w, 'a> {
         }
     }
 
-    /// [`propose`](Self::propose) by the solver, which is slow and misses no way.
+    /// Like [`propose`](Self::propose), but asks the solver. That is slower, and finds ways that
+    /// the mover misses.
     fn propose_by_solving(&mut self, row: usize, wanted: &[usize]) -> bool {
         let (numbering, held) = (&self.reduced.numbering, &self.tally.rows[row]);
         let cells: Vec<_> = wanted.iter().map(|&id| numbering.cells[id]).collect();
@@ -246,8 +249,7 @@ impl<'w, 'a> PairSearch<'w, 'a> {
         }
     }
 
-    /// Removes the optional row that is the only holder of the least weight, and gives its
-    /// position.
+    /// Removes the optional row whose removal uncovers the least weight, and returns its position.
     pub(super) fn drop_row(&mut self) -> Option<usize> {
         let (worths, due) = &mut self.worths;
         // Counting for every row is slow, so it is done again only once the search has taken more

@@ -11,7 +11,8 @@ use super::search::PairSearch;
 use crate::planned_row::PlannedRow;
 use crate::worker::Worker;
 
-/// After each move, so many random cells change if that loses nothing, to stir the spare ones.
+/// After each turn, this many random changes of a cell are tried, and made if they lose nothing.
+/// That varies the cells that no pair depends on, which opens up new moves.
 const FLIPS: usize = 2;
 
 /// A complete plan with as few rows as `steps` can make of `complete`. It stops at `enough`.
@@ -28,13 +29,14 @@ pub(crate) fn shrunk(
     let mut descent = Descent {
         search,
         recent: VecDeque::new(),
-        // Many rows leave fewer moves for each, so a move stands longer and weights grow faster.
+        // With many rows, each gets fewer moves. So a move is protected for longer, and weights
+        // grow faster.
         tenure: (planned.len() / 16).clamp(3, 8),
         stress_share: if planned.len() > 100 { 2 } else { 4 },
     };
     let mut best = descent.search.tally.rows.clone();
     let deadline = descent.search.deadline(steps);
-    // A long search ends early if one row has taken a good part of it.
+    // Give up once removing a single row has taken this many steps.
     let patience = (steps / 6).max(100_000_000);
     while best.len() > enough.max(1)
         && let Some(dropped) = descent.search.drop_row()
@@ -56,7 +58,8 @@ struct Descent<'w, 'a> {
     recent: VecDeque<Option<(usize, [usize; 2])>>,
     /// For how many turns a move is protected.
     tenure: usize,
-    /// Each time that a pair is stuck, its extra weight grows by itself divided by this.
+    /// Each time that no move can cover a pair, its extra weight grows by 1, plus the extra weight
+    /// divided by this.
     stress_share: i64,
 }
 

@@ -21,11 +21,13 @@ const MOST_STEPS_TO_FILL: u64 = 100_000_000;
 pub(super) enum RowStyle {
     /// Each factor in turn takes the value that completes the most pairs.
     Filled,
-    /// Whole pairs go in first, those of the values that exclude the most before the others.
+    /// Whole open pairs go in first, starting with the values that exclude the most other values.
+    /// The rest of the row is then filled as in `Filled`.
     Packed,
 }
 
-/// `fixed`, and as few more rows as easily cover every pair, unless those pass `most_rows`.
+/// `fixed`, and greedily built rows that cover every other pair. It fails if that takes more than
+/// `most_rows` rows.
 pub(crate) fn complete(
     worker: &mut Worker<'_>,
     fixed: &[PlannedRow],

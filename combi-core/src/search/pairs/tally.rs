@@ -1,8 +1,9 @@
 //! Keeps track of which pairs no row holds, and which exactly one row does, as the rows change.
 //!
-//! Those two sets price any move. A row that takes a value wins the open pairs of that value with
-//! the rest of the row. A row that gives one up loses the pairs that it alone held. Both sets are
-//! bit matrices with a line for each value, so 64 pairs are counted at a time.
+//! A pair that no row holds is *open*. These two sets give the effect of any move. A row that takes
+//! a value wins the open pairs of that value with the rest of the row. A row that gives one up
+//! loses the pairs that it alone held. Both sets are bit matrices with a line for each value's *id*
+//! (its number in the reduced model), so 64 pairs are counted at a time.
 
 use crate::goal::Goal;
 use crate::random::Random;
@@ -48,10 +49,11 @@ pub(super) struct PairTally {
     pub(super) once: BitMatrix,
     /// The weight of the open pairs.
     pub(super) missing: i64,
-    /// The values that may be in an open pair, and whether each is listed.
+    /// Values to draw from in `random_open`. Every open pair has a value in this list, but a listed
+    /// value may no longer be in one. `is_suspect` says, by id, which are listed.
     suspects: Vec<usize>,
     is_suspect: Box<[bool]>,
-    /// By id. A pair weighs the product of two.
+    /// Each value's weight, by id. A pair weighs the product of its two values' weights.
     pub(super) weights: Box<[i64]>,
     /// For each value, the partners whose pairs with it have extra weight, and how much.
     stress: Box<[Vec<(usize, i64)>]>,
@@ -148,7 +150,8 @@ impl PairTally {
         total
     }
 
-    /// Extra steps charged for the likely cache miss in updating a pair's mirrored entry.
+    /// The extra steps to charge for updating a pair. It is stored under both its values, and
+    /// reaching the second copy is likely to miss the cache.
     fn steps_to_mirror(&self) -> u64 {
         (self.word_weights.len() as u64 / 8).min(8)
     }
@@ -157,7 +160,8 @@ impl PairTally {
         (15 + self.word_weights.len() + self.stress[id].len()) as u64
     }
 
-    /// Makes a pair heavier to [`weigh`](Self::weigh): by 1, and by one `share`th of its extra weight.
+    /// Makes a pair count for more in [`weigh`](Self::weigh). Its extra weight grows by 1, plus the
+    /// present extra weight divided by `share`.
     pub(super) fn stress(&mut self, [a, b]: [usize; 2], share: i64) {
         for (id, partner) in [(a, b), (b, a)] {
             let list = &mut self.stress[id];
