@@ -16,7 +16,8 @@ pub struct Invocation {
 }
 
 impl Invocation {
-    /// That of this process, which was given these arguments for cargo and the test binary.
+    /// The invocation of this process, which was given these arguments for cargo and the test
+    /// binary.
     pub fn current<'a>(arguments: impl Iterator<Item = &'a str>) -> Self {
         // Repeat `+toolchain` only if it was typed. rustup applies its other overrides by itself.
         let was_typed = env::var("RUSTUP_TOOLCHAIN_SOURCE").is_ok_and(|source| source == "cli");

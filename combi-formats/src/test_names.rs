@@ -108,7 +108,8 @@ fn of_factor(names: &Names, factor: usize, style: Style) -> Vec<String> {
 
 /// A word for each label, made distinct from the others in the most readable way that works.
 ///
-/// A label that is already a plain word always stays as it is, and its rivals give way.
+/// A label that is already a plain word always stays as it is. The labels that clash with it are
+/// the ones that change.
 fn distinct_words(labels: &[String], style: Style) -> Vec<String> {
     let texts: Vec<_> = labels.iter().map(|label| unquote(label)).collect();
     // First drop the symbols: `a-b` becomes `a_b`.

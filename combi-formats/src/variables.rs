@@ -6,10 +6,10 @@ use std::env;
 /// Replaces every written budget.
 pub const BUDGET: &str = "COMBI_BUDGET";
 
-/// The round to plan.
+/// The round to plan. Each later round chooses rows that cover what earlier rounds missed.
 pub const ROUND: &str = "COMBI_ROUND";
 
-/// The least strength of every function.
+/// The least strength of every function: how many factors' values are covered in combination.
 pub const STRENGTH: &str = "COMBI_STRENGTH";
 
 /// The directory that holds the runs.

@@ -9,7 +9,7 @@ use std::{panic, process};
 
 use once_cell::sync::OnceCell;
 
-/// Takes the process's exit code, which only glibc tells.
+/// Receives the process's exit code. That is `None` except with glibc, which alone provides it.
 pub(crate) type Hook = fn(Option<i32>);
 
 static HOOK: OnceCell<Hook> = OnceCell::new();

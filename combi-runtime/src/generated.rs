@@ -16,7 +16,8 @@ pub use crate::{
 #[macro_export]
 macro_rules! __combi_function {
     ($name:ident, $plan:expr, $should_panic:expr $(,)?) => {
-        // The layout is that of `Declared::MARK`, by which `cargo combi` finds it in the binary.
+        // `cargo combi` finds the plan by searching the binary for `Declared::MARK`, so this text
+        // must have the layout that is described there.
         static $name: $crate::generated::BudgetedFunction =
             $crate::generated::BudgetedFunction::new(
                 ::core::concat!(
@@ -31,7 +32,8 @@ macro_rules! __combi_function {
             );
         $crate::__combi_at_start!($name.register());
 
-        // Naming a variable makes cargo rebuild the tests when it changes.
+        // Reading an environment variable with `option_env!` makes cargo rebuild the tests when it
+        // changes.
         const _: [::core::option::Option<&str>; 3] = [
             ::core::option_env!("COMBI_BUDGET"),
             ::core::option_env!("COMBI_ROUND"),

@@ -1,4 +1,5 @@
-//! Module budgets at run time: recording them, and counting the tests that a binary really lists.
+//! Module budgets at run time: recording them, and counting the tests that a binary really lists. A
+//! module's budget is the most tests that it may hold.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -37,7 +38,8 @@ pub fn assert_listed_under(
         ),
     };
     let mut tests = tests_under(&listed, path);
-    // Without this, a listing that we misread would pass for an empty module.
+    // The calling test must be in the listing. Without this check, a listing that we misread would
+    // look like an empty module, and pass.
     let Some(own) = tests.iter().position(|&test| test == own_test) else {
         panic!("cannot check the budget: this binary does not list `{own_test}` under `{path}`");
     };

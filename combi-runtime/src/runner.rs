@@ -65,7 +65,7 @@ pub(crate) fn is_test_binary() -> bool {
 
 /// The file name of this program, without its extension.
 pub(crate) fn binary_stem() -> String {
-    // Not `current_exe`, which names the loader where that is cargo's runner.
+    // Not `current_exe`, which names the dynamic loader if cargo runs the tests through that.
     let binary = PathBuf::from(env::args_os().next().unwrap_or_default());
     let stem = binary.file_stem().unwrap_or_default();
     stem.to_string_lossy().into_owned()
@@ -82,7 +82,8 @@ pub(crate) fn is_in_member_package() -> bool {
 
 /// The names of this binary's tests, which it starts itself again to list.
 pub(crate) fn list_tests() -> io::Result<Vec<String>> {
-    // Where a loader is the runner, it is also the current executable.
+    // If cargo's runner is the dynamic loader, `current_exe` names the loader and the listing
+    // fails. Then fall back to the program's first argument.
     let as_started = |error| env::args_os().next().map_or(Err(error), list_tests_of);
     env::current_exe()
         .and_then(list_tests_of)

@@ -1,4 +1,8 @@
-//! What this process holds and has run, from start-up to exit.
+//! The state of this process, from start-up to exit: the functions that it contains, and the rows
+//! that it has run.
+//!
+//! Both are written to the run's records. A *manifest* lists functions and their plans, and the
+//! *journal* logs each row as it starts and ends.
 
 use std::collections::HashSet;
 use std::io::{self, Write};
@@ -24,7 +28,8 @@ struct Session {
     /// What has registered, and is not yet declared in the records.
     newcomers: Registered,
     declared: Vec<Registered>,
-    /// What became known only while tests ran, and how many of them are in the records.
+    /// Manifests made while tests ran, such as a matrix's. The first `manifests_written` of them
+    /// are already on disk.
     manifests: Vec<Manifest>,
     manifests_written: usize,
     /// The summary reads this copy, so that it does not depend on the disk.
@@ -129,10 +134,12 @@ impl Session {
             return self.leave_manifests();
         }
         self.write_manifests();
-        // The command asks the runner for its verdicts, which is the same on every system.
+        // Under `cargo combi` the exit code is not used. The command gets each test's result from
+        // the runner's output, which works on every system.
         let ended = match exit_code {
             _ if control::is_commanded() => TestsEnded::Unknown,
-            // From another thread, it is a test that has cut the run short with `process::exit`.
+            // Exit code 0 means that all passed only on the main thread. On another thread, a test
+            // has cut the run short with `process::exit`.
             Some(0) if thread::current().name() == Some("main") => TestsEnded::AllPassed,
             Some(_) => TestsEnded::Badly,
             None => TestsEnded::Unknown,
@@ -145,7 +152,8 @@ impl Session {
         self.write(Recorder::close);
         mark_output(control::OutputMark::End);
 
-        // One test of nextest sees one row of a function, so its summary would mislead.
+        // nextest runs each row in a process of its own, so a summary of that process would
+        // mislead.
         if !control::is_commanded() && !runner::is_one_test_of_nextest() {
             let mut manifests: Vec<_> = self.declared.iter().map(Registered::manifest).collect();
             manifests.append(&mut self.manifests);
@@ -154,7 +162,8 @@ impl Session {
         }
     }
 
-    /// Tells the command's run what a binary holds that was only listed.
+    /// For a binary that was only asked to list its tests: adds its manifests to the run of
+    /// `cargo combi`, so that the report knows of its functions.
     fn leave_manifests(&self) {
         if control::is_commanded()
             && let Some(destination) = Destination::of_this_process(self.package)
@@ -165,9 +174,11 @@ impl Session {
         }
     }
 
-    /// Passes the matrices' rows that wait on their tests, as far as this process can know to.
+    /// Records as passed the matrix rows that await their test's result, where this process knows
+    /// enough to do so.
     fn confirm_rows(&mut self, ended: TestsEnded) {
-        // A failed row explains why its test failed, and so clears the other rows of its matrix.
+        // If a row of a matrix failed, that explains why its test failed, so the matrix's other
+        // completed rows count as passed.
         let rows = &self.journal.rows;
         let failed = rows.iter().filter(|it| it.outcome.is_failure());
         let failed: HashSet<&str> = failed.map(|it| &*it.key.path).collect();
@@ -197,7 +208,8 @@ impl Session {
         (self.manifests_written, self.manifests) = (manifests.len(), manifests);
     }
 
-    /// Writes to the run's records. A failure costs one warning, and never a test.
+    /// Writes to the run's records. A failure prints one warning and stops the recording, but never
+    /// fails a test.
     fn write(&mut self, write: impl FnOnce(&mut Recorder) -> io::Result<()>) {
         if let Disk::Unopened = self.disk {
             self.disk = Destination::of_this_process(self.package).map_or(Disk::Off, open);

@@ -15,8 +15,9 @@ use crate::runner;
 const TUPLES_SHOWN: usize = 5;
 const REASONS_SHOWN: usize = 3;
 
-/// What a process knows, at its exit, of how its tests ended. libtest tells it nothing of any one
-/// test, and a matrix's rows earn coverage only if theirs passed.
+/// What a process knows, at its exit, of how its tests ended. It has at most its exit code, since
+/// libtest does not tell it the result of each test. This matters because a matrix's rows count as
+/// coverage only if the test that ran them passed.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum TestsEnded {
     AllPassed,
@@ -26,7 +27,8 @@ pub(crate) enum TestsEnded {
     Unknown,
 }
 
-/// The greatest outcome of each row of a function.
+/// The outcome of each row of a function. A row that has several keeps the greatest in `Outcome`'s
+/// order, so a failure outweighs a pass.
 type Outcomes<'a> = HashMap<&'a Row, Outcome>;
 
 /// For each function, the different reasons for which its rows neither passed nor failed.
@@ -40,7 +42,8 @@ pub(crate) fn render(manifests: &[Manifest], journal: &Journal, ended: TestsEnde
     for row in &journal.rows {
         let mut outcome = row.outcome;
         if row.awaits_test {
-            // These figures are printed only with the condition that the test passed.
+            // Count the row as passed for now. If its test may have failed, the figures are
+            // withheld or qualified below.
             outcome = Outcome::Passed;
             awaiting.insert(&*row.key.path);
         } else if matches!(outcome, Outcome::Skipped | Outcome::Unconfirmed) {
@@ -54,7 +57,8 @@ pub(crate) fn render(manifests: &[Manifest], journal: &Journal, ended: TestsEnde
         *greatest = outcome.max(*greatest);
     }
 
-    // A function with no outcome was filtered out. A matrix is known only because its test ran.
+    // Hide a function with no outcome, since it was filtered out. Always show a matrix, since it is
+    // declared only when its test runs.
     let (mut shown, idle): (Vec<_>, Vec<_>) = (manifests.iter().flat_map(Manifest::functions))
         .partition(|it| outcomes.contains_key(it.path) || it.is_matrix());
     shown.sort_by_key(|function| function.path);
@@ -93,7 +97,8 @@ fn report(function: Declared<'_>, outcomes: &Outcomes<'_>) -> Result<CoverageRep
     CoverageReport::new(plan, outcomes).map_err(|error| error.to_string())
 }
 
-/// A caller of a shared matrix whose rows all passed appears only in that matrix's total.
+/// Describes each function, then totals each matrix that several tests call. If all the rows of one
+/// such test passed, it appears only in the total.
 fn describe_all(
     reports: &[(&str, CoverageReport)],
     reasons: &Reasons<'_>,
@@ -125,7 +130,8 @@ fn describe_all(
     text
 }
 
-/// What a matrix's figures depend on, where its tests' verdicts are unknown.
+/// The caveat to print after a matrix's figures when it is unknown whether its tests passed.
+/// Otherwise empty.
 fn condition(report: &CoverageReport, ended: TestsEnded) -> &'static str {
     let is_matrix = report.plan().matrix.is_some();
     if ended == TestsEnded::Unknown && is_matrix && report.ran() && !report.failed() {
@@ -154,7 +160,8 @@ fn describe(path: &str, report: &CoverageReport, ended: TestsEnded) -> String {
     text + &indented(notes.chain(hint))
 }
 
-/// What cargo needs, at the workspace's root, to build a function that it would not by default.
+/// The arguments that cargo needs to build this function from the workspace's root: `-p` for a
+/// member package, and `--all-targets` for an example or a benchmark.
 fn invocation(plan: &PlanRecord) -> Invocation {
     let mut words = Vec::new();
     if runner::is_in_member_package() {
@@ -177,7 +184,8 @@ fn describe_modules(
     shown: &[Declared<'_>],
     idle: &[Declared<'_>],
 ) -> String {
-    // A count by listing comes later than the count by syntax, and so replaces it.
+    // A module may be counted twice: by the macro from its source, and later at run time from the
+    // binary's list of tests. The later count replaces the earlier.
     let mut modules = BTreeMap::new();
     for module in manifests.iter().flat_map(|manifest| &manifest.modules) {
         modules.insert(&module.path, module);

@@ -13,7 +13,7 @@ use once_cell::sync::Lazy;
 
 use crate::session;
 
-/// Starts the timeout afresh.
+/// Restarts the timeout. The first call also starts the thread that watches it.
 pub(crate) fn note_progress() {
     static PATIENCE: Lazy<Option<Duration>> = Lazy::new(control::timeout);
     if let Some(patience) = *PATIENCE

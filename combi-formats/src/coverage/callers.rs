@@ -10,24 +10,27 @@ use super::report::CoverageReport;
 use crate::records::{Outcome, PlanRecord};
 use crate::text::wording::{self, count};
 
-/// Rows that never ran are looked for in a product of up to this many rows.
+/// To find the rows that never ran, every combination of values is enumerated. That is not done if
+/// there are more combinations than this.
 const LARGEST_PRODUCT: usize = 10_000;
 
 /// What the callers of one matrix covered together.
 pub struct CallerTotal {
     /// The matrix's name, or else its place in the source.
     pub name: String,
-    /// The places of its callers among the reports that were given.
+    /// The indices of its callers in the reports that were passed to `all`.
     pub callers: Vec<usize>,
-    /// The account of every distinct row, each with its greatest outcome.
+    /// The coverage of all the callers' distinct rows. A row that ran several times has the
+    /// greatest of its outcomes, so a failure outweighs a pass.
     pub report: CoverageReport,
 }
 
 impl CallerTotal {
     /// A total for each matrix that has several callers.
     ///
-    /// A helper may give some callers fewer values. Their rows count toward the widest model that
-    /// allows them, and callers that fit no other's model are totalled apart.
+    /// A helper may build the matrix with fewer values for some callers. Their rows count toward
+    /// the widest model (the one with the most combinations to cover) that allows them. Callers
+    /// that fit no wider model get a total of their own.
     pub fn all<'a>(reports: impl IntoIterator<Item = &'a CoverageReport>) -> Vec<Self> {
         let mut reports: Vec<_> = reports.into_iter().enumerate().collect();
         reports.sort_by_key(|(_, report)| Reverse(report.scopes()[0].planned.feasible));
@@ -149,7 +152,9 @@ impl<'a> Union<'a> {
         true
     }
 
-    /// A plan's rows by their labels in the widest model, if that has all its values and rows.
+    /// Converts a plan's rows to the value indices of the widest model, by matching labels. `None`
+    /// if the factors or strength differ, or that model lacks one of the values or forbids one of
+    /// the rows.
     fn translate(&self, plan: &PlanRecord) -> Option<Vec<Row>> {
         let (names, model) = (&self.widest.names, &self.widest.model);
         if plan.names.factors() != names.factors() || plan.model.strength() != model.strength() {

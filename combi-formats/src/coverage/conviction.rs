@@ -14,7 +14,8 @@
 
 use combi_core::{Cell, Row};
 
-/// The most values in a combination, and the most combinations of one size that a row may have.
+/// The most values in a combination. The search also stops at any size of which one row has more
+/// than `MOST_COMBINATIONS` combinations.
 const MOST_VALUES: usize = 4;
 const MOST_COMBINATIONS: usize = 20_000;
 
@@ -22,8 +23,8 @@ const MOST_COMBINATIONS: usize = 20_000;
 const MOST_CONVICTIONS: usize = 10;
 const MOST_DEAD_ENDS: usize = 4;
 
-/// A combination is convicted if failures scattered at random would make one look as guilty in
-/// fewer than this share of runs.
+/// The significance level. A combination is convicted (named as the cause) if failures scattered at
+/// random would implicate one as strongly in less than this fraction of runs.
 const CHANCE_ALLOWED: f64 = 0.05;
 
 /// Values that are together in some failing rows, and in no passing one.
@@ -37,8 +38,9 @@ pub struct Conviction {
 
 /// Explains what it can of the `failed` rows. Each factor has as many values as `levels` says.
 ///
-/// A pin of three or more values usually marks a known bug. So where one explains some failures as
-/// well as any pair does, it is named, on however few rows.
+/// A pin is a set of values that the user requires some row to hold. One of three or more values
+/// usually marks a known bug. So if it explains as many failures as any pair does, it is convicted
+/// even when it is in too few rows to rule out chance.
 pub(super) fn convict(
     levels: &[usize],
     failed: &[Row],
@@ -148,7 +150,8 @@ impl BestSuspect {
         }
     }
 
-    /// Whether it failed beside every choice of the other factors' values, which is proof.
+    /// Whether the combination ran, and failed, with every choice of the other factors' values.
+    /// That is proof, so no statistical test is needed.
     fn ran_in_every_row(&self, levels: &[usize]) -> bool {
         let mut others = levels.to_vec();
         self.cells.iter().for_each(|cell| others[cell.factor] = 1);

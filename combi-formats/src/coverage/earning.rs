@@ -1,5 +1,8 @@
 //! Which tuples a row earns, in a function that has `xfail` rows or marked values.
 //!
+//! A tuple is a combination of values of a few parameters, by default a pair. A row *earns* a tuple
+//! when the tuple counts as covered because that row passed.
+//!
 //! An ordinary row earns all its tuples. A row with a `#[should_panic]` or `#[ignore]` value earns
 //! only those that no ordinary row can hold. An `xfail` row earns none.
 //!
@@ -67,14 +70,15 @@ impl Earning {
         feasible(whole) - self.passable.as_ref().map_or(0, feasible)
     }
 
-    /// Those tuples themselves. Giving the `ordinary` rows of the plan only saves memory.
+    /// The tuples that only `xfail` rows can hold. No tuple of the `ordinary` rows can be one, so
+    /// passing those rows saves memory and does not change the result.
     pub(super) fn known_to_fail(&self, whole: &Space, scope: usize, ordinary: &[Row]) -> Tuples {
         let lacking = tuples_where(whole, scope, ordinary, |holders| holders == 0);
         outside(lacking, self.passable.as_ref(), scope)
     }
 }
 
-/// The feasible tuples whose number of holders among `rows` is wanted.
+/// The feasible tuples for which `wanted` is true of the number of `rows` that hold the tuple.
 fn tuples_where(space: &Space, scope: usize, rows: &[Row], wanted: fn(usize) -> bool) -> Tuples {
     let mut tuples = Tuples::new();
     space.visit_tuples(scope, rows, |tuple, holders| {

@@ -1,4 +1,4 @@
-//! The one account of coverage: what rows cover, given how they fared, and the words for it.
+//! Counts what rows cover, given their outcomes, and puts that into words.
 //!
 //! The test binary's summary, the reports, and the commands that plan or measure rows all print
 //! from a [`CoverageReport`].

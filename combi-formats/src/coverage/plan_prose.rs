@@ -1,4 +1,4 @@
-//! An account of rows that were planned or measured and have not run, in words.
+//! The sentences that describe the coverage of rows that were planned or measured, but not run.
 
 use std::borrow::Borrow;
 

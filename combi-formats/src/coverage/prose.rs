@@ -1,4 +1,4 @@
-//! An account of rows that have run, in words.
+//! The sentences that describe the coverage of rows that have run.
 
 use std::borrow::Borrow;
 use std::fmt;
@@ -94,7 +94,8 @@ impl<S: Borrow<Space>> CoverageReport<S> {
             notes.append(&mut self.notes_on_the_gaps(shown));
         }
         let suspects = self.suspects();
-        // With no row that got through, every tuple is a suspect.
+        // A suspect is a combination of values that only failing rows hold. If no row succeeded,
+        // every combination is one, so the list would say nothing.
         if self.rows_that(Outcome::Passed) + self.rows_that(Outcome::Unconfirmed) > 0 {
             let (first, total) = (&suspects[..shown.min(suspects.len())], suspects.len());
             notes.extend(self.note_on_tuples("suspects", first, total as u64));

@@ -1,4 +1,9 @@
-//! The figures of an account of coverage.
+//! Counts the coverage of a plan's rows.
+//!
+//! The unit is the *tuple*: a combination of values of a few factors, by default a pair. It is
+//! *feasible* if some row that obeys the constraints holds it, and *earned* once a passing row
+//! counts for it (see `earning.rs`). Tuples are counted in each *scope*: scope 0 is the whole
+//! function, and the others are its groups.
 
 use std::borrow::Borrow;
 use std::ops::ControlFlow;
@@ -204,7 +209,8 @@ impl<S: Borrow<Space>> CoverageReport<S> {
         self.outcomes.iter().any(|outcome| outcome.is_failure())
     }
 
-    /// Whether the rows that passed have earned every tuple of every scope, and none was abandoned.
+    /// Whether the rows that passed have earned every tuple of every scope, and no row is
+    /// unconfirmed.
     pub fn is_complete(&self) -> bool {
         self.scopes.iter().all(|scope| scope.passed.is_complete())
             && self.rows_that(Outcome::Unconfirmed) == 0
@@ -263,7 +269,8 @@ impl<S: Borrow<Space>> CoverageReport<S> {
     /// The rows that failed or crashed, but for those that an `xfail` applies to.
     pub fn unexpected_failures(&self) -> Vec<Row> {
         let mut failed = self.rows_where(Outcome::is_failure);
-        // Such a row fails by passing, which points at no tuple.
+        // An `xfail` row fails only by passing unexpectedly, which says nothing about the cause of
+        // a bug.
         failed.retain(|row| self.plan.expectations.known_failure(row).is_none());
         failed
     }

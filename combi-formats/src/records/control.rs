@@ -13,7 +13,7 @@ use combi_core::Row;
 use crate::records::{read_indices, write_indices};
 use crate::variables;
 
-/// libtest's options that take the next word as their value, with a space between them.
+/// A space-separated list of libtest's options that take the next argument as their value.
 pub const LIBTEST_OPTIONS: &str =
     "--skip --test-threads --color --format --logfile --shuffle-seed -Z";
 
@@ -153,7 +153,7 @@ impl OutputMark {
     }
 }
 
-/// The patience that [`TIMEOUT`] sets.
+/// How long [`TIMEOUT`] lets the process go without a row beginning or ending.
 pub fn timeout() -> Option<Duration> {
     Some(Duration::from_millis(env::var(TIMEOUT).ok()?.parse().ok()?))
 }

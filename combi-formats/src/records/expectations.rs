@@ -30,6 +30,9 @@ pub enum Mark {
 }
 
 /// What is expected of a row, which decides how much coverage it earns when its test passes.
+///
+/// A tuple is a combination of values of a few parameters, by default a pair. A row *earns* a tuple
+/// when the tuple counts as covered because that row passed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RowKind {
     /// It should pass, and then earns every tuple that it holds.

@@ -9,7 +9,7 @@ use combi_core::Row;
 use super::line::{self, FORMAT, write_indices};
 use super::roll_call::RollCall;
 
-/// How a row fared. When a row has several outcomes, the greatest stands.
+/// How a row ended. When a row has several outcomes, the variant that is declared last wins.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Outcome {
     /// It was ignored, filtered out or left to another shard.
@@ -90,9 +90,11 @@ pub struct RowResult {
     pub note: String,
     /// How long it took, if it ended and the record says.
     pub duration: Option<Duration>,
-    /// It holds a marked value, and so earns only some of its tuples.
+    /// One of its values has `#[should_panic]` or `#[ignore]`, so only some of its combinations of
+    /// values count as covered.
     pub is_marked: bool,
-    /// It is a matrix's row that got to its end, and has passed if its test does.
+    /// It is a matrix's row whose body completed. It counts as passed if the test that ran it
+    /// passes.
     pub awaits_test: bool,
 }
 
@@ -109,7 +111,7 @@ impl RowResult {
         }
     }
 
-    /// What a row that awaits its test comes to, once that has passed.
+    /// The result of a row that was awaiting its test, once that test has passed.
     #[must_use]
     pub fn confirmed(&self) -> Self {
         Self {
@@ -120,8 +122,9 @@ impl RowResult {
         }
     }
 
-    /// Writes a plain line, and then the exact outcome as an `x_` line. A reader that skips those
-    /// credits every tuple of a `passed` row, so a row that earns less is written as `skipped`.
+    /// Writes a `passed`, `failed` or `skipped` line, and then the exact outcome as an `x_result`
+    /// line. An older reader ignores `x_` lines, and counts everything in a `passed` row as
+    /// covered. So a row that should count for less is written as `skipped`.
     fn write(&self, out: &mut String) {
         let keyword = match self.outcome {
             Outcome::Passed if !self.is_marked => "passed",
@@ -178,9 +181,9 @@ pub enum Event {
     Started(RowKey),
     /// A row ended, or its process learned at exit that it had passed.
     Finished(RowResult),
-    /// The runner passed the test of this row, which its process recorded only as failing.
+    /// The runner says that this row's test passed, although its process recorded only a failure.
     Overruled(RowKey),
-    /// The runner has passed a test whose process never closed the journal with this file name.
+    /// The journal with this file name was never closed, but the runner says that its test passed.
     Excused(String),
     /// Which of a binary's tests ran.
     RollCall(RollCall),
@@ -265,7 +268,8 @@ impl Journal {
     /// The extension of its file.
     pub const EXTENSION: &'static str = "journal";
 
-    /// What a line holds, if it is an [`Event::Package`]. That comes second, if at all.
+    /// The two paths in `line`, if it is an [`Event::Package`]. A journal that has this event has
+    /// it on its second line.
     pub(crate) fn package_in(line: &str) -> Option<[PathBuf; 2]> {
         let (package, runs) = line.strip_prefix("x_package\t")?.split_once('\t')?;
         Some([package, runs].map(|field| line::unescape(field).into()))

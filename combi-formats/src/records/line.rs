@@ -90,7 +90,8 @@ impl<'a> Line<'a> {
     }
 }
 
-/// Splits a record into lines. Writers end every line, so a last line left open is damage.
+/// Splits a record into lines. Writers end every line with a line feed, so a record that lacks the
+/// last one was cut short.
 pub(super) fn lines(text: &str) -> Result<Vec<Line<'_>>, Unreadable> {
     if !text.ends_with('\n') {
         return Err(Unreadable::cut_short());
@@ -165,7 +166,7 @@ pub fn write_indices(indices: &[usize]) -> String {
     numbers.join(",")
 }
 
-/// Reads what [`write_indices`] wrote of one index or more.
+/// Reads what [`write_indices`] wrote. An empty list cannot be read, and gives `None`.
 pub fn read_indices(text: &str) -> Option<Vec<usize>> {
     text.split(',').map(|number| number.parse().ok()).collect()
 }
@@ -181,7 +182,7 @@ pub fn fingerprint(lines: &[&str]) -> String {
     format!("{:016x}", hash(lines))
 }
 
-/// An FNV-1a hash in progress. It is written out here because constants need it.
+/// An FNV-1a hash in progress. It is implemented here because it must work in a `const fn`.
 #[derive(Clone, Copy)]
 pub(super) struct Fnv(pub(super) u64);
 

@@ -15,7 +15,8 @@ pub struct Declared<'a> {
 }
 
 impl<'a> Declared<'a> {
-    /// In a test binary a function stands as this mark, its path, a line feed, its plan and a NUL.
+    /// A test binary embeds each function as this marker, its path, a line feed, its plan and a
+    /// NUL.
     pub const MARK: &'static str = "\0combi function ";
 
     /// Reads what stands between [`Self::MARK`] and the NUL.
@@ -35,7 +36,8 @@ impl<'a> Declared<'a> {
         self.plan.contains("\nrun_time\n")
     }
 
-    /// A hash of the path and the plan's header, which is cheap enough for a constant.
+    /// A hash of the path and the plan's first line. That line has the fingerprint of the rest, so
+    /// this identifies the plan and is still cheap to compute at compile time.
     pub const fn digest(self) -> u64 {
         let (plan, mut header) = (self.plan.as_bytes(), 0);
         while header < plan.len() && plan[header] != b'\n' {

@@ -45,8 +45,8 @@ impl Overrides {
         !self.resizes() && self.round.unwrap_or(0) == 0
     }
 
-    /// These, less a strength that would change nothing in `model`: it already has that strength,
-    /// or has too few factors for a higher one.
+    /// These overrides, without the strength if it would change nothing in `model`: the model
+    /// already has that strength, or has too few factors for a higher one.
     pub(crate) fn affecting(self, model: &Model) -> Self {
         let is_higher = |&strength: &usize| strength.min(model.levels().len()) > model.strength();
         Self {

@@ -17,8 +17,9 @@ pub fn unraw(path: &str) -> String {
     words.collect::<Vec<_>>().join("::")
 }
 
-/// The function or matrix that `name` runs as part of. A matrix inside another's row is called
-/// `outer[row]`. A bracket after `=` belongs to a value.
+/// The outermost function or matrix that `name` runs in. A matrix inside another's row is called
+/// `outer[row]`, for which this gives `outer`. A `[` after an `=` is part of a value's label, and
+/// does not mean nesting.
 pub fn outermost(name: &str) -> &str {
     match name.split_once('[') {
         Some((outer, _)) if !outer.contains('=') => outer,

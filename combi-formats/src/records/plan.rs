@@ -1,4 +1,8 @@
 //! What the records say about one test: its model, its options and its rows.
+//!
+//! A *factor* is a parameter of the test, and a *row* gives each factor one value. A *tuple* is a
+//! combination of values of a few factors, by default a pair. The *plan* is the set of rows chosen
+//! to cover as many tuples as possible.
 
 use combi_core::{Budget, Cell, Cycle, Kept, Model, Plan, Row};
 
@@ -42,8 +46,8 @@ pub struct PlanRecord {
     pub row_names: Vec<String>,
     /// What the planner learnt while it chose the rows.
     pub facts: PlanFacts,
-    /// The type and const factors that were compiled only in the combinations that the rows hold,
-    /// so that no other combination of them can be replayed.
+    /// The indices of the type and const factors, if the test was compiled only for the
+    /// combinations of them that its rows use. No other combination of them can then be replayed.
     pub compiled_in: Vec<usize>,
 }
 
@@ -80,7 +84,8 @@ pub struct KeptFile {
     pub unknown_labels: Vec<(usize, String)>,
 }
 
-/// The values that constraints compared by their labels alone, in words.
+/// Descriptions of the values that the macro could not evaluate, and that constraints therefore
+/// compared by their labels alone.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct LabelGuesses {
     /// Those that were taken to be equal.
@@ -100,7 +105,7 @@ pub struct PlanFacts {
     pub complete_budget: Option<usize>,
     /// What became of the rows of the `keep` file.
     pub kept: Option<Kept>,
-    /// Where this round stands in its cycle.
+    /// Where this round stands in its cycle: the series of plans that together cover every tuple.
     pub cycle: Option<Cycle>,
 }
 

@@ -107,7 +107,7 @@ impl PlanRecord {
 
     fn write_expectations(&self, out: &mut String) {
         for KnownFailure { when, why } in &self.expectations.xfail {
-            // A constraint has a text form only as part of a model.
+            // Only a model can be written as text, so wrap the constraint in one.
             let model = Model::new(self.names.levels()).require(when.clone());
             line::write(out, "x_expect_failure", &[&model, why]);
         }

@@ -73,7 +73,8 @@ fn read_result(
 ) -> Result<RowResult, Unreadable> {
     let mut result = RowResult::new(read_key(line)?, outcome, &line.field(3)?);
     if let Some(detail) = next.filter(|next| next.keyword() == "x_result") {
-        // An outcome of a later version leaves the cautious one of the first line standing.
+        // If a later version wrote an outcome that this one does not know, keep the more cautious
+        // outcome from the first line.
         result.outcome = outcome_called(&detail.field(0)?).unwrap_or(outcome);
         result.is_marked = result.outcome == Outcome::Passed && outcome != Outcome::Passed;
         result.duration = detail.parse(1).ok().map(Duration::from_nanos);

@@ -2,7 +2,7 @@
 
 use super::line;
 
-/// What the runner did with a test. When runs are merged, the greatest stands.
+/// What the runner did with a test. When runs are merged, the variant that is declared last wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Attendance {
     /// A filter left it out, or the run ended before its turn.
@@ -27,9 +27,11 @@ impl Attendance {
     }
 }
 
-/// The tests that may call a run-time matrix: those of a binary that has one, other than rows.
+/// The tests that may call a run-time matrix: all the tests of a binary that uses one, except the
+/// rows that the attribute generated.
 ///
-/// A matrix leaves no record unless its test runs, so this is how one that did not is missed.
+/// A matrix leaves no record unless its test runs, so only this list can show that one was left
+/// out.
 #[derive(Clone, Debug, PartialEq)]
 pub struct RollCall {
     /// The binary's id, as nextest spells it.

@@ -1,4 +1,5 @@
-//! The apostrophe that makes a spreadsheet take a cell as text: when to add it, and how to undo it.
+//! The *guard*: a leading apostrophe that makes a spreadsheet treat a cell as text. This file
+//! decides when to add it, and removes it again.
 
 use std::collections::HashSet;
 
@@ -28,7 +29,8 @@ pub fn guard(words: &[String], for_spreadsheet: bool) -> Vec<String> {
     let cell = |word| {
         let is_at_risk =
             for_spreadsheet && (is_formula(word) || is_rewritten(word) || has_twin(word));
-        // A word that looks like another one guarded needs a guard of its own.
+        // If the words include both `x` and `'x`, the second needs a guard too, or it would be read
+        // back as the first.
         if is_at_risk || marker_sign(word).is_some() || undo(word, words) != word {
             format!("'{word}")
         } else {

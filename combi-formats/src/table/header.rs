@@ -25,8 +25,8 @@ pub(super) struct Header {
     pub(super) factors: Vec<Option<usize>>,
 }
 
-/// The header, which is the early line that names the most factors, and the records after it.
-/// A text with nothing in it has neither.
+/// Finds the header, and returns it with the records after it. Each separator is tried on the first
+/// few lines, and the line that names the most factors wins. `None` if the text is blank.
 pub(super) fn find<'a>(text: &'a str, names: &'a Names) -> Option<(Vec<Field>, Records<'a>)> {
     let known: HashSet<_> = names.factors().iter().map(|name| key(name)).collect();
     let is_known = |field: &&Field| known.contains(&key(&field.text));
@@ -35,7 +35,8 @@ pub(super) fn find<'a>(text: &'a str, names: &'a Names) -> Option<(Vec<Field>, R
     for separator in SEPARATORS {
         let early = Records::new(text, separator, names).take(MOST_TITLE_LINES + 1);
         for (line, record) in early.enumerate() {
-            // Where nothing is known, the widest line gives the most helpful error.
+            // If no line names a factor, take the one with the most fields, which gives the most
+            // helpful error.
             let named = record.iter().filter(is_known).count();
             let score = (named, if named == 0 { record.len() } else { 0 });
             if best.is_none_or(|(best_score, _, _)| score > best_score) {
@@ -46,7 +47,7 @@ pub(super) fn find<'a>(text: &'a str, names: &'a Names) -> Option<(Vec<Field>, R
     let (_, separator, line) = best?;
     let mut records = Records::new(text, separator, names);
     let header = records.nth(line)?;
-    // A writer that quotes a plain name quotes everything.
+    // If the first name is quoted without need, assume that the file uses CSV quoting throughout.
     if text[header[0].span.clone()].starts_with('"') && !header[0].text.starts_with('"') {
         records.expect_quoting();
     }
@@ -68,7 +69,7 @@ impl Header {
             let message = format!("over {MOST_OTHER_COLUMNS} columns are not factors");
             return Err(ReadError::new(text, records::span(&fields), message));
         }
-        // The forgiving look-up reads every name, which is slow among thousands.
+        // Try an exact match first. `find_factor` scans every name, which is slow among thousands.
         let exact: HashMap<&str, usize> = names
             .factors()
             .iter()
@@ -100,8 +101,8 @@ impl Header {
             .filter_map(|(field, factor)| (factor.is_none() && !field.is_blank()).then_some(field))
     }
 
-    /// Other columns are harmless beside a full set of factors. When a factor is absent, one of
-    /// them may be its name misspelt.
+    /// Checks that any factor without a column is allowed to lack one. Extra columns are harmless
+    /// if every factor has a column, but otherwise one of them may be a factor's name misspelt.
     fn check_absent_factors(
         &self,
         text: &str,

@@ -21,7 +21,7 @@ pub struct PackageTable {
 }
 
 impl PackageTable {
-    /// Reads the table at `path`, from the package's manifest.
+    /// Reads the table at `path`, which is relative to the directory of the package's `Cargo.toml`.
     ///
     /// A file that is missing, or has a merge conflict, is a mistake. The exception is a file of kept
     /// rows that `cargo combi freeze` or `tune` is about to write: then there is `None`.

@@ -161,7 +161,8 @@ impl<'a> RowReader<'a> {
             (None, Reading::Kept) if !self.names.is_ambiguous(factor, &field.text) => {
                 self.table.dropped_values += 1;
                 let label = field.text.trim();
-                // A guard stands before a sign or a digit, and a `char` has apostrophes of its own.
+                // Remove the apostrophe that `guard.rs` adds for spreadsheets. A label that also
+                // ends in one is a `char` literal, and keeps both.
                 let label = match label.strip_prefix('\'') {
                     Some(guarded) if !guarded.ends_with('\'') => guarded,
                     _ => label,
@@ -183,7 +184,7 @@ impl<'a> RowReader<'a> {
     fn value(&self, factor: usize, text: &str) -> Option<usize> {
         let find = |label| self.names.value_called(factor, label);
         let found = find(guard::undo(text, self.names.labels(factor)));
-        // An alias may be guarded too.
+        // A value's alias may also have the apostrophe that `guard.rs` adds.
         found.or_else(|| find(text.strip_prefix('\'')?))
     }
 

@@ -25,8 +25,8 @@ pub(super) struct Records<'a> {
     offset: usize,
     pub(super) separator: u8,
     reader: Reader,
-    /// The model's words that start with a quotation mark. Between tabs they stand as they are,
-    /// since PICT and most other readers of TSV know no quoting.
+    /// The names and labels that start with a quotation mark. In a tab-separated file they are read
+    /// literally, since PICT and most other tools do not use quoting in TSV.
     verbatim: HashSet<&'a str>,
 }
 

@@ -62,9 +62,9 @@ impl Table {
         fingerprint(&[&text])
     }
 
-    /// Corrects the planner's count of what became of these rows. The planner never sees an unknown
-    /// label, so when a whole column is renamed it takes the factor for a new one, and the rows for
-    /// unchanged.
+    /// Corrects the planner's count of unchanged, changed and dropped rows. Unknown labels are
+    /// removed before the planner sees the rows. So if all of a factor's labels were renamed, it
+    /// thinks that the factor is new, and wrongly counts the rows as unchanged.
     pub fn recount(&self, mut kept: Kept) -> Kept {
         let intact = self.rows.len() - self.outdated_rows.len();
         let miscounted = kept.unchanged.saturating_sub(intact);

@@ -22,7 +22,8 @@ pub(super) fn options(spec: &TestSpec, share: Option<usize>, overrides: Override
     let mut options = spec.options.clone();
     options.budget = decide(spec, share, overrides.budget);
     options.round = overrides.round;
-    // The kept rows were chosen for another size of plan, and would only hold this one back.
+    // The rows of the `keep` file were chosen for another budget or strength, and would make this
+    // plan worse.
     if overrides.resizes() {
         options.kept.clear();
     }
@@ -32,8 +33,9 @@ pub(super) fn options(spec: &TestSpec, share: Option<usize>, overrides: Override
 /// Applies the order of precedence at the top of this file.
 pub(super) fn decide(spec: &TestSpec, share: Option<usize>, variable: Option<Budget>) -> Budget {
     match (variable, spec.options.budget) {
-        // One variable sets the budget of a whole workspace, so it cannot suit every test. A smoke
-        // run should not fail for want of room for the rows that must always run.
+        // `COMBI_BUDGET` applies to a whole workspace, so it cannot suit every test. Raise it to
+        // fit the pins and `xfail` rows, which must always run, so that a small budget for a quick
+        // run is not an error.
         (Some(Budget::Rows(rows)), _) => {
             Budget::Rows(rows.max(spec.options.pins.len() + spec.expectations.xfail.len()))
         }

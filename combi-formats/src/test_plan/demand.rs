@@ -1,5 +1,5 @@
-//! How many rows a function needs, and what each would gain: its bid for a share of a module's
-//! budget.
+//! How many rows a function needs, and how much coverage each would add. A module uses this to
+//! divide its budget of tests among its functions.
 
 use combi_core::{Budget, Effort, Error, Limits, Options, Row, Space};
 
@@ -17,14 +17,15 @@ const WHOLE: u64 = 1_000_000_000;
 pub struct RowDemand {
     /// The rows that it must have: one, or its pins, or as many as its `min_coverage` takes.
     pub least: usize,
-    /// The rows with which every value runs.
+    /// About how many rows it takes for every value to run at least once.
     pub every_value: usize,
     /// The most rows that it can use.
     pub most: usize,
     /// What its first row adds to its coverage, then its second, and so on. Empty if it takes no
     /// share.
     pub gains: Vec<usize>,
-    /// How many tests it has in fact, if a `COMBI_` variable decided that.
+    /// Its actual number of tests, if a `COMBI_` variable changed that from what the source asks
+    /// for.
     pub overridden: Option<usize>,
 }
 
@@ -69,8 +70,9 @@ pub(super) fn measure(spec: &TestSpec, spaces: &Spaces, limit: usize) -> Result<
     })
 }
 
-/// Planning at every possible share would be slow. A plan's rows come most valuable first, so the
-/// first N rows of one quick plan stand for the plan at a share of N.
+/// Estimates the demand from one quick plan, since planning at every possible share would be slow.
+/// A plan's rows come most valuable first, so its first N rows approximate the plan for a share of
+/// N.
 fn estimate(
     space: &Space,
     written: &Options,
@@ -111,8 +113,9 @@ fn plan_at(space: &Space, trial: &mut Options, rows: usize) -> Result<Vec<Row>, 
     Ok(space.plan(trial)?.rows)
 }
 
-/// Each combination of the largest factors needs a row of its own. To cover the pairs of factors
-/// with 5, 4 and 2 values takes at least 5 × 4 rows, constraints aside.
+/// A lower bound on the rows that cover every tuple. Each combination of the largest factors needs
+/// a row of its own. To cover the pairs of factors with 5, 4 and 2 values takes at least 5 × 4
+/// rows, constraints aside.
 fn fewest_complete_rows(space: &Space) -> usize {
     let mut levels = space.model().levels().to_vec();
     let mut product = 1_usize;
@@ -123,8 +126,9 @@ fn fewest_complete_rows(space: &Space) -> usize {
     product
 }
 
-/// About the least budget that runs every value. A plan for a short budget puts values before
-/// tuples, so it may run them all sooner than the start of the longer plan, `rows`, does.
+/// Roughly the smallest budget that runs every value. With a small budget the planner favours
+/// running each value over covering tuples. So it may need fewer rows for that than a prefix of the
+/// longer plan, `rows`, does.
 fn rows_for_every_value(space: &Space, trial: &mut Options, rows: &[Row]) -> Result<usize, Error> {
     // No budget can do with fewer rows than the largest factor has possible values.
     let mut possible = space.model().levels().to_vec();
@@ -139,7 +143,7 @@ fn rows_for_every_value(space: &Space, trial: &mut Options, rows: &[Row]) -> Res
         && misses_values(&rows[..count])
         && misses_values(&plan_at(space, trial, count)?)
     {
-        // Each step plans again, so the steps grow with the count.
+        // Each step runs the planner again, so take larger steps (about 6%) as the count grows.
         count += 1 + count / 16;
     }
     Ok(count)
@@ -157,8 +161,9 @@ fn gains(space: &Space, rows: &[Row]) -> Vec<usize> {
             before = covered;
         }
     }
-    // Pins and weights can put a poor row before a good one. The module hands out rows in order,
-    // so the poor row bids as much as the good one that waits behind it.
+    // Pins and weights can put a row with a small gain before one with a large gain. The module
+    // hands out rows in order, so raise each gain to the largest that follows it. Otherwise the
+    // small gain would keep the function from getting the better row.
     for row in (1..gains.len()).rev() {
         gains[row - 1] = gains[row - 1].max(gains[row]);
     }

@@ -1,4 +1,4 @@
-//! Holds a plan to the test's `min_coverage`, and says what would reach it.
+//! Checks that a plan reaches the test's `min_coverage`, and says what budget would if it does not.
 
 use combi_core::{Coverage, Error, Options, Row, Space};
 
@@ -14,7 +14,8 @@ use crate::text::wording;
 /// A test's `min_coverage`, which applies to the whole test and to each `group`.
 pub(super) struct PlanMinimum {
     percent: f64,
-    /// Where some rows earn less than they hold, this counts as a report of the run will.
+    /// Set if the test has an `xfail` or a marked value. Not everything in such rows counts as
+    /// covered, so coverage is then counted by the same code as in the report of a run.
     report: Option<CoverageReport>,
 }
 

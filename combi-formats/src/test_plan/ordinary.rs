@@ -1,7 +1,8 @@
 //! The part of a plan that `cargo combi tune` may choose.
 //!
-//! It measures the code that passing rows run, so it can judge only the ordinary ones. A plan's
-//! known failures and marked rows stay as they are, and the rest of the budget is its to spend.
+//! `tune` measures the code that passing rows run, so it can judge only *ordinary* rows: those with
+//! no `xfail`, and no `#[should_panic]` or `#[ignore]` value. The plan's other rows stay as they
+//! are, and `tune` chooses rows for the rest of the budget.
 
 use combi_core::{Budget, Error, Limits, Options, Row, Space};
 
@@ -14,7 +15,8 @@ use crate::records::RowKind;
 pub struct OrdinaryPart {
     /// Every valid ordinary row.
     pub space: Space,
-    /// The seed, and the budget and pins that `other_rows` leave.
+    /// The seed, the budget that is left after `other_rows`, and the pins that an ordinary row can
+    /// hold.
     pub options: Options,
     /// The plan's rows that are known to fail or hold a marked value.
     pub other_rows: Vec<Row>,

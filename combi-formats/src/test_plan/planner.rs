@@ -18,7 +18,7 @@ pub struct Planner {
     overrides: Overrides,
     /// The rows that the test's module has given it.
     share: Option<usize>,
-    /// At the written strength.
+    /// The valid rows at the strength in the source, whatever `COMBI_STRENGTH` says.
     spaces: Spaces,
     minimum: Option<PlanMinimum>,
 }
@@ -112,7 +112,8 @@ impl Planner {
     }
 
     fn plan_overridden(&self, options: &Options) -> Result<TestPlan, Refusal> {
-        // A variable must not make a test compile that would not compile without it.
+        // Check `min_coverage` against the plan as written, so that setting a variable cannot make
+        // a test compile that otherwise would not.
         if self.minimum.is_some() {
             self.plan_as_written(&self.written_options())?;
         }
@@ -124,7 +125,8 @@ impl Planner {
         self.search(&stronger, options)
     }
 
-    /// A limit that a variable has pushed the test past is no fault of its source.
+    /// Turns an exceeded limit into `Refusal::TooLarge` if `COMBI_BUDGET` or `COMBI_STRENGTH`
+    /// resized the plan, since the test's source is then not at fault.
     fn blame_variables(&self, refusal: Refusal) -> Refusal {
         match refusal {
             Refusal::Core(cause) if self.overrides.resizes() && is_past_a_limit(&cause) => {
@@ -177,8 +179,9 @@ impl Planner {
         self.share = Some(rows);
     }
 
-    /// What to tell the module of a function that was planned without a share, and became this many
-    /// `tests`. `shared_limit` is the module's limit, if it shares that out.
+    /// The demand to report to the module for a function that was planned without a share, and
+    /// produced this many `tests`. `shared_limit` is the module's budget, if the module divides it
+    /// among its functions.
     ///
     /// The demand is always that of the source as written, so that setting a variable moves no
     /// other function's share.
@@ -206,7 +209,7 @@ impl Planner {
 
 /// For a command that chooses rows itself, and writes them to the test's `keep` file.
 impl Planner {
-    /// What is left to choose, if the rows of the `present` plan that are not ordinary stay.
+    /// What is left to choose, if the known failures and marked rows of the `present` plan stay.
     pub fn ordinary_part(&self, present: &[Row]) -> Result<OrdinaryPart, Refusal> {
         let options = self.written_options();
         OrdinaryPart::new(&self.spaces, &options, present)
@@ -226,7 +229,8 @@ impl Planner {
     }
 }
 
-/// A variable is usually set for a nightly run, which can wait for more rows than an everyday build.
+/// The limits on a plan's size. They are higher under `COMBI_BUDGET` or `COMBI_STRENGTH`, which are
+/// usually set for a nightly run that can afford to take longer.
 fn limits(overrides: Overrides) -> Limits {
     if overrides.resizes() {
         Limits::MACRO_OVERRIDDEN

@@ -6,7 +6,8 @@ use combi_core::Error;
 
 use crate::text::wording::count;
 
-/// Why a test cannot be planned. A front end may say it better, since it knows the user's source.
+/// Why a test cannot be planned. The macro or the matrix may replace the message with a better one,
+/// since it knows the user's source.
 #[derive(Debug)]
 pub enum Refusal {
     /// The reason that `combi-core` gave.

@@ -1,4 +1,5 @@
-//! Reserves the rows that the search may not choose, and has it plan the rest of the budget.
+//! Sets aside part of the budget for rows that the search may not choose, such as known failures,
+//! and lets the search plan the rest.
 //!
 //! Take `budget = 10` and one `xfail`. One row is reserved, to show that the bug is still there, and
 //! the search plans the other nine as if the `xfail` were a `forbid`. `spaces.rs` says which rows
@@ -9,8 +10,8 @@ use combi_core::{Algorithm, Budget, Cell, Constraint, Error, Kept, Options, Plan
 use super::spaces::Spaces;
 use crate::records::RowKind;
 
-/// Plans the searched rows, and appends the reserved ones. Only the rows, `kept` and
-/// `complete_budget` of the result count the reserved rows.
+/// Plans the searched rows, and appends the reserved ones. In the result, `rows`, `kept` and
+/// `complete_budget` include the reserved rows. The other fields describe only the searched ones.
 pub(super) fn plan(spaces: &Spaces, options: &Options, variant: u64) -> Result<Plan, Error> {
     let Some(division) = Division::of(spaces, options)? else {
         return spaces.whole.plan_variant(options, variant);
@@ -82,8 +83,10 @@ impl<'a> Division<'a> {
             }
         }
 
-        // The search repairs a kept row that it may not choose into one that it may. That is right
-        // for a row that a new `xfail` covers, but not for one that has, or will get, its own place.
+        // Kept rows come from an earlier plan's file. If the search may not choose one, it changes
+        // it into a row that it may. That is right for a row to which a new `xfail` applies. It is
+        // wrong for a row that is reserved, or that `reserved_beside` may add later, so hide those
+        // from the search.
         let has_own_place = |row: Row| {
             reserved.contains(&row)
                 || (reserved_only.holds(&row) && spaces.expectations.kind(&row) == RowKind::Marked)
@@ -120,8 +123,8 @@ impl<'a> Division<'a> {
             self.space.plan_variant(&options, variant)
         };
 
-        // If the search is complete with fewer rows, it gives up the spare ones to the tuples that
-        // only reserved rows can hold.
+        // Some tuples can be held only by further reserved rows. Make room for those rows if the
+        // search still covers all its own tuples with that many fewer.
         let mut plan = search(room)?;
         let wanted = self.reserved_beside(&plan)?.len() - self.reserved.len();
         if wanted > 0 {
@@ -140,8 +143,9 @@ impl<'a> Division<'a> {
         Ok((plan, reserved))
     }
 
-    /// The reserved rows, and once `plan` is complete, more for the tuples that it cannot hold: two
-    /// marked values together, and tuples that a constraint ties to a marked value.
+    /// The reserved rows. If `plan` covers all that the search can, this adds rows for the tuples
+    /// that the search cannot reach: two marked values together, and tuples that a constraint
+    /// allows only with a marked value.
     fn reserved_beside(&self, plan: &Plan) -> Result<Vec<Row>, Error> {
         let spaces = self.spaces;
         let mut reserved = self.reserved.clone();
@@ -164,8 +168,8 @@ impl<'a> Division<'a> {
         Ok(reserved)
     }
 
-    /// `budget = N` promises N tests. If the search has run out of rows before that, this makes up
-    /// the number with more reserved ones, to `count` of them.
+    /// `budget = N` promises N tests. If the search has too few valid rows for that, this adds rows
+    /// that it may not choose to `reserved`, until there are `count` of them.
     fn filled(&self, reserved: Vec<Row>, count: usize) -> Result<Vec<Row>, Error> {
         let (spaces, asked) = (self.spaces, self.asked);
         if reserved.len() >= count
@@ -182,8 +186,8 @@ impl<'a> Division<'a> {
     }
 }
 
-/// The row that shows one `xfail`. At best it has no other reason to fail or to be ignored, so that
-/// it starts to pass as soon as this bug is fixed.
+/// A row that demonstrates one `xfail`. If possible it has no other reason to fail or to be
+/// ignored, so that it starts to pass as soon as this bug is fixed.
 fn row_for_known_failure(
     spaces: &Spaces,
     index: usize,
@@ -214,7 +218,8 @@ fn recount_kept(kept: &[Vec<Cell>], searched: &Plan, reserved: &[Row]) -> Kept {
     count
 }
 
-/// The published algorithms, and a choice among candidates, may stop once every tuple is covered.
+/// Whether the search uses its whole budget even after every tuple is covered. An explicit
+/// `algorithm`, or a choice among candidates, may stop early.
 pub(super) fn spends_whole_budget(options: &Options) -> bool {
     options.algorithm == Algorithm::Auto && options.candidates.is_none()
 }

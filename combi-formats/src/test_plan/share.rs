@@ -11,9 +11,9 @@ use super::demand::RowDemand;
 /// Why a function should get one more row. The strongest claim sorts first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Claim {
-    /// Some value would not run yet, and the function needs this many rows for all to run. Those
-    /// that need the fewest come first, so that a short budget runs every value of as many
-    /// functions as it can.
+    /// Some value does not run yet. Holds the number of rows that the function needs for all its
+    /// values to run. The smallest number sorts first, so that a small budget runs every value of
+    /// as many functions as it can.
     Value(usize),
     /// The row adds this much coverage.
     Coverage(Reverse<usize>),

@@ -1,13 +1,18 @@
 //! A test's valid rows, and those among them that the search may choose.
 //!
-//! The search assumes that a row earns what it holds, so it is kept away from two sorts of row:
+//! A row gives each of the test's parameters a value, and a `Space` stands for all the rows that
+//! obey some constraints. A *marked* value is one with `#[should_panic]` or `#[ignore]`.
+//!
+//! The search assumes that every combination of values in a row counts as covered (is *earned*)
+//! when the row runs. That is false for two sorts of row, so it may not choose them:
 //!
 //! - A row that is known to fail earns nothing.
 //! - In a row with two marked values, such as two that should panic, the first panic hides whether
 //!   the second would have come.
 //!
-//! Such rows enter a plan only as *reserved* rows, which `reserved.rs` picks one by one. A row with
-//! one marked value is left to the search, which is told that the value masks the rest of its row.
+//! Such rows enter a plan only as *reserved* rows, which `reserved.rs` picks one by one. The search
+//! may choose a row with one marked value. It is told that the value is a *mask*: the row may stop
+//! before it uses its other values, so combinations of those do not count.
 
 use combi_core::{Cell, Constraint, Error, Limits, Model, Options, Row, Space};
 
@@ -16,9 +21,11 @@ use crate::records::{Expectations, RowKind};
 pub(super) struct Spaces {
     /// Every valid row.
     pub(super) whole: Space,
-    /// The rows that the search may choose. `None` if that is all of them, or none.
+    /// The rows that the search may choose. `None` if there is no `xfail` or mark, or if they leave
+    /// no row to search.
     pub(super) searchable: Option<Space>,
-    /// Holds in the rows that the search may not choose.
+    /// True for the rows that the search may not choose: known failures, and rows with two or more
+    /// marked values.
     pub(super) reserved_only: Constraint,
     /// For each factor that has marked values, the condition that a row holds one of them.
     pub(super) marked_factors: Vec<Constraint>,
@@ -42,8 +49,9 @@ impl Spaces {
             !Constraint::at_most_one(&marked_factors),
         ]);
 
-        // The attribute spells a rule as the user did, and a matrix lists the combinations for which
-        // its closure was true. Both must get the same rows.
+        // Put the rules in a canonical form, so that the attribute and a matrix get the same rows.
+        // The attribute passes a rule as the user wrote it, while a matrix passes a list of the
+        // combinations for which its closure was true.
         let whole = Space::new(model.with_canonical_rules(), limits)?;
         let searchable = if expectations.is_empty() {
             None
@@ -64,8 +72,9 @@ impl Spaces {
         })
     }
 
-    /// A valid row that holds `cells` and satisfies `condition`. It is a kept row if one fits, so
-    /// that test names stay the same, and always one of the candidates if there are any.
+    /// Finds a valid row that has the values in `cells` and satisfies `condition`. A row from the
+    /// `keep` file is preferred, so that test names stay the same. If the test has a list of
+    /// candidate rows, the row must be one of them.
     pub(super) fn find(
         &self,
         cells: &[Cell],
@@ -76,7 +85,7 @@ impl Spaces {
         let candidates = options.candidates.as_deref();
         let is_allowed = |row: &Row| candidates.is_none_or(|all| all.contains(row));
         let mut kept = options.kept.iter().filter_map(|it| self.as_valid_row(it));
-        // Reserved rows come last in a plan, so that is where a kept file has them.
+        // Search from the end, since reserved rows come last in a plan and so in its `keep` file.
         if let Some(row) = kept.rfind(|row| fits(row) && is_allowed(row)) {
             return Ok(Some(row));
         }
@@ -89,7 +98,8 @@ impl Spaces {
         }
     }
 
-    /// A kept row as a row, unless an edit has left it partial or invalid.
+    /// Converts the cells of a row from the `keep` file to a `Row`. `None` if the test has changed
+    /// so that the row lacks a factor or breaks a constraint.
     pub(super) fn as_valid_row(&self, kept: &[Cell]) -> Option<Row> {
         let row: Row = kept.iter().map(|cell| cell.value).collect();
         self.whole.model().allows(&row).then_some(row)

@@ -7,7 +7,8 @@ pub(crate) fn folded(text: &str) -> String {
     unquoted.unwrap_or(text).to_lowercase()
 }
 
-/// One spelling for each number, since a spreadsheet takes `+07.50` and `75e-1` for `7.5`.
+/// A canonical spelling of the number in `text`, or `None` if it is not a number. `+07.50` and
+/// `75e-1` both give `7.5`, since a spreadsheet treats them as the same.
 ///
 /// It stays text, because floats would confuse neighbouring 64-bit integers.
 pub(crate) fn plain_number(text: &str) -> Option<String> {

@@ -25,7 +25,8 @@ pub fn percent(covered: u64, feasible: u64) -> String {
     }
 }
 
-/// The number, if it can be meant as a minimum of coverage, or else why not.
+/// Checks a minimum of coverage, which is a percentage. A number between 0 and 1 is refused, since
+/// it was probably meant as a fraction.
 pub fn minimum(number: Option<f64>) -> Result<f64, &'static str> {
     match number {
         Some(percent @ (0.0 | 1.0..=100.0)) => Ok(percent),

@@ -52,11 +52,13 @@ pub struct Row {
 /// What a row was made for.
 #[derive(Debug)]
 enum RowUse {
-    /// To be shown to a rule. The factors that the rule asks for tell us what it depends on.
+    /// To be passed to the closure of a rule, such as `forbid`. The factors that the closure reads
+    /// tell us what the rule depends on.
     Rule { factors_read: Mutex<Vec<usize>> },
     /// To be given to a closure, which we call and watch.
     Closure(Arc<RunningRow>),
-    /// To be given to a loop, which we can follow only by what it does with the row.
+    /// To be yielded to the user's loop. We cannot wrap its body, so we follow its progress by when
+    /// it reads and drops the row.
     Loop(Arc<LoopRow>),
 }
 

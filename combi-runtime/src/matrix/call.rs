@@ -13,7 +13,7 @@ use super::design::MatrixDesign;
 use crate::row::{Attempt, Ending, RunningRow, SharedPlan};
 use crate::session;
 
-/// A planned matrix, which the records know of.
+/// A matrix whose rows have been chosen, and whose plan has been added to the run's records.
 #[derive(Debug)]
 pub(super) struct Call {
     pub(super) matrix: MatrixId,
@@ -25,7 +25,8 @@ pub(super) struct Call {
 impl Call {
     #[track_caller]
     pub(super) fn plan(matrix: MatrixId, design: &MatrixDesign, caller: Caller) -> Self {
-        // By this text the command knows that the binary has a matrix.
+        // Keep this marker text in the binary. `cargo combi` searches for it to learn that the
+        // binary uses a matrix.
         black_box(control::MATRIX_MARK);
         let may_be_empty = caller.is_harness;
         let plan = match design.plan(&caller) {
@@ -33,7 +34,8 @@ impl Call {
             Err(reason) => panic!("cannot plan this matrix: {reason}"),
         };
         let mut rows = wanted_rows(&plan);
-        // A test may wait for a row, or need one to get to the matrix that is wanted.
+        // The command asked for none of this matrix's rows. Run them all anyway: the test may block
+        // until a row runs, or the wanted matrix may be nested inside one of them.
         if rows.is_empty() && !may_be_empty {
             rows.clone_from(&plan.record().rows);
         }
@@ -87,7 +89,8 @@ pub(super) fn declare(caller: Caller, record: PlanRecord) -> SharedPlan {
     plan
 }
 
-/// The rows of this matrix that the command's requests leave to run.
+/// The rows to run: all the planned ones, unless `cargo combi` asks to replay one row or gives
+/// `factor=label` conditions. Empty if the request is not about this matrix.
 fn wanted_rows(plan: &SharedPlan) -> Vec<Vec<usize>> {
     let (declared, record) = (plan.declared(), plan.record());
     if let Some(path) = control::replayed_path() {
@@ -97,7 +100,8 @@ fn wanted_rows(plan: &SharedPlan) -> Vec<Vec<usize>> {
     let conditions = control::conditions();
     let (mut rows, mut is_named) = (record.rows.clone(), conditions.is_empty());
     for (factor, label) in conditions {
-        // A condition on another factor is about a row or a matrix around this one, or inside it.
+        // Ignore a factor that this matrix lacks. It belongs to an enclosing row or matrix, or to a
+        // nested one.
         if let Ok(factor) = record.names.find_factor(&factor) {
             let value = record.names.find_value(factor, &label).ok();
             rows.retain(|row| Some(row[factor]) == value);

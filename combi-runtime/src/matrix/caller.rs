@@ -27,16 +27,17 @@ pub(super) struct Caller {
 impl Caller {
     /// The test that is running. If that is unknown, `place` in the source stands for it.
     ///
-    /// libtest names a thread after its test. A thread that the test has spawned says nothing of
-    /// it, but under nextest the process's arguments do. Those cannot go into the seed, as
-    /// `cargo test` would then run other rows.
+    /// libtest names each test's thread after the test. A thread that the test spawns does not have
+    /// that name, but under nextest the process's arguments still give it. The seed must not use
+    /// those arguments, or nextest and `cargo test` would run different rows.
     pub(super) fn current(place: &Location<'_>) -> Self {
         let thread = thread::current();
         let sole_test = runner::sole_test();
         let has_threads = cfg!(not(target_family = "wasm"));
         let thread_name = name_for_seed(thread.name(), sole_test.as_deref(), has_threads);
         let test = sole_test.as_deref().or(thread_name).map(str::to_owned);
-        // Named after the outer row, so that running only that row renumbers no other matrix.
+        // A nested matrix is named after the row that it runs in. With a number instead, replaying
+        // only that row would change its name.
         let outer = RunningRow::current().filter(|row| row.plan.record().matrix.is_some());
         let is_nested = outer.is_some();
         let (name, seed) = match outer {
@@ -87,8 +88,9 @@ fn name_for_seed<'a>(
     }
 }
 
-/// A seed for each call that a test makes in turn. A thread whose name could not be a test's may be
-/// one of a pool, whose calls come in no fixed order, so all of those get the same.
+/// A different seed for each matrix that a test runs, from the test's name and a count of its
+/// calls. A thread whose name is not a Rust path may belong to a pool, whose calls come in no fixed
+/// order, so all such threads get the seed 0.
 fn next_seed(thread_name: Option<&str>) -> u64 {
     thread_local!(static CALLS: Cell<usize> = const { Cell::new(0) });
 

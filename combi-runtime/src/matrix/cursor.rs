@@ -80,7 +80,8 @@ impl Cursor {
         }
     }
 
-    /// Makes the latest row answer for the loop's ending before its rows did.
+    /// Handles a loop that ended before its rows ran out, by `break`, `return` or a panic. The
+    /// early end is attributed to the row that was taken last.
     fn end_early(&self) {
         let Some(((_, latest), earlier)) = self.open.split_last() else {
             return;
@@ -91,8 +92,9 @@ impl Cursor {
             }
             return;
         }
-        // An async loop may have moved to this thread since it took the latest row. The panic was
-        // then noted on a row that the loop took here before, and has long got past.
+        // An async loop may have moved to this thread since it took the latest row. The panic hook
+        // then stored the message in an older row, which the loop took on this thread and has since
+        // completed. Move the message to the latest row.
         let stale = earlier.iter().find(|(_, row)| row.running.is_entered());
         let mut message = None;
         if let Some((_, stale)) = stale {
@@ -113,8 +115,9 @@ fn is_only_holder(row: &Arc<LoopRow>) -> bool {
 
 impl Drop for Cursor {
     fn drop(&mut self) {
-        // If the loop reads some rows, the unread ones were passed over, as by `continue`. If it
-        // reads none, its body has done the same for each.
+        // If the loop read some rows, it skipped the unread ones, as by `continue`. If it read
+        // none, its body does not depend on the values, so every row that it completed counts as
+        // run.
         if !self.siblings.any_value_read.load(Ordering::Relaxed) {
             self.unread.iter().for_each(|row| row.pass_unread());
         }

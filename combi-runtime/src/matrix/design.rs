@@ -1,4 +1,5 @@
-//! All that a matrix has been told, as a spec for the planner that the attribute also uses.
+//! A matrix's factors and options, and their conversion to a `TestSpec`. The attribute uses the
+//! same planner, so both choose the same rows.
 
 use std::env;
 use std::panic::Location;
@@ -28,7 +29,8 @@ pub(super) struct MatrixDesign {
     /// The budget and the pins.
     pub(super) options: Options,
     pub(super) keep: Option<PathBuf>,
-    /// Without one, each caller gets a variant of the plan.
+    /// Without a seed, each calling test gets its own variant of the plan: different rows that are
+    /// equally good.
     pub(super) seed: Option<u64>,
 }
 

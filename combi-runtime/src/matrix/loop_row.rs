@@ -1,8 +1,9 @@
 //! One row of a `for` loop, from when the iterator gives it out until nothing holds it.
 //!
-//! Both the iterator and the user's [`Row`](super::Row) hold it. In a plain loop the iterator lets
-//! go last, when the next row is asked for. If the rows were collected or sent to other threads,
-//! the user does. Either way the row's outcome is recorded when it is dropped.
+//! Both the iterator and the user's [`Row`](super::Row) hold an `Arc` of it. In a plain loop the
+//! iterator drops its `Arc` last, when the next row is asked for. If the rows were collected or
+//! sent to other threads, the user's is the last. Either way the row's outcome is recorded when the
+//! last one is dropped.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -12,7 +13,7 @@ use combi_formats::records::Outcome;
 
 use crate::row::{Attempt, RunningRow};
 
-/// Why a row that was given out earns nothing.
+/// Why a row that the iterator yielded does not count as coverage.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Untested {
     /// Nothing read its values.
@@ -30,7 +31,7 @@ pub(super) enum Untested {
 /// What the rows of one loop know of each other.
 #[derive(Debug, Default)]
 pub(super) struct Siblings {
-    /// How many are held and still wait to be read.
+    /// How many of the loop's rows are still alive and marked as `Untested`.
     untested: AtomicUsize,
     /// The loop has read a value of some row.
     pub(super) any_value_read: AtomicBool,
@@ -45,10 +46,12 @@ pub(super) struct LoopRow {
 
 #[derive(Debug, Default)]
 struct LoopState {
-    /// It begins at the first reading, so that collected rows do not all seem to run at once.
+    /// The row's entry in the records. It starts when the row is first read, so that collected rows
+    /// do not all seem to run at once.
     attempt: Option<Attempt>,
     untested: Option<Untested>,
-    /// When a thread turned to this row, the last that it had read was still held.
+    /// When a thread began to read this row, an earlier row that it had read was still alive, as in
+    /// a loop over collected rows.
     overlaps: bool,
 }
 
@@ -119,8 +122,9 @@ impl LoopRow {
             // rayon catches a panic on its worker, and raises it again on the test's thread.
             return noted;
         }
-        // Take a loop over `&rows`. The row that was read last is to blame if others still wait
-        // their turn. If none does, the panic may just as well have come after the loop.
+        // In a loop over `&rows`, a panic drops all the rows together. Blame the one that was read
+        // last only if others are still unread. If none is, the panic may just as well have come
+        // after the loop.
         let others_wait = self.siblings.untested.load(Ordering::Relaxed) > 0;
         (!self.state().overlaps || others_wait).then(|| noted.unwrap_or_default())
     }

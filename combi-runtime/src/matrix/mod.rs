@@ -63,7 +63,8 @@ pub struct Matrix {
 }
 
 impl Matrix {
-    /// Starts a matrix that covers every pair in as few rows as the planner can find.
+    /// Starts a matrix. By default every pair of values from two different factors appears in some
+    /// row, in as few rows as the planner can find.
     #[track_caller]
     pub fn new() -> Self {
         start_up::ensure();
@@ -119,7 +120,8 @@ impl Matrix {
         self
     }
 
-    /// Rules out the rows for which `rule` is true. Tuples that only they hold are not counted.
+    /// Rules out the rows for which `rule` is true. Combinations of values that occur only in those
+    /// rows are left out of the coverage total.
     ///
     /// The rule is called at once, for each combination of the factors that it reads. It must
     /// depend on nothing else that changes.
@@ -162,7 +164,8 @@ impl Matrix {
         self
     }
 
-    /// Sets a value's priority under a short budget, which is 1 by default.
+    /// Sets a value's priority for when the budget is too small to cover everything. The default
+    /// weight is 1.
     #[track_caller]
     pub fn weight(&mut self, factor: &str, label: &str, weight: impl Into<f64>) -> &mut Self {
         let names = self.design.names();
@@ -187,12 +190,14 @@ impl Matrix {
         self
     }
 
-    /// Runs the rows of this table, whichever test calls, and changes as few as an edit requires.
+    /// Runs the rows in the table file at `path`, whichever test calls. If the matrix is edited, as
+    /// few of those rows as possible change.
     ///
     /// The path starts at the package's directory. `cargo combi freeze` and `tune` write the file.
     pub fn keep(&mut self, path: impl Into<PathBuf>) -> &mut Self {
-        // By this text `freeze --all` knows which binaries' tests it must run. The method is
-        // generic, so the text is only in those that call it.
+        // Keep this marker text in the binary. `freeze --all` searches for it to learn which
+        // binaries' tests it must run. The method is generic, so the text is only in binaries that
+        // call it.
         std::hint::black_box(combi_formats::records::control::KEEP_MARK);
         self.design.keep = Some(path.into());
         self
@@ -204,14 +209,15 @@ impl Matrix {
         self
     }
 
-    /// Names the matrix in reports, which total its callers. By default its place names it.
+    /// Names the matrix in reports, which add up the coverage of all the tests that call it. The
+    /// default name is its file and line.
     pub fn name(&mut self, name: impl Into<String>) -> &mut Self {
         self.design.name = Some(name.into());
         self
     }
 
-    /// Plans the rows, and calls `body` with each. It may return what a test may, and `skip!`.
-    /// A row that fails does not stop the rest.
+    /// Plans the rows, and calls `body` with each. `body` may return anything that a test may, and
+    /// may call `skip!`. A row that fails does not stop the rest.
     ///
     /// # Panics
     /// After the last row, if any failed; or before the first, if the matrix cannot be planned.

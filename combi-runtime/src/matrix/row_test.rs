@@ -32,8 +32,8 @@ impl RowTest {
         self.call.running_row(self.row).words()
     }
 
-    /// Calls `body` with the row, and records how it fared. It may return what a test may, and
-    /// `skip!`.
+    /// Calls `body` with the row, and records the outcome. `body` may return anything that a test
+    /// may, and may call `skip!`.
     ///
     /// # Errors
     /// The row failed, with this message.

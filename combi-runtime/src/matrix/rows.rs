@@ -45,8 +45,8 @@ impl<T, F: FnMut(Row) -> T> Rows<F> {
     }
 }
 
-/// The methods after `next` are those through which the standard adapters drop items. Left to their
-/// defaults they would call `next`, which looks just like a loop's running each row.
+/// The standard adapters discard items through the methods after `next`, so those are overridden to
+/// notice it. Their default versions call `next`, which would look as if a loop had run each row.
 impl<T, F: FnMut(Row) -> T> Iterator for Rows<F> {
     type Item = T;
 
@@ -55,7 +55,9 @@ impl<T, F: FnMut(Row) -> T> Iterator for Rows<F> {
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        // A loop never asks, but a `Vec` does once it has its first item, through any adapters.
+        // A `for` loop never calls `size_hint`, but `Vec` does after taking its first item, even
+        // through adapters. So a call in the middle of a row means that the rows are being
+        // collected.
         if self.cursor.is_in_a_row() {
             self.cursor.note_collected();
         }
@@ -98,8 +100,9 @@ impl<T, F: FnMut(Row) -> T> Iterator for Rows<F> {
         rows
     }
 
-    /// Serves `for_each` and `sum`, which are loops. But `count` and `filter` further down the chain
-    /// come here too, wrapped in the closure. Only the name of its type gives them away.
+    /// Serves `for_each` and `sum`, which do run each row. But a later `count` or `filter` also
+    /// calls this, with its own logic wrapped around `step`, and may discard rows. The only way to
+    /// detect that is the name of the closure's type.
     fn fold<B, G: FnMut(B, T) -> B>(mut self, start: B, mut step: G) -> B {
         let names = |word| type_name::<G>().contains(word);
         let untested = if names("Iterator::count") || names("Iterator>::count") {

@@ -9,14 +9,16 @@ use crate::{runner, session};
 // Not `#[used]`, so that it is linked only along with `ensure`.
 crate::__combi_constructor!(static AT_START = at_start);
 
-/// The linker may bring this into a program that only derives `Factor`, which it must leave alone.
+/// Runs before `main`. The linker may also include this in an ordinary program that only derives
+/// `Factor`, so it does nothing outside a test binary.
 extern "C" fn at_start() {
     if runner::is_test_binary() {
         ensure();
     }
 }
 
-/// Joins the run, which must replace the one before even if no test reaches its matrix.
+/// Makes this process record a run. Even if no test reaches its matrix, a new run must be recorded,
+/// or the previous one would be taken for the latest.
 #[inline(never)]
 pub(super) fn ensure() {
     black_box(&AT_START);

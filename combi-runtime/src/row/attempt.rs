@@ -1,4 +1,4 @@
-//! One run of one row, as the records see it.
+//! Records the start and the outcome of one run of a row (one combination of a test's values).
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -35,7 +35,8 @@ impl Attempt {
         session::record(Event::Finished(self.result(outcome, note)));
     }
 
-    /// Ends a matrix's row that got to its end. Its test may yet fail, so it has not passed.
+    /// Ends a matrix's row whose body completed. The test that contains the row may still fail, so
+    /// the row is recorded as unconfirmed until that test is known to have passed.
     pub(crate) fn finish_awaiting_test(mut self) {
         let note = "its test failed, or is not known to have passed";
         let mut result = self.result(Outcome::Unconfirmed, note);

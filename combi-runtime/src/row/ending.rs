@@ -87,14 +87,16 @@ impl Ending {
                 Err(payload) => Self::Panicked(payload),
             },
             (Ok(code), _) if code != ExitCode::SUCCESS => Self::Failed,
-            // The reason stands even if the body caught the unwinding.
+            // The row called `skip!`, so it is skipped even though the body caught the unwind.
             (Ok(_), Some(reason)) => Self::Skipped(reason),
             (Ok(_), None) => state
                 .guards
                 .reason_to_skip()
                 .map_or(Self::Passed, Self::ReturnedEarly),
         };
-        // If the body never began, a failure is not the one that `xfail` or `#[should_panic]` expects.
+        // The row ended while its values were being built, before the body. Report that as
+        // `BadValue`, so that neither `xfail` nor `#[should_panic]` accepts it as the expected
+        // failure.
         match ending {
             Self::Passed | Self::Failed | Self::Panicked(_) if state.builds_values => {
                 let message = format!("a value could not be built: {}", ending.outcome().1);

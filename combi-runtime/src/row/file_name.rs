@@ -7,7 +7,8 @@ use combi_formats::records::fingerprint;
 /// File systems allow 255 bytes. This leaves room for a prefix and an extension.
 const MOST_BYTES: usize = 200;
 
-/// The row's `factor=label` words. If they had to be changed, a hash keeps them apart from others.
+/// The row's `factor=label` words, made safe as a file name. A hash is appended if they had to be
+/// changed, or if a file system could confuse them with another row's.
 pub(super) fn of_row(names: &Names, row: &[usize]) -> String {
     let words = names.row(row);
     let mut name = String::new();
@@ -18,7 +19,8 @@ pub(super) fn of_row(names: &Names, row: &[usize]) -> String {
         }
         name.push(if is_refused { '_' } else { c });
     }
-    // Windows drops a last dot, and it and macOS take `A` and `a` for the same name.
+    // Windows drops a trailing dot, and both Windows and macOS ignore case. A "twin" is another
+    // label of the same factor that differs only in case.
     let has_twin = |cell: Cell| {
         let label = names.label(cell).to_lowercase();
         let labels = names.labels(cell.factor).iter();

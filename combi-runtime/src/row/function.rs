@@ -1,4 +1,8 @@
-//! A budgeted function, as its generated tests see it.
+//! Runs the rows of a `#[budgeted_combinations]` function, and decides whether each passed.
+//!
+//! A row is one combination of the function's arguments, given as an index into each parameter's
+//! values. The macro chooses the rows (the plan), and generates a `#[test]` for each that calls
+//! into this file.
 
 use std::panic::resume_unwind;
 use std::process::Termination;
@@ -21,13 +25,15 @@ use crate::session;
 #[derive(Debug)]
 pub struct BudgetedFunction {
     declared: Declared<'static>,
-    /// Computed when compiling, so that start-up need not touch the plan.
+    /// A hash that identifies the function and its plan. It is computed at compile time, so that
+    /// start-up need not read the plan's text.
     digest: u64,
     /// The text that the function's `#[should_panic]` expects, which is empty if any panic will do.
     should_panic: Option<&'static str>,
     registered: Once,
     plan: OnceCell<Arc<SharedPlan>>,
-    /// The values that the command asks every row to run with.
+    /// The row that `cargo combi` asked to replay, if any. Every test of the function then runs
+    /// these values instead of its own.
     replayed: OnceCell<Option<Row>>,
     wrapped: WrappedRows,
 }
@@ -36,12 +42,14 @@ pub struct BudgetedFunction {
 enum BodyCall {
     /// The call is the whole test, so the row is judged when it ends.
     Only(Attempt),
-    /// Another attribute made the call, and may make more.
+    /// Another crate's attribute, such as proptest's, made the call and may make more. The row is
+    /// judged when the whole test ends.
     Wrapped(Arc<WrappedRow>),
 }
 
 impl BudgetedFunction {
-    /// Takes the text that `function!` assembles, and the path in it.
+    /// `embedded` is the text that `function!` assembles: `Declared::MARK`, the function's `path`,
+    /// a line feed, the plan and a NUL. `path` is passed separately to give its length.
     pub const fn new(
         embedded: &'static str,
         path: &str,
@@ -69,7 +77,8 @@ impl BudgetedFunction {
         self.registered.call_once(register);
     }
 
-    /// Runs the row that has these values, and ends as its test should.
+    /// Runs and records the row with the `planned` values. Then it returns or panics, so that the
+    /// test harness reports the same result.
     pub fn run<T: Termination>(
         &'static self,
         planned: &'static [usize],
@@ -94,7 +103,8 @@ impl BudgetedFunction {
     }
 
     /// Like [`Self::run`], under an attribute that reads the body's result itself, as proptest's
-    /// does. An `Err` goes to that attribute, and [`Self::oversee`] learns what it made of it.
+    /// does. An `Err` is returned to that attribute, and [`Self::oversee`] then sees whether the
+    /// attribute failed the test.
     pub fn run_returning<E>(
         &'static self,
         planned: &'static [usize],
@@ -132,7 +142,8 @@ impl BudgetedFunction {
         if let Some(attempt) = attempt {
             return self.finish(attempt, ending);
         }
-        // The body did not run here, so the row can fail but cannot earn anything.
+        // This call did not see the body run: the attribute left it out, or ran it under a fork. So
+        // a failure is recorded, but a pass is not, since it would count as coverage.
         let (outcome, note) = ending.outcome_expecting(self.should_panic);
         if outcome.is_failure() {
             self.start(planned).finish(outcome, note);
@@ -178,8 +189,9 @@ impl BudgetedFunction {
         self.conclude(outcome, note, ending);
     }
 
-    /// A row's outcome and its note. `#[should_panic]` decides whether the row failed, and then any
-    /// `xfail` decides whether that was expected.
+    /// A row's outcome, and the note that explains it. `#[should_panic]` decides whether the row
+    /// failed. Then any `xfail` (an option that declares some rows as known to fail) decides
+    /// whether that was expected.
     fn judge(&self, plan: &SharedPlan, values: &[usize], ending: &Ending) -> (Outcome, String) {
         let expectations = plan.expectations();
         let expected = expectations.and_then(|it| it.expected_panic(values));
@@ -209,7 +221,7 @@ impl BudgetedFunction {
             }
             return;
         }
-        // A failure that the body's own output does not explain needs a word.
+        // Print the note if the body's own output does not explain the failure.
         if ending.outcome().1 != note || matches!(ending, Ending::BadValue(_)) {
             eprintln!("combi: {note}");
         }

@@ -4,8 +4,8 @@
 
 use super::running::{Guards, RunningRow};
 
-/// Tells the running row of its body's guards. Without this call they go unnoticed, as they should
-/// when another test calls that body as an ordinary function.
+/// Gives the running row a message for each guard in its body. Until this is called `returns_early`
+/// records no guard, which is right when another test calls the body as an ordinary function.
 pub fn watch_guards(reasons: &'static [&'static str]) {
     update(|guards| guards.reasons = reasons);
 }

@@ -1,7 +1,8 @@
 //! Learning which row of a loop a panic was raised in.
 //!
-//! Nothing of ours stands around the body of a `for` loop to catch its panic, and a destructor can
-//! see that a thread is unwinding but not why. So a panic hook leaves the message with the row.
+//! This crate cannot wrap the body of the user's `for` loop in `catch_unwind`, and a destructor can
+//! see that a thread is unwinding but not why. So a panic hook stores the message in each row that
+//! the thread is running.
 
 use std::any::Any;
 use std::sync::Once;
@@ -10,7 +11,7 @@ use std::{panic, thread};
 use super::running::RunningRow;
 use crate::runner;
 
-/// Starts to note panics, and leaves them to be printed as before.
+/// Installs the panic hook, once. It calls the previous hook, so panics are still printed.
 pub(crate) fn watch_panics() {
     static INSTALLED: Once = Once::new();
     if !runner::IS_HOSTED || thread::panicking() {

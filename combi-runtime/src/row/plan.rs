@@ -50,7 +50,8 @@ impl SharedPlan {
         PlanRecord::has_expectations(&self.text).then(|| &self.record().expectations)
     }
 
-    /// A name that is fit for a file: that of a planned row's test, or else one from its labels.
+    /// A name for the row that is safe as a file name. A planned row of a function uses the name of
+    /// its test. For any other row, the name is built from the labels of its values.
     pub(crate) fn row_name(&self, values: &[usize]) -> String {
         let record = self.record();
         if record.matrix.is_some() {

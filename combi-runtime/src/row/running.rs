@@ -1,4 +1,4 @@
-//! The row that a thread is in.
+//! Tracks which row each thread is running, so that `skip!` and `row_name` can find it.
 
 use std::cell::RefCell;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
@@ -24,7 +24,8 @@ pub(crate) struct RunningRow {
 pub(crate) struct State {
     /// Its values are being built, so its body has not begun.
     pub(crate) builds_values: bool,
-    /// Its body is that of a `for` loop, around which nothing catches an unwinding.
+    /// The row's body is the body of the user's `for` loop. Nothing there catches an unwind, so
+    /// `skip!` cannot be used.
     pub(crate) is_in_loop: bool,
     pub(crate) skipped: Option<String>,
     pub(crate) guards: Guards,
@@ -33,7 +34,8 @@ pub(crate) struct State {
     pub(crate) has_finished: bool,
 }
 
-/// How far a row has got past the guards of its body, over all the times that the body has run.
+/// Whether a row returned at a guard, and whether it reached a check, over all the calls of its
+/// body. A guard is an early return such as `if a && b { return; }`: see `guard.rs`.
 #[derive(Debug, Default)]
 pub(crate) struct Guards {
     /// For each guard, what to say of a row that returns there.
@@ -43,7 +45,7 @@ pub(crate) struct Guards {
 }
 
 impl Guards {
-    /// Why the row earns nothing, if it took a guard and never got to a check.
+    /// The reason to count the row as skipped, if it returned at a guard and never reached a check.
     pub(super) fn reason_to_skip(&self) -> Option<&'static str> {
         if self.has_checked { None } else { self.taken }
     }

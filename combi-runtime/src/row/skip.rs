@@ -1,4 +1,4 @@
-//! Ending a row without a verdict.
+//! Ending a row so that it neither passes nor fails.
 
 use std::fmt;
 

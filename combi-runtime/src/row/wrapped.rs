@@ -1,4 +1,5 @@
-//! A row under another crate's attribute, which is judged once, when its whole test has ended.
+//! Rows whose test is wrapped by another crate's attribute. Such a row is judged once, when its
+//! whole test has ended.
 //!
 //! The attribute may call the body many times (proptest, a retry), on another thread (a timeout),
 //! or fail the test after the body has returned (googletest). So each call only leaves a note of
@@ -29,7 +30,7 @@ pub(super) struct WrappedRow {
 /// What the calls of a row's body have left behind.
 #[derive(Debug, Default)]
 struct Calls {
-    /// It starts with the first call.
+    /// The row's entry in the records, which the first call of the body starts.
     attempt: Option<Attempt>,
     /// How the latest call ended. `None` while it runs, or if it was cancelled.
     last: Option<Ending>,
@@ -67,8 +68,8 @@ impl WrappedRows {
         }
     }
 
-    /// The running row that has these values. An attribute can make two tests of one row, so one
-    /// whose test runs on this thread comes first.
+    /// The running row that has these values. An attribute can make two tests of one row, so prefer
+    /// the one whose test runs on this thread.
     pub(super) fn find(&self, planned: &[usize]) -> Option<Arc<WrappedRow>> {
         let running = lock(&self.0);
         let same = running.iter().filter(|row| row.planned == planned);

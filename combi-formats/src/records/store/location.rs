@@ -16,7 +16,7 @@ pub const SUBDIRECTORY: &str = "combi";
 pub struct Destination {
     /// The directory that holds the runs.
     pub directory: PathBuf,
-    /// The run's name. A run without one is that of the parent process.
+    /// The run's name. Without one, the process joins a run that is named after its parent process.
     pub name: Option<String>,
     /// The directory of the package under test or of its workspace, by which the command tells a
     /// workspace's runs from others in the same directory.
@@ -28,12 +28,14 @@ impl Destination {
     /// it was built, for a binary that is started without cargo.
     pub fn of_this_process(compiled_in: Option<&str>) -> Option<Self> {
         let binary = env::current_exe().ok()?;
-        // Cargo runs doctests last and through rustdoc, so they would pass for the latest run.
+        // Doctests record nothing. Cargo runs them last and with rustdoc as their parent, so they
+        // would form a separate run that looked like the latest.
         if is_doctest(&binary) {
             return None;
         }
         let told = variable("CARGO_MANIFEST_DIR").map(PathBuf::from);
-        // Cargo starts a test in its package. Elsewhere, the variable may be some ancestor's.
+        // Cargo starts a test in its package's directory. If the variable names another directory,
+        // it may have been inherited from an unrelated ancestor process.
         let is_here =
             |told: &PathBuf| told.canonicalize().ok() == Path::new(".").canonicalize().ok();
         let package = told
@@ -78,7 +80,8 @@ fn directory(binary: &Path, package: Option<&Path>) -> Option<PathBuf> {
     if chosen.is_absolute() {
         return Some(chosen);
     }
-    // Cargo starts each package's tests in that package's own directory.
+    // Resolve a relative path from the workspace's root. The current directory would not do, since
+    // cargo starts each package's tests in that package's own directory.
     let root = workspace_root(package).or_else(|| env::current_dir().ok())?;
     Some(root.join(chosen))
 }

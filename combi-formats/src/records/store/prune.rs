@@ -13,7 +13,8 @@ const RUNS_KEPT: usize = 5;
 struct StoredRun {
     path: PathBuf,
     stamp: Stamp,
-    /// One of the packages that it tested. Workspaces that share a directory keep their own runs.
+    /// One of the packages that it tested. Runs are counted for each package, so that workspaces
+    /// which share a directory do not remove each other's.
     package: Option<PathBuf>,
 }
 

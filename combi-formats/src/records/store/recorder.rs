@@ -16,7 +16,7 @@ use crate::records::{Event, Journal, Manifest, Stamp};
 pub struct Recorder {
     run: PathBuf,
     journal: File,
-    /// There is none if another process keeps the run's stamp.
+    /// The stamp that dates the run. `None` if another process is responsible for writing it.
     stamp: Option<Stamp>,
 }
 
@@ -70,7 +70,8 @@ impl Recorder {
         self.declare_lazily(manifest.file_name(), || manifest.to_string())
     }
 
-    /// The same, given its file name, and its text only if that is needed.
+    /// Like `declare`, but takes the manifest's file name, and calls `text` only if the file does
+    /// not exist yet.
     pub fn declare_lazily(
         &mut self,
         name: String,
@@ -135,7 +136,8 @@ fn write_manifest(run: &Path, name: &str, text: impl FnOnce() -> String) -> io::
     if !path.exists() {
         let draft = run.join(format!("{}.{DRAFT}", unique()));
         fs::write(&draft, text())?;
-        // Windows may refuse to replace a file, which then has this content already.
+        // Another process may have just written the file, and Windows may refuse to replace it.
+        // That is harmless, since manifests with the same name have the same content.
         if let Err(error) = fs::rename(&draft, &path) {
             fs::remove_file(&draft)?;
             if !path.exists() {

@@ -11,7 +11,8 @@ const PREFIX: &str = "run-";
 /// The extension of a manifest that is still being written.
 pub(super) const DRAFT: &str = "draft";
 
-/// Everything in `directory` that is named as a run is. Only a stamp shows that it is one.
+/// The subdirectories of `directory` whose names start with `run-`. Only those that hold a stamp
+/// file are really runs, and this does not check that.
 ///
 /// # Errors
 /// The directory cannot be read.
@@ -33,7 +34,8 @@ pub fn named_run(directory: &Path, name: &str) -> PathBuf {
     directory.join(format!("{PREFIX}{readable}-{}", fingerprint(&[name])))
 }
 
-/// The directories of the packages that a run's journals name. Only their heads are read.
+/// The directories of the packages that a run's journals name. Only the first two lines of each
+/// journal are read.
 ///
 /// A run that was made on another machine or in a container may name paths that mean nothing here.
 /// Those are left out.

@@ -1,7 +1,9 @@
-//! A marker file for a run that could not be recorded, so that no older run passes in its place.
+//! A marker file which says that a test run could not write its records. Without it, `cargo combi`
+//! would take an older run for the latest one.
 //!
-//! The directory of runs is what could not be written, so the word is left in the temporary
-//! directory: an empty file, named after the directory of runs, whose time is that of the run.
+//! The directory of runs cannot be written, so the marker goes in the system's temporary directory.
+//! It is an empty file. Its name has a hash of the path of the directory of runs, and its
+//! modification time is the time of the failure.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -10,10 +12,11 @@ use std::{env, path};
 
 use crate::records::fingerprint;
 
-/// Notes that a run has just failed to write to `directory`. This too may fail, in silence.
+/// Notes that a run has just failed to write to `directory`. Any error in doing so is ignored.
 pub fn note_unrecorded(directory: &Path) {
     let marker = marker_for(directory);
-    // Made anew, so that nothing is ever written through a link that stands there.
+    // Remove the marker and create it again, so that a symbolic link at this path is never
+    // followed.
     let _ = fs::remove_file(&marker);
     let _ = File::create_new(&marker).and_then(|file| file.set_modified(SystemTime::now()));
 }
