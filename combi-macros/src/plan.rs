@@ -26,7 +26,8 @@ pub(crate) struct Planned {
     pub(crate) too_large: Option<String>,
 }
 
-/// `None` after an error, or while the function waits for its share of a module's budget.
+/// Chooses the function's rows. `None` after an error, or while the function waits for its share of
+/// a module's budget.
 pub(crate) fn plan(
     design: &FunctionDesign,
     options: &AttributeOptions,
@@ -176,7 +177,8 @@ fn explain(
             | Cause::PinNotInCandidates { pin },
             _,
         ) => {
-            // Rows that are reserved for marked values come after the last pin that was written.
+            // The index may be past the user's pins, since rows reserved for `#[should_panic]` or
+            // `#[ignore]` values are numbered after them. Then point at the last pin.
             design
                 .pins
                 .get(*pin)

@@ -48,8 +48,11 @@ pub(super) enum Purpose {
     Effect,
 }
 
+/// Whether the expression may be one of the test's checks.
+///
 /// `depends_on_row` says that the expression uses the row's values, or runs only in some rows.
-/// Otherwise it is the same in every row, as `init_logging();` is, and only its name can tell.
+/// Otherwise it is the same in every row, as `init_logging();` is, and counts as a check only if it
+/// calls something named like one.
 pub(super) fn may_check(expression: &Expr, purpose: Purpose, depends_on_row: bool) -> bool {
     let is_check = |call: &CalledName| {
         if !call.is_macro && UNWRAPPING.contains(&call.name.as_str()) {

@@ -12,7 +12,8 @@ use crate::value::{Kind, Shape, peel};
 pub(super) struct BodyPlace {
     /// Whether the place is inside an `if` or the like, so that some rows may not get there.
     pub(super) is_conditional: bool,
-    /// The conditions that all hold there, over the parameters. `None` if that cannot be told.
+    /// The conditions that all hold at this place, in terms of the parameters. `None` if they
+    /// cannot be determined.
     conditions: Option<Vec<Expr>>,
     /// The local variables so far, each with what it stands for in terms of the parameters, if known.
     locals: Vec<(Ident, Option<Expr>)>,
@@ -42,12 +43,12 @@ impl BodyPlace {
         reach
     }
 
-    /// All the conditions joined by `&&`, if there are some and they can be told.
+    /// All the conditions joined by `&&`. `None` if there are none, or they cannot be determined.
     pub(super) fn condition(&self) -> Option<Expr> {
         self.conditions.clone()?.into_iter().reduce(and)
     }
 
-    /// Gives up on telling which rows get here.
+    /// Marks the conditions for reaching this place as unknown.
     pub(super) fn forget_conditions(&mut self) {
         self.conditions = None;
     }
@@ -110,7 +111,8 @@ impl BodyPlace {
         reach
     }
 
-    /// The condition of an `if`, over the parameters. Any `let` in it binds its variables.
+    /// The condition of an `if`, in terms of the parameters. The variables of any `let` in it are
+    /// added to this place.
     fn enter(&mut self, condition: &Expr) -> Option<Expr> {
         match peel(condition) {
             Expr::Let(test) => self.enter_pattern(&test.pat, &test.expr),
@@ -159,7 +161,7 @@ impl BodyPlace {
     }
 }
 
-/// `value` matches `pattern`, in the plainest words that a constraint has for it.
+/// The simplest constraint which says that `value` matches `pattern`.
 fn matching(pattern: &Pat, value: &Expr) -> Option<Expr> {
     let open = without_variables(pattern.to_token_stream());
     match (pattern, value, spacing::of_expression(&open).as_str()) {

@@ -1,4 +1,5 @@
-//! What a pass has asked about `cfg`s and other items, and the answers that it has so far.
+//! The questions that one pass of a macro has asked about `cfg`s and other items, and the answers
+//! so far. `callback/mod.rs` explains passes and answerers.
 
 use std::collections::BTreeMap;
 
@@ -36,7 +37,8 @@ impl Facts {
         self.known.get(&spacing::of_expression(path)).cloned()
     }
 
-    /// Like [`Self::answer`], and asks if it has not been asked.
+    /// Like [`Self::answer`], but if there is no answer yet, also queues the question so that the
+    /// next pass has one.
     pub(crate) fn ask(&mut self, path: &impl ToTokens) -> Option<TokenStream> {
         let answer = self.answer(path);
         if answer.is_none() {
@@ -46,7 +48,8 @@ impl Facts {
         answer
     }
 
-    /// Like [`Self::ask`], for a path that may name no answerer. Then `probe` should say why.
+    /// Like [`Self::ask`], for a path that the user wrote and that may have no answerer. `probe` is
+    /// a statement that then fails to compile with a helpful error.
     pub(crate) fn ask_users(
         &mut self,
         path: &impl ToTokens,

@@ -83,8 +83,9 @@ impl Request {
         quote!(#[cfg(test)] #call)
     }
 
-    /// Has the compiler evaluate `cfg`s. Each gets two answerers of one name, which say yes and no,
-    /// under opposite `#[cfg]`s.
+    /// Has the compiler evaluate `cfg`s. For each predicate, two answerers with the same name are
+    /// defined under opposite `#[cfg]`s. The one that survives answers `[true]` if the predicate
+    /// holds, and `[]` if not.
     fn ask_cfgs(&self, predicates: Keyed) -> TokenStream {
         let mut output = TokenStream::new();
         let mut questions = Keyed::new();
@@ -100,9 +101,11 @@ impl Request {
 
     /// Makes the build fail if the request never comes back.
     ///
-    /// An unrelated macro with a type's name could swallow the request, and the tests would vanish
-    /// without a word. So this declares a type, and asserts a constant on it that is false unless the
-    /// next pass defines it. The probes come first: if one fails to compile, only its error is shown.
+    /// An unrelated macro with a type's name could swallow the request, and the tests would
+    /// silently vanish. So this declares a type (the *receipt*) and asserts its constant
+    /// `ANSWERED`. The trait `Unanswered` makes that false, unless the next pass overrides it with
+    /// an inherent constant. The probes come first: if one fails to compile, only its error is
+    /// shown.
     fn demand_receipt(&mut self, probes: &Keyed) -> Option<TokenStream> {
         let names: Vec<_> = probes.keys().map(|name| format!("`{name}`")).collect();
         let message = format!(

@@ -20,8 +20,8 @@ pub(crate) fn request(item: TokenStream) -> Result<Request> {
     Ok(Request::new(MacroKind::Derive, facade, item))
 }
 
-/// After an error the type is still made a factor, without values, so that the tests that use it add
-/// no errors of their own.
+/// Makes one pass of the derive. After an error the type is still made a factor, without values, so
+/// that the tests that use it add no errors of their own.
 pub(crate) fn expand(item: TokenStream, cx: &mut Context) -> Result<TokenStream> {
     let input: DeriveInput = syn::parse2(item)?;
     let name = &input.ident;

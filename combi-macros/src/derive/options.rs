@@ -49,7 +49,8 @@ pub(super) fn default_of(field: &Field, cx: &mut Context) -> Option<TokenStream>
     Some(quote!(<#ty as ::core::default::Default>::default()))
 }
 
-/// What stands in every `#[factor(…)]`. One without parentheses reads as an unknown option.
+/// The contents of all the `#[factor(…)]` attributes, joined by commas. A `#[factor]` without
+/// parentheses is passed on whole, to be reported as an unknown option.
 fn options(attributes: &[Attribute]) -> TokenStream {
     let ours = attributes.iter().filter(|it| it.path().is_ident("factor"));
     let lists = ours.map(|it| match it.meta.require_list() {

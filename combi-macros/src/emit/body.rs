@@ -32,8 +32,9 @@ pub(crate) fn body(mut function: AnnotatedFunction) -> TokenStream {
             .collect();
     }
     // The factors dictate this signature, so Clippy should not blame the user for it. Marking its
-    // keywords as generated silences most lints. One needs an `allow`, which is added only where the
-    // lint would fire, because it is an error under the user's `#![forbid(…)]`.
+    // keywords as generated silences most lints, but `too_many_arguments` needs an `allow`. Add
+    // that only above Clippy's default limit of 7, because an `allow` is an error under the user's
+    // `#![forbid(…)]`.
     let many = (signature.inputs.len() > 7).then(|| quote!(#[allow(clippy::too_many_arguments)]));
     signature.fn_token.span = generated_at(&signature.fn_token);
     if let Some(keyword) = &mut signature.asyncness {
@@ -67,8 +68,8 @@ pub(super) fn allowances(function: &AnnotatedFunction) -> TokenStream {
     quote!(#(#[allow(#lints)])*)
 }
 
-/// An item that does not parse as a function. If it is a half-typed one, it loses the attributes
-/// that only we understand, so that an editor can still work in it.
+/// What to emit for an item that does not parse as a function. A half-typed function loses the
+/// attributes on it and on its parameters, so that an editor can still work in it.
 pub(crate) fn salvage(item: TokenStream) -> TokenStream {
     let is_function = words(&item).iter().any(|word| word == "fn");
     if is_function {

@@ -42,8 +42,9 @@ impl<'a> Dispatcher<'a> {
         }
     }
 
-    /// The generic factors, if the body was compiled only for the combinations of them that are
-    /// planned. The command must not try others.
+    /// The factors that decide the body's generic arguments, if the body was compiled only for the
+    /// planned combinations of them. `cargo combi` must not try others. Empty if every valid
+    /// combination was compiled.
     pub(super) fn incomplete_factors(&self) -> Vec<usize> {
         if self.instances.is_complete {
             Vec::new()
@@ -55,7 +56,8 @@ impl<'a> Dispatcher<'a> {
     /// Defines `dispatch` as a method of a type in the rows' module.
     ///
     /// A free function would have to be called through `super`, which does not work if the user's
-    /// function is inside another. That mistake should give only the error that explains it.
+    /// function is inside another function. That is a mistake anyway, but it should give only the
+    /// one error that explains it.
     pub(super) fn emit(&self, module: &Ident, private: &TokenStream) -> TokenStream {
         let row = local("row");
         let instances = &self.instances;
@@ -162,7 +164,8 @@ impl<'a> Dispatcher<'a> {
         }
         let block = quote!({ #constants #(#bindings)* #call });
         if wait.is_some() && self.instances.compiled.len() > 1 {
-            // Unoptimised, the futures of all the instances would lie side by side on the stack.
+            // Box each instance's future. In an unoptimised build they would otherwise all take up
+            // stack space at once.
             return quote!(#private::boxed(|| async #block).await);
         }
         block

@@ -13,10 +13,12 @@ use syn::Generics;
 use crate::model::{ArgumentSource, BodyArgument, Generic, Signature};
 use crate::tokens::{flatten, is_punct, protect, refill, words};
 
-/// Up to this many instances are compiled even if no row needs them, so that they can be replayed.
+/// If the body has at most this many valid instances, all are compiled, so that `cargo combi` can
+/// replay any row. Otherwise only those that the planned rows need are.
 const MAX_SPARE: usize = 64;
 
-/// A value for each factor that decides the body's types. A body that is not generic has one, empty.
+/// A value for each factor that decides the body's types. A body that is not generic has a single
+/// instance, which is empty.
 pub(super) type GenericInstance = Vec<Cell>;
 
 pub(super) struct Instances<'a> {
@@ -25,7 +27,7 @@ pub(super) struct Instances<'a> {
     /// The factors that decide the body's types, and so cannot be chosen at run time.
     pub(super) factors: Vec<usize>,
     pub(super) compiled: Vec<GenericInstance>,
-    /// Whether those are all the valid ones.
+    /// Whether `compiled` holds every valid instance.
     pub(super) is_complete: bool,
 }
 
@@ -51,7 +53,8 @@ impl<'a> Instances<'a> {
         let valid = valid(&factors, space);
         let is_complete = valid.is_some();
         let compiled = valid.unwrap_or_else(|| match rows {
-            // Without a plan, any one instance keeps the body in use.
+            // There are no rows. Compile any one instance, so that the body is not reported as
+            // unused.
             [] => planned(
                 &factors,
                 space

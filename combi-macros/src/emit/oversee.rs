@@ -1,4 +1,5 @@
-//! Puts a row's whole test, with all that other attributes wrap around it, in the runtime's hands.
+//! Lets the runtime see how a row's whole test ends, including the code that other crates'
+//! attributes wrap around it.
 //!
 //! Such an attribute may call the row many times, as proptest's does, or fail it afterwards, as
 //! googletest's or a timeout does. So the row can be judged only from outside. It gets one more
@@ -39,7 +40,8 @@ pub(crate) fn oversee(arguments: TokenStream, test: TokenStream) -> Result<Token
     if !unknown.is_empty() && (!is_plain || tests > 1) {
         return Err(needs_test_option(&unknown));
     }
-    // The wrapped test returns nothing, while another harness may need the signature as it stands.
+    // Wrapping removes the test's return type. Another harness may need that type, so wrap only if
+    // libtest runs the test or there is no return type to lose.
     if is_plain && (is_libtest || tests > 0 || function.output().is_none()) {
         let output = std::mem::replace(&mut function.signature.output, ReturnType::Default);
         let body = &function.body;

@@ -122,7 +122,8 @@ impl<'a> TestAttributes<'a> {
         })
     }
 
-    /// If no known attribute makes the rows tests: the first unknown one, which may be meant to.
+    /// The first unknown attribute, if no known one makes the rows tests. The user may mean it to
+    /// do that.
     pub(super) fn unknown(&self) -> Option<&'a Path> {
         let unknown = self.all.iter().find(|meta| role(meta).is_none())?;
         let has_generator = self

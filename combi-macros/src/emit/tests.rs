@@ -90,7 +90,8 @@ impl<'a> TestModule<'a> {
             run,
             tail,
         } = self.row_form(dispatcher);
-        // One row is enough to carry the lint against dead code, which ignores a name with `_` first.
+        // One row gets `#[deny(dead_code)]`: see `deny_dead_row`. That lint ignores names that
+        // start with `_`, so choose a row whose name does not.
         let sentinel = record.row_names.iter().find(|it| !it.starts_with('_'));
         let mut items = TokenStream::new();
         for (row, name) in record.rows.iter().zip(&record.row_names) {
@@ -135,7 +136,8 @@ impl<'a> TestModule<'a> {
             Some(ty) if self.attributes.are_proptest() && words(ty).iter().any(is_test_case) => {
                 (quote!(), quote!(), quote!(#wait?;))
             }
-            // A body of one expression would draw `unused_braces` once the attribute has wrapped it.
+            // Use a `let`, since a body of one expression would trigger `unused_braces` once the
+            // attribute has wrapped it.
             Some(ty) => {
                 let result = local("result");
                 (
@@ -278,7 +280,8 @@ impl<'a> TestModule<'a> {
     }
 }
 
-/// Whether the compiler takes the word as it stands: it is no keyword, and is in normal form.
+/// Whether the compiler accepts the word unchanged as an identifier: it is not a keyword, and
+/// Unicode normalisation does not alter it.
 fn is_identifier(word: &str) -> bool {
     let mut letters = word.chars();
     letters.next().is_some_and(unicode_ident::is_xid_start)

@@ -6,7 +6,8 @@ use syn::{LitStr, Member, Type};
 
 use crate::tokens::{flatten, generated_at, is_punct, local};
 
-/// The code for one value. A string literal is parsed if the type is another, such as `PathBuf`.
+/// The code for one value. A string literal is converted if the parameter's type is not a
+/// reference, as with `PathBuf`.
 pub(crate) fn build(value: &TokenStream, ty: &Type, private: &TokenStream) -> TokenStream {
     let is_text =
         value.clone().into_iter().count() == 1 && syn::parse2::<LitStr>(value.clone()).is_ok();

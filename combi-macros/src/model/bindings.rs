@@ -27,8 +27,8 @@ pub(super) fn names(pattern: &Pat) -> Vec<String> {
         .collect()
 }
 
-/// For a pattern such as `(text, radix)`, each name with its part of every value. There are no parts
-/// unless every value is written as a tuple.
+/// For a pattern such as `(text, radix)`, each name with its element of every value, so that
+/// constraints can use the name. Empty unless every value is written as a tuple.
 pub(super) fn parts(pattern: &Pat, values: &[Value]) -> Vec<WrittenFactor> {
     let Pat::Tuple(tuple) = pattern else {
         return Vec::new();

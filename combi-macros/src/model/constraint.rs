@@ -69,7 +69,7 @@ impl<'a> Translator<'a> {
     }
 
     fn condition(&self, expression: &Expr, outer: Nesting) -> Result<Constraint> {
-        // One level here can become two in the tree.
+        // One level of the expression can become two levels of `Constraint`, hence half the limit.
         if outer.depth >= Constraint::MAX_DEPTH / 2 || outer.doublings > MAX_DOUBLINGS {
             bail!(expression, "{TOO_DEEP}");
         }

@@ -48,8 +48,9 @@ impl Declaration {
         }
     }
 
-    /// The answer to publish, and its fingerprint. The declared item holds that too, so that a test
-    /// can check that the answer is about the item that it will build.
+    /// The declaration as tokens, for the item's hidden macro to hand to tests (see `callback`),
+    /// and a hash of them. The declared item also holds the hash, so that a test can check that the
+    /// tokens describe the item that it will build.
     pub(crate) fn answer(&self) -> (TokenStream, u32) {
         let mut answer = TokenStream::new();
         let origin = hash::unique_ident("origin").to_string();
@@ -95,7 +96,8 @@ impl Declaration {
     }
 }
 
-/// The value as an entry of a list, with attributes for what its expression does not say.
+/// Writes the value as an entry of a list. Its origin, weight and any `#[should_panic]` or
+/// `#[ignore]` go in attributes.
 fn write_value(value: &Value, own_origin: &str) -> TokenStream {
     let shape = &value.shape;
     let origin = value.origin.as_deref().unwrap_or(own_origin);

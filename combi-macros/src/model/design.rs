@@ -43,7 +43,8 @@ impl FunctionDesign {
         is_whole.then_some(design)
     }
 
-    /// What the function asks of the planner, but for the rows in its files.
+    /// What the function asks of the planner. The caller adds the rows of any `keep` or
+    /// `candidates` file.
     pub(crate) fn spec(&self, options: &AttributeOptions) -> TestSpec {
         let mut spec = TestSpec::new(self.names.clone(), self.model.model().clone());
         spec.options.budget = options.budget.map_or(Budget::Complete, Budget::Rows);

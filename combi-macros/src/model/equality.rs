@@ -1,8 +1,9 @@
-//! Which values are equal, where a constraint asks and the macro cannot see all of them.
+//! Decides `==` in a constraint, including for values that the macro cannot evaluate.
 //!
-//! A macro sees the token `PAGE`, but not that it is 4096. It relies on one rule and otherwise
-//! reports an error: the entries of one list differ from each other. If the rule is wrong, as in
-//! `#[values(PAGE, 4096)]`, the value is in the list twice, so its rows still run under one name.
+//! A macro sees the token `PAGE`, but not that it is 4096. It makes one assumption: the entries of
+//! one list differ from each other. If that does not settle a comparison, it reports an error. The
+//! assumption can be wrong, as in `#[values(PAGE, 4096)]`. The value is then in the list twice, so
+//! a rule that excludes one spelling still lets it run under the other.
 
 use combi_core::Constraint;
 use quote::ToTokens;

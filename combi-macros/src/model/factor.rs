@@ -35,7 +35,9 @@ impl WrittenFactor {
 #[derive(Clone)]
 pub(crate) struct WrittenRule {
     pub(crate) setting: Setting,
-    /// What its names leave out: `config.` if it was written on the struct of that parameter.
+    /// The prefix that turns the names in the rule into the names of factors. It is `config.` for a
+    /// rule written on the struct that is the type of the parameter `config`, and empty for a rule
+    /// on the function.
     pub(crate) prefix: String,
 }
 

@@ -71,7 +71,8 @@ pub(super) fn of_lists(attribute: &MetaList, cx: &mut Context) -> Result<Option<
         .transpose()
 }
 
-/// The declaration that `path` names. `None` until it has answered, or if it has an error of its own.
+/// The declaration that `path` names. `None` if its hidden macro has not answered yet (see
+/// `callback`), or if the declaration has an error of its own.
 fn fetch(
     path: &Path,
     probe: TokenStream,
@@ -85,8 +86,9 @@ fn fetch(
     if declaration.factors.is_empty() {
         return Ok(None);
     }
-    // The answerer and the item share a name, yet two glob imports can each bring one of them. The
-    // fingerprints then differ.
+    // The hidden macro and the item share a name, but are in different namespaces. Two glob imports
+    // could supply the macro of one type and the item of another, so assert that their fingerprints
+    // match.
     let name = spacing::of_type(path);
     let message =
         format!("`{name}` names two different things here; import the one that you mean by name");

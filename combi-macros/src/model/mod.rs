@@ -1,4 +1,7 @@
 //! The second stage: parameters become factors, and options become constraints over them.
+//!
+//! A *factor* is a parameter of the test with the list of values that it can take. A *constraint*
+//! or *rule*, such as `forbid(…)`, says which combinations of values may run.
 
 mod bindings;
 mod cases;

@@ -13,7 +13,7 @@ use crate::value::{OddNames, Value, peel};
 /// A part has one entry in `values` for each value of the whole factor.
 #[derive(Clone, Copy)]
 pub(super) struct NamedFactor<'a> {
-    /// As a constraint here spells it.
+    /// Its name as constraints in this namespace write it, without the namespace's prefix.
     pub(super) name: &'a str,
     pub(super) factor: usize,
     pub(super) values: &'a [Value],
@@ -46,8 +46,8 @@ impl<'a> Namespace<'a> {
         }
     }
 
-    /// The arguments of a rule as syn can read them, or `None` if they name a factor whose values
-    /// are unknown because of another error.
+    /// The arguments of a rule, with keywords and type names escaped so that syn can parse them.
+    /// `None` if they name a factor whose values are unknown because of another error.
     pub(super) fn prepare(&self, arguments: TokenStream) -> Option<TokenStream> {
         let is_broken = |word: &syn::Ident| {
             self.named(&word.unraw().to_string())
@@ -63,7 +63,8 @@ impl<'a> Namespace<'a> {
         Some(odd.escape(arguments))
     }
 
-    /// The subject that an expression consists of. The `_` of an unused parameter is optional.
+    /// The factor, or part of one, that the expression names. A parameter called `_page` may also
+    /// be named `page`.
     pub(super) fn find(&self, expression: &Expr) -> Option<NamedFactor<'a>> {
         self.named(&name_of(expression)?)
     }
@@ -96,7 +97,8 @@ impl<'a> Namespace<'a> {
         Error::new_spanned(expression, message)
     }
 
-    /// The error for a name that is nearer to a factor's than to any label.
+    /// The "no such factor" error, if the name looks more like a misspelt factor than like any
+    /// value's label.
     pub(super) fn misspelt(&self, expression: &Expr) -> Option<Error> {
         let values = self.subjects.iter().flat_map(|it| it.values);
         let mut candidates: Vec<_> = values.map(|it| it.label.as_str()).collect();

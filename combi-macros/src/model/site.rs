@@ -65,7 +65,8 @@ impl<'a> FactorSite<'a> {
         Some(Domain::Values(values))
     }
 
-    /// The same where there must be one list of values, so a struct gives every valid combination.
+    /// Like `domain`, for a place that needs a single list of values. A struct gives every valid
+    /// combination of its fields.
     pub(crate) fn values(&self, cx: &mut Context) -> Option<Vec<Value>> {
         let values = self.domain(cx)?.into_values(cx);
         cx.accept(values)

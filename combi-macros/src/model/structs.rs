@@ -45,8 +45,8 @@ impl Domain {
     }
 }
 
-/// Reports the mistakes in a struct's rules, and gives the conditions that every value of it must
-/// meet. An `avoid` is checked, but gives none.
+/// Reports the mistakes in a struct's rules, and returns the conditions that every value of it must
+/// meet. An `avoid` is checked for mistakes too, but is only a preference and adds no condition.
 pub(crate) fn check_rules(declaration: &Declaration, cx: &mut Context) -> Vec<Constraint> {
     let mut required = Vec::new();
     for rule in &declaration.rules {
@@ -61,7 +61,7 @@ pub(crate) fn check_rules(declaration: &Declaration, cx: &mut Context) -> Vec<Co
     required
 }
 
-/// A field's name as it can stand in a struct literal. That of a nested field is joined by `_`.
+/// A field's name in a form that a struct literal accepts. The nested field `a.b` becomes `a_b`.
 fn member(name: &str) -> Member {
     let name = name.replace('.', "_");
     // A keyword, or a nested field of a tuple struct, needs a prefix.

@@ -78,7 +78,8 @@ pub(super) struct TestCount {
     /// It has `#[budgeted_combinations]`.
     pub(super) is_ours: Vec<TokenStream>,
     pub(super) is_doubtful: Vec<TokenStream>,
-    /// Another framework that makes tests here, and when it does.
+    /// The attribute or macro of another framework that makes tests here, and the `cfg` predicate
+    /// under which it applies.
     pub(super) generator: Option<(Path, TokenStream)>,
 }
 

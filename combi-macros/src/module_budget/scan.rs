@@ -106,8 +106,9 @@ impl Scan {
             let doubts = &self.doubts[earlier_doubts..];
             let Limit { tests, facade, .. } = limit;
             let listing = limit.listing_test(LISTING_TEST);
-            // With no doubt, the summary reports the count made while compiling. With one, the
-            // module gains a test that counts at run time.
+            // A doubt is something whose tests the macro cannot count (see `count.rs`). Without
+            // one, the summary reports the count made while compiling. With one, the module gains a
+            // test that counts at run time.
             additions.extend(quote! {
                 #[cfg(all(test, not(any(#(#doubts),*))))]
                 #facade::__private::module_budget!(#tests, #used);
@@ -185,14 +186,16 @@ impl Scan {
         } else {
             quote!(all(#test, not(any(#(#ours),*))))
         };
-        // Whatever fills a test's parameters may do so many times.
+        // An attribute that supplies a test's parameters may generate several tests, so the count
+        // is in doubt.
         if has_parameters {
             self.doubts.push(plain.clone());
         }
         self.table.entries.push(place.entry(name, plain));
     }
 
-    /// If the function is one of ours, tells it of the budget.
+    /// If the function has `#[budgeted_combinations]`, adds the hidden attribute that tells it
+    /// about the budget, and lists it in the table.
     fn enrol(
         &mut self,
         function: &mut AnnotatedFunction,
@@ -226,8 +229,9 @@ impl Scan {
         Ok(())
     }
 
-    /// Scans a module inside this one. The outermost module must be able to name every demand, even
-    /// in a private module, so this gives the `use` items that re-export the child's from here.
+    /// Scans a module inside this one. The outermost module must be able to name each function's
+    /// demand macro, even in a private module. So this returns `use` items that re-export the
+    /// child's demand macros from this module.
     fn visit_child(
         &mut self,
         child: &mut ItemMod,

@@ -1,4 +1,5 @@
-//! Settles a module's budget, once every function has stated its demand.
+//! Checks and divides a module's budget, once every function has stated its demand: how many rows
+//! it has or could use.
 //!
 //! The scan's table of limits and tests reaches this later expansion as tokens, so it is also written
 //! and parsed here.
@@ -86,7 +87,8 @@ pub(crate) fn settle(input: TokenStream, cx: &mut Context) -> Result<TokenStream
     Ok(output)
 }
 
-/// The least that an entry must have. `None` if `cfg` removes it, or its demand has yet to arrive.
+/// An entry's initial grant, which is the fewest tests that it must have. `None` if `cfg` removes
+/// it, or its demand has yet to arrive.
 fn grant<'a>(entry: &'a TestEntry, cx: &mut Context) -> Option<Grant<'a>> {
     if !cx.facts.holds(&entry.condition) {
         return None;

@@ -36,12 +36,12 @@ pub(crate) enum MacroRole {
     Generator,
     /// A generator that would turn each row into several tests.
     Multiplier,
-    /// Another crate reads it on a parameter. It holds the advice for when it stands on a factor, or
-    /// `None` if it does no harm there.
+    /// An attribute that another crate reads on a parameter. Holds the advice to give if it is put
+    /// on a factor, or `None` if it does no harm there.
     OnParameter(Option<&'static str>),
 }
 
-/// Stands in the table for the crate of a name that needs no import.
+/// The crate name that `KNOWN` gives for a macro in the prelude, which needs no import.
 pub(crate) const PRELUDE: &str = "std";
 
 const PASS_THROUGH: &str = "if another attribute fills this parameter, add `#[passthrough]`";
@@ -79,7 +79,8 @@ pub(crate) fn look_up(path: &Path) -> Option<(MacroRole, &'static [&'static str]
     let first = root(path);
     let last = name(path);
     let found = KNOWN.iter().find(|(role, _, names)| {
-        // `rustfmt::skip` is known by its tool, and `tokio::test` by its own name.
+        // A tool attribute such as `rustfmt::skip` is looked up by its first segment, and others
+        // such as `tokio::test` by their last.
         names.contains(
             &if *role == MacroRole::Code {
                 &first

@@ -32,7 +32,8 @@ fn may_lock_a_module(source: &str) -> bool {
     if !source.contains("serial") {
         return false;
     }
-    // No item can stand between an attribute and its module, and each has a `;` or a brace.
+    // Split the text at each `;` and brace. Every item has one of those, so an attribute and the
+    // `mod` that it is on end up in the same piece.
     let lines = source
         .lines()
         .filter(|line| !line.trim_start().starts_with("//"));

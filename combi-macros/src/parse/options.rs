@@ -108,8 +108,8 @@ impl AttributeOptions {
         Ok(())
     }
 
-    /// The paths to our package that `crate = …` may give, each after the `cfg` under which it
-    /// applies. The last is the default path.
+    /// Each path to our package that `crate = …` may give, as a pair of the `cfg` predicate under
+    /// which it applies and the path. The last pair has the default path.
     ///
     /// Other options have their `cfg` evaluated by a call to `resume!`. This one cannot, because
     /// that call already needs the path.

@@ -1,7 +1,8 @@
 //! Keeps `$value * 2` and `$ty::new()` meaning what `macro_rules!` meant by them.
 //!
-//! The compiler ignores the invisible group around `$value` once a procedural macro has rebuilt it,
-//! so `1 + 2` would lose to the `*`.
+//! `macro_rules!` puts an invisible group around `$value`, which acts like parentheses. The
+//! compiler ignores that group once a procedural macro has rebuilt it. So if `$value` is `1 + 2`,
+//! then `$value * 2` would be read as `1 + 2 * 2`.
 
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use quote::{ToTokens, quote};

@@ -18,7 +18,7 @@ pub(crate) fn flatten(tokens: TokenStream) -> Vec<TokenTree> {
     tokens.into_iter().flat_map(dissolve).collect()
 }
 
-/// The same brackets in the same place, around other tokens.
+/// A group with the delimiter and span of `group`, but holding `tokens`.
 pub(crate) fn refill(group: &Group, tokens: TokenStream) -> TokenTree {
     let mut refilled = Group::new(group.delimiter(), tokens);
     refilled.set_span(group.span());

@@ -74,7 +74,7 @@ struct SpacedText {
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Last {
-    /// Something that the next token touches, such as `.` or a unary `-`.
+    /// Something that no space follows, such as `.` or a unary `-`.
     #[default]
     Prefix,
     /// A binary operator, a separator or a keyword.

@@ -11,9 +11,9 @@ pub(crate) enum Answer {
     No,
     /// A macro cannot see one of the values, and they are spelt differently.
     ProbablyNo,
-    /// A range met a value that is no literal.
+    /// A range was matched against a value that is not an integer or character literal.
     UnknownValue,
-    /// A range has an end that is no literal.
+    /// One end of a range is not a literal.
     UnknownRange,
     /// A macro cannot see one of the values, and they are spelt alike.
     ProbablyYes,
@@ -59,11 +59,12 @@ impl Comparer {
             return answer;
         }
         let is_path = |shape: &Shape| matches!(shape.kind, Kind::Compound(_));
-        // A word in lower case is no constant, so it can only be meant as a label.
+        // By convention a constant is not in lower case, so such a word can only be a label.
         let is_label = left
             .word()
             .is_some_and(|it| it.starts_with(char::is_lowercase));
-        // A path says more than its label: `Small::MAX` is not `Big::MAX`.
+        // Equal labels count as a match, except between two paths. `Small::MAX` and `Big::MAX` are
+        // both labelled `MAX`, but differ.
         if left.name() == right.name() && !(is_path(left) && is_path(right)) {
             answer.max(Answer::ProbablyYes)
         } else if is_label && answer == Answer::ProbablyNo {
@@ -101,9 +102,9 @@ impl Comparer {
             // One enum may be imported under two names.
             (true, false) if !self.is_naming && left.path.last() == right.path.last() => fields,
             (true, false) => Answer::No,
-            // The constants `PAGE` and `limits::PAGE` may be two.
+            // `PAGE` and `limits::PAGE` may be different constants.
             (false, true) if !self.is_naming && left.path != right.path => Answer::ProbablyNo,
-            // A function may give anything for any arguments.
+            // A function's result is unknown, so its arguments make the answer only probable.
             (false, true) => fields.clamp(Answer::ProbablyNo, Answer::ProbablyYes),
             (false, false) => Answer::ProbablyNo,
         }

@@ -23,7 +23,8 @@ impl Primitive {
         })
     }
 
-    /// What is left of a number in this type. `<<` drops bits without a word from the compiler.
+    /// Truncates a number to this type's width, as `<<` does without any warning. `usize` and
+    /// `isize` are taken to have 64 bits.
     pub(crate) fn wrap(self, number: i128) -> i128 {
         let unused = 128 - self.bits.unwrap_or(64);
         if self.signed {
@@ -51,8 +52,9 @@ pub(crate) fn of(expression: &Expr) -> Option<i128> {
     typed(expression).map(|(number, _)| number)
 }
 
-/// The same, for an expression that is compared with a value of type `ty`. Beside an `i8`, Rust's
-/// `1 << 7` is negative. A shift that Rust would refuse keeps its mathematical value.
+/// Like `of`, for an expression that is compared with a value of type `ty`. Compared with an `i8`,
+/// Rust's `1 << 7` is negative. A shift by the type's width or more, which Rust would refuse, keeps
+/// its mathematical value.
 pub(crate) fn beside(expression: &Expr, ty: Option<Primitive>) -> Option<i128> {
     match (expression, ty) {
         (Expr::Group(it), _) => beside(&it.expr, ty),

@@ -14,7 +14,8 @@ use super::lower::VARIANT;
 use super::shape::{Kind, Literal, Shape};
 use crate::tokens::spacing;
 
-/// The most values that a factor may have. No plan in the attribute has more rows.
+/// The most values that a factor may have. Each needs a row, and the attribute never plans more
+/// rows than this, even under `COMBI_BUDGET`.
 pub(crate) const MAX_VALUES: usize = 10_000;
 
 #[derive(Clone)]
@@ -65,7 +66,8 @@ impl Value {
         })
     }
 
-    /// The same for what is certainly a variant or a struct, given without its path.
+    /// Like `composed`, for a value that is known to be a variant or a struct. `shape` has its bare
+    /// name, without a path.
     pub(crate) fn variant(shape: TokenStream, build: TokenStream, parts: &[&Self]) -> Result<Self> {
         let marker = Ident::new(VARIANT, Span::call_site());
         Self::composed(quote!(#marker::#shape), build, parts)

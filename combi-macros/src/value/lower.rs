@@ -1,6 +1,6 @@
 //! Turns syn's expressions, patterns and types into shapes, and gives each its label.
 //!
-//! Labels stand in kept plans and run records, so these rules must not change.
+//! Labels are stored in users' `keep` files and in run records, so these rules must not change.
 
 use proc_macro2::TokenStream;
 use quote::ToTokens;
@@ -166,7 +166,8 @@ fn literal(expression: &Expr) -> Option<Literal> {
     })
 }
 
-/// An open end reaches as far as any value can.
+/// The first and last value of a range, both included. An open end becomes `i128::MIN` or
+/// `i128::MAX`. `None` if an end is not an integer or character literal.
 fn bounds(range: &ExprRange) -> Option<(i128, i128)> {
     let ordinal = |end| match literal(end)? {
         Literal::Integer(number) => Some(number),

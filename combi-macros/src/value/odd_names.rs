@@ -1,4 +1,5 @@
-//! Lets constraints use the names that are no Rust expressions: keywords, and types such as `Vec<u8>`.
+//! Lets constraints use names that are not valid Rust expressions: keywords, and types such as
+//! `Vec<u8>`.
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::ToTokens;

@@ -56,7 +56,8 @@ pub(crate) fn select(pattern: &Shape, values: &[Value], factor: &str) -> Result<
     Ok(selection)
 }
 
-/// Whether a pattern that matches `value` leaves no part of it open, as `_`, `..` or a range would.
+/// Given that `pattern` matches `value`, whether it specifies all of it. One with `_`, `..` or a
+/// range may match other values too.
 fn spells_out(pattern: &Shape, value: &Shape) -> bool {
     match (&pattern.kind, &value.bare().kind) {
         (Kind::Range(_), Kind::Range(_)) => true,

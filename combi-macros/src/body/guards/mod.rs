@@ -1,7 +1,8 @@
 //! Finds the guards in a body: each `return` that a row can take before it has checked anything.
 //!
-//! Such a row passes without having tested its values, so it must earn no coverage. Whether a row
-//! has checked anything depends on the branches that it took, so the body tells the runtime both:
+//! Such a row passes without having tested its values, so it must not count as coverage. Whether a
+//! row has checked anything depends on the branches that it took. So calls are inserted that tell
+//! the runtime of each check and each guard:
 //!
 //! ```text
 //! if strict { check_begins(); assert!(valid(page)); }
@@ -34,7 +35,7 @@ use crate::tokens::{is_punct, protect, words};
 /// A `return` that can come before any check.
 pub(crate) struct Guard {
     pub(crate) keyword: Token![return],
-    /// What holds in exactly the rows that take it, if that can be told.
+    /// The condition that is true in exactly the rows that return here, if it can be determined.
     pub(crate) condition: Option<Expr>,
 }
 
@@ -117,7 +118,8 @@ impl GuardFinder<'_> {
             match own {
                 Checking::Nothing => {}
                 Checking::InBranches => {
-                    // A `forbid` for a later guard would also remove rows that this has checked.
+                    // Suggest no `forbid` for a later guard. It would also remove rows that ran a
+                    // check in this statement.
                     reach.forget_conditions();
                     checking = own;
                 }
@@ -230,10 +232,12 @@ impl GuardFinder<'_> {
         reach: &BodyPlace,
         purpose: Purpose,
     ) -> Checking {
-        // Where one branch fails the test, to have taken another is to have passed a check.
+        // If one branch fails the test, the choice is itself a check: a row that takes another
+        // branch has passed it.
         let is_a_test = branches.iter().any(Branch::fails);
         let is_check = if branches.iter().any(Branch::leaves) {
-            // `match parse(text) { Ok(_) => return, Err(error) => panic!(…) }` leaves nothing undone.
+            // In `match parse(text) { Ok(_) => return, Err(error) => panic!(…) }`, every branch
+            // ends the test. The `return` skips nothing, so the `match` is a check and not a guard.
             let ends_here = branches.iter().all(|it| it.fails() || it.leaves());
             checks::asserts(head) || (is_a_test && ends_here)
         } else {

@@ -86,7 +86,7 @@ fn a_guard_is_found_with_its_condition() {
             "let Some(x): Option<u8> = find(a) else { return };",
             &["!matches!(find(a), Some(_): Option<_>)"],
         ),
-        // These are guards for which no `forbid` can be told.
+        // These are guards whose condition cannot be written as a `forbid`.
         (
             "let a = compute(|| a); let a = { a }; if a { return }",
             &["?"],
