@@ -1,4 +1,7 @@
 //! `cargo combi freeze`: a function's present rows, as a file for `keep`.
+//!
+//! A row is one combination of a test's values. The `keep` option names a file of rows that the
+//! planner changes as little as it can. The present rows are those that the test would run now.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -214,7 +217,7 @@ fn check_all(tables: &[KeptTable<'_>], remedy: &str) -> Verdict {
     verdict
 }
 
-/// The line that runs `freeze` with these words, on the same build.
+/// The `cargo combi freeze` command to suggest: `words`, with this build's cargo arguments.
 fn remedy(build: &Build, words: &[String]) -> String {
     let words = [&["freeze".to_owned()], words].concat();
     Invocation::current(build.typed.words()).hint(Overrides::default(), &words)

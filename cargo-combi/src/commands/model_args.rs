@@ -131,10 +131,11 @@ fn mention_constraints_beside(model: &Path) {
     }
 }
 
-/// Where a constraint was written. Finding its line takes time, so that waits until an error shows it.
+/// Where a constraint was written. Finding its line is slow, so that is done only for display.
 pub(crate) struct ConstraintPlace {
     source: Rc<SourceFile>,
-    /// `None` for the constraint that combi adds itself, of one negative value to a row.
+    /// `None` for the one constraint that combi adds itself: that a row holds at most one negative
+    /// value, which is a value that the model marks as an invalid input.
     span: Option<Range<usize>>,
 }
 

@@ -1,4 +1,4 @@
-//! The arguments that steer the planner, and planning with a user watching.
+//! The arguments that steer the planner, and running it with a progress bar and Ctrl-C handling.
 
 use std::num::NonZero;
 use std::str::FromStr;
@@ -68,6 +68,7 @@ struct Watcher {
 
 impl Watcher {
     const STEPS: u64 = 1000;
+    /// The bar appears only after this long, so that it does not flash up for a quick plan.
     const PATIENCE: Duration = Duration::from_millis(250);
 }
 

@@ -140,6 +140,7 @@ impl PlotAxis {
             .into_iter()
             .find(|&it| it >= rough)
             .unwrap_or(10.0 * power);
+        // The 1e-6 keeps a rounding error from adding a step when a figure lies exactly on a tick.
         let last = (most / step - 1e-6).ceil() as i64;
         let first = ((least / step + 1e-6).floor() as i64).min(last - 1);
         Self { step, first, last }
@@ -153,7 +154,7 @@ impl PlotAxis {
         format!("{tick:.0$}", (-self.step.log10()).ceil() as usize)
     }
 
-    /// To a tenth of a pixel.
+    /// The x coordinate of `figure` in its panel, rounded to a tenth of a pixel.
     fn place(&self, figure: f64) -> f64 {
         let share = (figure / self.step - self.first as f64) / (self.last - self.first) as f64;
         (share * PANEL_WIDTH as f64 * 10.0).round() / 10.0

@@ -1,4 +1,6 @@
 //! Runs every algorithm at every budget.
+//!
+//! The results are called a study. Each run plans the model once, with a different seed.
 
 use std::time::{Duration, Instant};
 
@@ -11,7 +13,7 @@ use crate::terminal::{output, progress};
 pub(super) struct Study {
     pub(super) budgets: Vec<Budget>,
     pub(super) entries: Vec<AlgorithmRuns>,
-    /// The coverage of no rows, which tells the strength and how much there is to cover.
+    /// The coverage of an empty plan. Only its strength and its number of feasible tuples are used.
     pub(super) whole: Coverage,
     runs: u16,
 }

@@ -81,8 +81,8 @@ const SHARED: &str = "--each-feature --exclude-features --skip --include-feature
     --mutually-exclusive-features --at-least-one-of --ignore-private --no-private --partition \
     --ignore-unknown-features";
 
-/// Those of the flags above that were given, each with whether a word followed it. They are hidden
-/// from the help.
+/// The `NEEDLESS` and `REPLACED` flags that the user gave, each with whether a value followed it.
+/// They are hidden from the help.
 pub(super) struct CargoHackFlags(BTreeMap<&'static str, bool>);
 
 impl CargoHackFlags {
@@ -93,7 +93,8 @@ impl CargoHackFlags {
         }
         for (flag, reason) in NEEDLESS.iter().filter(is_given) {
             let message = format!("`--{flag}` is not needed: {reason}");
-            // The word may be a list that we would not heed, or the command that was to run.
+            // A word after the flag is either a list of features or the command to run. Refuse it,
+            // since we would otherwise ignore it silently.
             ensure!(
                 !self.0[flag],
                 "{message}. Leave it out, and put any command after `--`"
@@ -104,11 +105,12 @@ impl CargoHackFlags {
     }
 }
 
-/// cargo-hack takes its flags after the subcommand. There cargo would refuse them, for every set.
+/// Refuses one of cargo-hack's flags inside the cargo command. cargo-hack accepts them after the
+/// subcommand, but we would pass them on to cargo, which would then fail for every set.
 pub(super) fn refuse_in_command(option: &Argument) -> Result<()> {
     let name = option.name();
     let is_answered = flags().any(|flag| name.strip_prefix("--") == Some(flag));
-    // That one flag is cargo's own too, and harmless.
+    // `--no-default-features` is also a flag of cargo's, so it may stay in the command.
     if option.is(SHARED) || (is_answered && name != "--no-default-features") {
         bail!("`{name}` is not cargo's; put it before the `--`");
     }

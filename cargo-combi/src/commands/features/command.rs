@@ -36,8 +36,8 @@ pub(super) struct CargoCommand {
 }
 
 impl CargoCommand {
-    /// The command of `words`, with `more` of cargo's options. Refuses a command that would build
-    /// something other than the set that it is given.
+    /// Parses `words`, expands aliases, and adds the cargo options in `more`. Refuses a command
+    /// that would build something other than the feature set that it is given.
     pub(super) fn new(words: &[OsString], more: &CargoArguments) -> Result<Self> {
         let mut command = Self::parse(words.to_vec())?;
         let mut aliases = Vec::new();

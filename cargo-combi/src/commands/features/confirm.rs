@@ -1,4 +1,4 @@
-//! Asking cargo what each planned set would really build, so that it earns no more than that.
+//! Asking cargo what each planned set would really build, so that only that counts as covered.
 
 use anyhow::Result;
 use combi_formats::text::wording;
@@ -37,7 +37,7 @@ pub(super) fn confirm(
 }
 
 /// Adds to a set the varying features that cargo turns on with it, since they must not count as
-/// off. Gives every feature that is on.
+/// off. Returns every feature that is on.
 fn complete(planned: &mut FeatureSets<'_>, index: usize, name: &str) -> Result<Features> {
     let listed = &planned.sets[index].features;
     let on = planned.resolver.turned_on(listed)?;
@@ -52,6 +52,7 @@ fn complete(planned: &mut FeatureSets<'_>, index: usize, name: &str) -> Result<F
     Ok(on)
 }
 
+/// Why the set at `index` should not count toward coverage, or `None` if it should.
 fn examine(
     planned: &FeatureSets<'_>,
     index: usize,

@@ -91,7 +91,8 @@ pub(super) fn unasked_features(resolver: &Resolver<'_>, features: &Features) -> 
         return Ok(Features::new());
     }
 
-    // An inverted tree has a line `helper feature "extra"` only if a visible package asks for it.
+    // In an inverted tree, the line `helper feature "extra"` appears only if a normal or build
+    // dependency asks for that feature. A feature that is on without such a line is unasked.
     let mut options = vec!["--edges=normal,build,features", "--depth=1"];
     options.extend(on.keys().flat_map(|package| ["--invert", package]));
     let tree = resolver.tree(features, &options)?;

@@ -2,6 +2,9 @@
 //!
 //! A feature cannot be switched by itself. With `fast = ["simd"]`, turning `fast` on turns `simd` on,
 //! and turning `simd` off turns `fast` off. The rules may then still refuse the result.
+//!
+//! Here a row is one set of features. It holds `ON` or `OFF` for each factor, which is a feature or
+//! a group of features. A row is valid if it obeys all the rules.
 
 use anyhow::Result;
 use combi_core::{Cell, Error, Row, Space};
@@ -12,7 +15,7 @@ use super::model::{FeatureModel, spread};
 pub(super) struct Extremes<'a> {
     model: &'a FeatureModel,
     space: &'a Space,
-    /// For each factor, those that turn it on.
+    /// For each factor, the factors that turn it on: the reverse of `model.implied`.
     impliers: Vec<Vec<usize>>,
 }
 
@@ -60,8 +63,8 @@ impl<'a> Extremes<'a> {
         Ok(row)
     }
 
-    /// The factors that are alone in the valid `row`: all else that is on is there only because
-    /// that factor implies it, or because the rules demand it.
+    /// The factors that the valid `row` tests alone. A factor is alone if every other factor that
+    /// is on is implied by it or required by the rules.
     pub(super) fn alone_in(&self, row: &Row) -> Vec<usize> {
         let spare = self.changeable(row, OFF);
         // If a factor is alone, every factor that could be turned off is one that it implies. So
@@ -78,7 +81,8 @@ impl<'a> Extremes<'a> {
         candidates
     }
 
-    /// Whether no further factor of the valid `row` could take `value`.
+    /// Whether `row` is as large (for `ON`) or as small (for `OFF`) as it can be: changing any
+    /// further factor to `value` would break a rule.
     pub(super) fn is_extreme(&self, row: &Row, value: usize) -> bool {
         self.changeable(row, value).next().is_none()
     }
@@ -121,7 +125,8 @@ impl<'a> Extremes<'a> {
         })
     }
 
-    /// `row`, with `value` for as many of the factors that `may_change` as the rules allow.
+    /// Sets factors of `row` to `value` until the rules allow no more. Only factors for which
+    /// `may_change` is true are tried.
     fn push(&self, mut row: Row, value: usize, may_change: impl Fn(usize) -> bool) -> Row {
         // One change may make another possible, so start again after each.
         loop {

@@ -1,4 +1,7 @@
 //! Which features vary: one on/off factor for each such feature or group.
+//!
+//! A factor is one switch that the planner sets. A row holds a value for every factor, and so
+//! describes one set of features.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -98,7 +101,8 @@ impl Factors {
     }
 }
 
-/// The features that the rules let vary. A dependency's varies only if a rule names it.
+/// The features that the rules let vary. A dependency's feature, such as `serde/rc`, varies only if
+/// a rule names it.
 pub(super) fn varying(package: &Package, rules: &FeatureRules) -> Features {
     let mut varying: BTreeSet<&String> = match rules.include_features.as_slice() {
         [] => {

@@ -19,7 +19,7 @@ pub(super) struct FeatureModel {
     pub(super) factors: Factors,
     pub(super) names: Names,
     pub(super) graph: Graph,
-    /// For each factor, those that it turns on without going through a third.
+    /// For each factor, the factors that it turns on directly, and not by way of another factor.
     pub(super) implied: Vec<Vec<usize>>,
     /// All constraints but those in `implied`.
     pub(super) other_rules: Vec<Constraint>,
@@ -50,7 +50,8 @@ impl FeatureModel {
         Ok(this)
     }
 
-    /// The model with its feasible tuples, or `None` if no feature varies.
+    /// The checked model, which knows the combinations that the rules allow. `None` if no feature
+    /// varies.
     pub(super) fn space(&self) -> Result<Option<Space>> {
         let model = self.labelled.model();
         let unsatisfiable =
@@ -69,11 +70,13 @@ impl FeatureModel {
             })
     }
 
-    /// The row for `features`, with all that they and the features of every set turn on.
+    /// The row that has `features` on, together with the always-on features and everything that
+    /// either implies.
     pub(super) fn closed_row<'a>(&'a self, features: impl IntoIterator<Item = &'a String>) -> Row {
         let listed = features.into_iter().chain(&self.factors.always);
         let mut row = self.factors.row(&self.graph.closure(listed));
-        // One member of a group turns on the others, and they what they imply.
+        // A factor may be a group of features. If one member is on, all are, so also turn on
+        // whatever the other members imply.
         for factor in 0..row.len() {
             if row[factor] == ON {
                 spread(&mut row, factor, ON, &self.implied);
@@ -82,8 +85,8 @@ impl FeatureModel {
         row
     }
 
-    /// Whether `row` stands for the build of `features`. It does not if they turn on a feature
-    /// that the row's own list would leave off, as an excluded one does.
+    /// Whether building `row` turns on everything that `features` do. It may not if one of them has
+    /// no factor, such as an excluded feature, since a row cannot list that.
     pub(super) fn is_built_by(&self, features: &Features, row: &Row) -> bool {
         let built = self.graph.closure(&self.factors.listed(row));
         self.graph
@@ -94,9 +97,9 @@ impl FeatureModel {
 
     /// Adds a constraint for each factor that turns on another.
     ///
-    /// Gives, for every feature, the conditions of which any one turns it on. Rules need them,
-    /// because they may name a feature that has no factor. An excluded `simd`, say, is still on
-    /// whenever `fast` is.
+    /// Returns, for every feature, a list of conditions. The feature is on if any of them holds.
+    /// Rules need this because they may name a feature that has no factor. An excluded `simd`, say,
+    /// is still on whenever `fast` is.
     fn add_implications(&mut self) -> BTreeMap<String, Vec<Constraint>> {
         let mut enablers: BTreeMap<String, Vec<Constraint>> = BTreeMap::new();
         // The last source, `None`, stands for the features that are on in every set.
@@ -170,8 +173,9 @@ impl FeatureModel {
     fn add_imported_rules(&mut self, rules: &FeatureRules) {
         let imported = &rules.imported;
         let factors = || 0..self.implied.len();
-        // The condition that a row equals the row of `set`, wherever that has one of `values`.
-        // With only `OFF`, it says that the row has nothing from outside `set`.
+        // Builds the condition that a row agrees with the row of `set` on every factor whose value
+        // there is in `values`. With `[OFF, ON]` the rows must be equal. With `[OFF]` the row may
+        // have no feature from outside `set`.
         let agrees_where = |set: &FeatureList, values: &[usize]| {
             let row = self.closed_row(set);
             let fixed = factors().filter(|&factor| values.contains(&row[factor]));
@@ -207,7 +211,8 @@ impl FeatureModel {
     }
 }
 
-/// Gives `value` to `factor` and to all that `edges` lead to from it. Returns those that changed.
+/// Sets `factor`, and every factor reachable from it along `edges`, to `value`. Returns the factors
+/// that changed.
 pub(super) fn spread(
     row: &mut [usize],
     factor: usize,

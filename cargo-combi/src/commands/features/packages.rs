@@ -84,7 +84,8 @@ impl PackageArgs {
 
         let mut wanted = Vec::new();
         for &package in &chosen {
-            // A package that was chosen alone, or by its name, is wanted whatever other tools skip.
+            // Other tools' lists of packages to skip do not apply to a package that is the only one
+            // selected, or that the user named with `--package`.
             if chosen.len() > 1
                 && !self.package.contains(&package.name)
                 && rules::follows_other_tools(package, flags)

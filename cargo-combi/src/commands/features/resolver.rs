@@ -17,7 +17,7 @@ pub(super) struct Resolver<'a> {
     pub(super) package: &'a Package,
     /// The arguments that choose the package.
     selector: Vec<OsString>,
-    /// Those that bear on its features, such as `--target`.
+    /// The cargo options that affect which features are on, such as `--target`.
     options: &'a CargoArguments,
     has_dev_dependencies: bool,
 }

@@ -144,7 +144,7 @@ impl<'a> PackageRun<'a> {
         lines
     }
 
-    /// Builds other sets until it is known which features make the failed ones fail.
+    /// Builds more sets to find which features cause the failures. Returns lines for the summary.
     fn isolate(&mut self, space: &Space) -> Result<Vec<String>> {
         let model = &self.planned.model;
         let known = self
@@ -162,8 +162,8 @@ impl<'a> PackageRun<'a> {
 
         let mut lines = Vec::new();
         for mut cause in causes {
-            // The search ends at any set that shows the cause. The smallest is easier to read, so
-            // show that one if it fails too.
+            // `cause.row` is just some set that fails for this cause. The smallest set with the
+            // same cause is easier to read, so show that one if it fails too.
             let on = cause.cells.iter().filter(|cell| cell.value == ON);
             let on: Vec<usize> = on.map(|cell| cell.factor).collect();
             if let Some(least) = Extremes::new(model, space).smallest(&on)?

@@ -21,25 +21,26 @@ use crate::terminal::output;
 pub(super) struct FeatureSet {
     /// What `--features` lists.
     pub(super) features: Features,
-    /// Its row. A set has none, and so covers nothing, if it breaks a rule or lists a feature
-    /// that does not vary.
+    /// The set as a row of the model: on or off for each feature that varies. `None` if the set
+    /// breaks a rule or lists a feature that does not vary. It then covers nothing.
     pub(super) row: Option<Row>,
     pub(super) uncounted: Option<Uncounted>,
 }
 
-/// Why a set earns no coverage even if its command passes.
+/// Why a set does not count toward coverage even if its command passes.
 #[derive(PartialEq)]
 pub(super) enum Uncounted {
     /// Cargo could not say which features it turns on.
     Unresolved,
     /// Every target of the command requires a feature that it lacks.
     BuildsNothing,
-    /// Its dependencies get these features, which it does not ask for and may rely on.
+    /// Cargo turns on these features of its dependencies although the set does not ask for them.
+    /// The set might fail without them.
     HelpedBy(Features),
 }
 
 impl FeatureSet {
-    /// The row whose combinations it earns by passing.
+    /// The row that counts as covered if this set passes.
     pub(super) fn counted_row(&self) -> Option<Row> {
         match self.uncounted {
             None => self.row.clone(),
@@ -126,10 +127,12 @@ impl<'a> FeatureSets<'a> {
         let mut seen = HashSet::new();
         pins.retain(|pin| seen.insert(pin.clone()));
         if rules.each_feature {
-            // As pins, these sets count toward the pairs, and the planner adds only what they miss.
+            // Pin these sets, which forces them into the plan. The pairs that they cover then
+            // count, and the planner adds sets only for the rest.
             let mut alone = self.each_feature(&extremes)?;
             alone.retain(|row| seen.insert(row.clone()));
-            // They do not use up the budget.
+            // The sets of `--each-feature` come on top of the budget, so raise it by their number.
+            // The user's own pins must still fit in the original budget.
             if let Budget::Rows(budget) = &mut self.options.budget {
                 if pins.len() > *budget {
                     let (pin, budget) = (*budget, *budget);
@@ -142,7 +145,8 @@ impl<'a> FeatureSets<'a> {
         self.options.pins = pins.iter().map(|pin| Cell::of_row(pin)).collect();
 
         let mut plan = plan_args::plan(space, &self.options)?;
-        // A published method's rows must stay its own. With every set planned, none can shrink.
+        // Thin only the default algorithm's plan: a user who names another algorithm wants its
+        // exact rows. With `--budget all`, any smaller set is already in the plan.
         if self.options.algorithm == Algorithm::Auto && self.options.budget != Budget::All {
             thinning::thin(&mut plan.rows, &pins, space.model().strength(), &extremes);
         }

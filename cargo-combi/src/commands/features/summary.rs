@@ -45,7 +45,7 @@ pub(super) fn lines(sets: &FeatureSets<'_>, have_run: bool) -> Vec<String> {
     lines
 }
 
-/// A line for each reason why some sets earn no coverage.
+/// A line for each reason why some sets do not count toward coverage.
 pub(super) fn uncounted<'a>(sets: impl IntoIterator<Item = &'a FeatureSet>) -> Vec<String> {
     let (mut outside, mut unresolved, mut empty, mut helped) = (0, 0, 0, 0);
     let mut helping = BTreeSet::new();
@@ -83,8 +83,8 @@ pub(super) fn uncounted<'a>(sets: impl IntoIterator<Item = &'a FeatureSet>) -> V
     reasons.map(line).collect()
 }
 
-/// Lines for the kinds of set that the plan lacks, among those that find the commonest faults: a
-/// feature alone, no features, the defaults, and all features.
+/// Lines that name the useful kinds of set which the plan lacks. The kinds that find the most
+/// common faults are each feature alone, no features, the defaults, and all features.
 fn untried(sets: &FeatureSets<'_>, space: &Space, have_run: bool) -> Vec<String> {
     let rows: Vec<Row> = sets.sets.iter().filter_map(|set| set.row.clone()).collect();
     let extremes = Extremes::new(&sets.model, space);

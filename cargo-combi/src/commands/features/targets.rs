@@ -68,8 +68,9 @@ fn chooses(option: &Argument, target: &Target, package: &Package) -> bool {
     }
 }
 
-/// The library and the binaries are benchmarked too, unless they have `bench = false`. Cargo's
-/// metadata does not show that key, so we assume it where a package has benchmarks of its own.
+/// Whether `cargo bench` builds `target`. It builds the library and binaries unless they have
+/// `bench = false`. Cargo's metadata does not show that key, so we assume that it is set whenever
+/// the package has benchmark targets.
 fn is_benchmarked(target: &Target, package: &Package) -> bool {
     if package.targets.iter().any(Target::is_bench) {
         target.is_bench()

@@ -1,7 +1,7 @@
 //! Turning off the features that a plan's coverage does not need.
 //!
-//! Most feature bugs are a feature that builds only beside another, so a small set finds more of
-//! them. It also builds sooner.
+//! Most feature bugs are a feature that compiles only when another one is also on, so a small set
+//! finds more of them. It also builds faster.
 
 use combi_core::{Cell, Row};
 

@@ -1,4 +1,7 @@
 //! The rows that a user gives to `generate`: pins, kept rows and candidates.
+//!
+//! A pin is a whole or partial row that the plan must contain. Kept rows are an earlier plan, to be
+//! changed as little as possible. Candidates are the only rows that the planner may choose from.
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};

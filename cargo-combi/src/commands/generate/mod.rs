@@ -14,8 +14,8 @@ use crate::verdict::Verdict;
 use destination::RowsDestination;
 use given::GivenArgs;
 
-/// The summary also counts triples, say, beside pairs, if there are at most this many. That adds
-/// little to the time that planning took.
+/// The summary also reports coverage at the next strength (triples, for a plan of pairs) if there
+/// are at most this many such tuples. Counting them adds little to the planning time.
 const CHEAP_TUPLES: u64 = 250_000;
 
 const EXAMPLES: &str = "\

@@ -1,4 +1,6 @@
 //! What several failing combinations have in common, which is often one bug seen from many sides.
+//!
+//! A cause is a smallest combination of values that fails. A cell is one `factor=value` in it.
 
 use combi_core::Cell;
 
@@ -10,7 +12,8 @@ pub(super) struct Core<'a> {
     pub(super) causes: Vec<&'a Cause>,
 }
 
-/// Groups causes around cores, the most telling first. A cause is in one group at most.
+/// Groups the causes by the values that they share, the best group first. A cause is in one group
+/// at most.
 pub(super) fn cores(causes: &[Cause]) -> Vec<Core<'_>> {
     let mut left: Vec<&Cause> = causes.iter().collect();
     let mut cores = Vec::new();
@@ -21,7 +24,8 @@ pub(super) fn cores(causes: &[Cause]) -> Vec<Core<'_>> {
     cores
 }
 
-/// What all the causes share, or else the core that saves the most repetition.
+/// The values that all the causes share. If there are none, tries what each two causes share, and
+/// picks the core that saves the most repeated values in the output.
 fn best_core<'a>(causes: &[&'a Cause]) -> Option<Core<'a>> {
     let around = |members: &[&Cause]| {
         let mut cells = members[0].cells.clone();

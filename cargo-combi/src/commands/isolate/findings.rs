@@ -76,7 +76,8 @@ fn describe_cause(function: &Function, cause: &Cause, failure: &str) -> String {
     text + &format!("  run it:  {replay}\n")
 }
 
-/// When no row passes, the likely cause is in what the rows were given, and not in their values.
+/// Prints hints for when no row passes. The cause is then probably not the rows' values, but
+/// something missing from their environment.
 pub(super) fn explain_why_none_pass(function: &Function, past: &[PastRow]) {
     if let passed @ 1.. = past
         .iter()

@@ -60,8 +60,8 @@ pub(crate) fn run(args: Args) -> Result<Verdict> {
     let with_ignored = arguments.has(&["--ignored", "--include-ignored"]);
     let words = arguments.take_positionals();
 
-    // A name may stand for several matrices. Those of one helper often share their fault, so the
-    // first that fails is enough, and those that failed in the latest run go first.
+    // A name may match several matrices. Matrices made by one helper function often have the same
+    // bug, so stop at the first that fails. Try first those that failed in the latest run.
     let with_past = |found: Found| (found.function.rows_in_latest_run(), found);
     let all = Found::all(&test, &Build::new(arguments))?;
     let mut all: Vec<_> = all.into_iter().map(with_past).collect();
@@ -86,7 +86,10 @@ pub(crate) fn run(args: Args) -> Result<Verdict> {
     Ok(Verdict::Passed)
 }
 
-/// The function, built again if a row that failed combines types or consts that this build does not.
+/// Rebuilds the function if this build cannot run a row that failed in the latest run.
+///
+/// Types and consts are compiled only in the combinations that the plan uses. If that run had a
+/// different plan, build again with its overrides.
 fn able_to_run(function: Function, past: &[PastRow]) -> Result<Function> {
     let runnable = function.runnable();
     let is_out_of_reach = |it: &&PastRow| it.outcome.is_failure() && !runnable.holds(&it.row);
@@ -162,7 +165,8 @@ fn explain(
     })
 }
 
-/// No row fails alone. The failure that the user saw may need rows that share a process.
+/// Handles the case in which no row fails by itself. Runs the whole plan in one process, since the
+/// failure that the user saw may come from state that rows share.
 fn without_failures(
     function: &Function,
     past: &[PastRow],

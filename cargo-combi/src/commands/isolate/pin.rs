@@ -36,6 +36,7 @@ pub(super) fn add_all(function: &Function, causes: &[Cause]) -> Result<()> {
             output::note(format!("{values} is pinned already"));
             continue;
         }
+        // Plan with the new pin first. If the planner refuses, the test would no longer compile.
         let mut pinned = spec.clone();
         pinned.options.pins.push(cells.clone());
         if let Err(refusal) =

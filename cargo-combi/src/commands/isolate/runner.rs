@@ -22,11 +22,11 @@ pub(super) struct RowRunner<'a> {
     reruns: usize,
     /// How each failing row failed.
     failures: BTreeMap<Row, String>,
-    /// How rows fared in the latest run, while the search relies on that.
+    /// Each row's result in the latest run. Empty unless the search is relying on those results.
     recorded: BTreeMap<Row, Trial>,
 }
 
-/// This row did not fare as the latest run says that it did.
+/// The error for a row whose result now differs from the one that the latest run recorded.
 #[derive(Debug)]
 pub(super) struct Outdated(String);
 
@@ -49,7 +49,7 @@ impl<'a> RowRunner<'a> {
         }
     }
 
-    /// From now on, a row that fares otherwise than this is the error [`Outdated`].
+    /// Sets the results to expect. If a re-run row gives another, that is an `Outdated` error.
     pub(super) fn expect(&mut self, recorded: BTreeMap<Row, Trial>) {
         self.recorded = recorded;
     }
@@ -58,7 +58,7 @@ impl<'a> RowRunner<'a> {
         self.recorded.clear();
     }
 
-    /// Runs a row of a list of `all`, of which `done` have run.
+    /// Runs one of the starting rows. `done` and `all` are only for the progress line.
     pub(super) fn run_planned(&mut self, row: &Row, done: usize, all: usize) -> Result<Trial> {
         self.run(row, &format!("{}/{all}", done + 1))
     }
@@ -78,7 +78,7 @@ impl<'a> RowRunner<'a> {
         Ok(trial)
     }
 
-    /// Gives how each failing row failed.
+    /// Prints the number of re-runs, and returns the failure message of each failing row.
     pub(super) fn finish(&self) -> &BTreeMap<Row, String> {
         let reruns = count(self.reruns, "re-run");
         output::status("Finished", format_args!("after {reruns}"));

@@ -1,8 +1,8 @@
 //! The rows that the search starts from: those of the latest run, or else the planned ones, run now.
 //!
 //! The latest run's outcomes cost nothing, but they may no longer hold. The code may have changed
-//! since, and those rows may have shared a process. So every row that an answer rests on runs again,
-//! and the records are dropped as soon as one fares otherwise.
+//! since, and those rows may have shared a process. So every row that an answer depends on is run
+//! again, and the recorded outcomes are all dropped as soon as one result differs.
 
 use std::collections::BTreeMap;
 
@@ -20,16 +20,19 @@ use crate::terminal::output;
 /// Once this many planned rows have run and one has failed, the search has enough to go on.
 const ENOUGH_ROWS: usize = 64;
 
-/// How many of a run's failing rows run again to check a cause, or beside the plan's.
+/// The most failing rows of the latest run that are run again, either to check one cause or in
+/// addition to the planned rows.
 const RECORDED_FAILURES_TRIED: usize = 4;
 
-/// Which rows may run, and which of those are evidence.
+/// Which rows may run, and which of those tell the search anything. Each field is a condition on a
+/// row.
 pub(super) struct RowFilter {
-    /// The row's types and consts were compiled together.
+    /// The row's combination of types and consts exists in this build.
     compiled: Constraint,
     /// It holds a value with `#[ignore]`, and the user did not ask for those.
     ignored: Constraint,
-    /// It is expected to fail. Its test fails if it passes, which says nothing of other rows.
+    /// The row is expected to fail, by `xfail` or `#[should_panic]`. Its test fails when its body
+    /// passes, so its result cannot be compared with those of other rows.
     inverted: Constraint,
 }
 
@@ -80,7 +83,7 @@ impl RowFilter {
 
 #[derive(Default)]
 pub(super) struct StartingRows {
-    /// How the ordinary rows fared.
+    /// The results of the rows that are expected to pass.
     pub(super) known: Vec<(Row, Trial)>,
     /// The rows that should have failed in a known way, and did not.
     pub(super) surprises: Vec<Row>,
@@ -187,8 +190,9 @@ impl StartingRows {
         self.known.iter().filter(|it| it.1 == trial).count()
     }
 
-    /// Runs again a few of the recorded failures that each cause explains, as unlike each other as
-    /// can be. If the bug has been half fixed since the run, some of them now pass.
+    /// Re-runs a few of the recorded failures that each cause explains, choosing rows that differ
+    /// from each other as much as possible. If the bug has been partly fixed since the run, one of
+    /// them may now pass, which gives an `Outdated` error.
     pub(super) fn check_recorded_failures(
         &self,
         causes: &[Cause],

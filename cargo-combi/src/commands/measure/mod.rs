@@ -18,8 +18,8 @@ use crate::terminal::source::SourceFile;
 use crate::verdict::Verdict;
 use suite::Suite;
 
-/// The summary also counts triples, say, beside pairs, if there are at most this many. That takes a
-/// fraction of a second.
+/// The summary also reports coverage at the next strength (triples, when measuring pairs) if there
+/// are at most this many such tuples. Counting them takes a fraction of a second.
 const CHEAP_TUPLES: u64 = 2_000_000;
 
 const EXAMPLES: &str = "\

@@ -1,4 +1,8 @@
 //! The valid rows of a suite, some of which may leave values open with `*`.
+//!
+//! A cell is one factor's value in a row. A negative value is one that the model marks as an
+//! invalid input. It is expected to stop the test early, so a row that has one covers only the
+//! combinations that include it.
 
 use std::ops::ControlFlow;
 
@@ -66,7 +70,8 @@ impl<'a> Suite<'a> {
             invalid += 1;
             if invalid <= MOST_INVALID_ROWS_SHOWN {
                 let message = "this row is invalid: it breaks a constraint, so it covers nothing";
-                // With open cells, `broken` is only what our own guess at them broke.
+                // Name the broken constraint only for a row without `*`. Otherwise it may have been
+                // broken by the values that we filled in, and not by the user's.
                 let culprit = if is_whole { broken.as_slice() } else { &[] };
                 let constraint = model.labelled.quote(culprit);
                 output::warn(source.point(span.clone(), message) + &constraint);

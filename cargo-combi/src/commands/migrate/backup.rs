@@ -1,4 +1,4 @@
-//! Writes files so that they are put back on an error or Ctrl-C, until the edits are kept.
+//! Writes files, and restores them on an error or Ctrl-C unless `keep_edits` has been called.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -21,12 +21,14 @@ impl Backup {
         let written = Arc::new(Mutex::new(Written::new()));
         let shared = Arc::clone(&written);
         let handler = ctrlc::set_handler(move || {
-            // The lock is held to the end, so that nothing is written again.
+            // Hold the lock until the process exits, so that the main thread cannot edit a file
+            // after it has been restored.
             let mut written = lock(&shared);
             if !written.is_empty() {
                 put_back(&mut written);
                 output::note("interrupted, so every file is as it was");
             }
+            // 128 + SIGINT, the usual exit code after Ctrl-C.
             process::exit(130);
         });
         handler.context("cannot prepare to put files back after Ctrl-C")?;

@@ -12,7 +12,7 @@ use super::prerequisites::missing_dependencies;
 /// About what combi adds to a cold build, in CPU seconds, by the `build_cost` benchmark.
 const BUILD_SECONDS: f64 = 25.0;
 
-/// To save fewer tests than this pays for that build only if each of them is slow.
+/// A move that saves fewer tests than this is worth `BUILD_SECONDS` only if they are slow.
 const FEW_TESTS: usize = 100;
 
 pub(super) fn json(matrices: &[ForeignMatrix], root: &Path) -> String {
@@ -130,7 +130,7 @@ impl Total {
     }
 }
 
-/// Each reason once, and under it the matrices that it holds for.
+/// Lists the matrices that cannot be moved automatically, grouped by the reason.
 fn by_hand(matrices: &[ForeignMatrix]) -> String {
     let mut reasons: Vec<(&str, String)> = Vec::new();
     for matrix in matrices {

@@ -1,4 +1,7 @@
 //! What is known of one matrix that another crate makes.
+//!
+//! To move a matrix is to rewrite it with `#[budgeted_combinations]`. It then runs only enough
+//! combinations, called rows, for every pair of values to occur in one of them.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -11,7 +14,7 @@ use crate::terminal::shortened;
 /// A member of the workspace.
 pub(super) struct Member {
     pub(super) name: String,
-    /// Names it to cargo even if it depends on another version of itself.
+    /// Cargo's package ID, which is unambiguous even if it depends on another version of itself.
     pub(super) id: String,
     pub(super) directory: PathBuf,
     pub(super) edition: String,
@@ -34,18 +37,21 @@ pub(super) struct ForeignMatrix {
     pub(super) name: String,
     /// The line of its name.
     pub(super) line: usize,
-    /// Its index among [`RustFile::functions`], which outlasts the edits. It has none in a macro.
+    /// Its index in [`RustFile::functions`]. Unlike its line, that stays the same after the edits.
+    /// `None` for a function inside a macro.
     ///
     /// [`RustFile::functions`]: crate::source::RustFile::functions
     pub(super) position: Option<usize>,
-    /// It has only `#[case]` lines, which leave nothing to combine. It is listed only by name.
+    /// It has only `#[case]` lines, so there is nothing to combine. It is listed only if the user
+    /// names it.
     pub(super) is_only_cases: bool,
     /// Its values, with one model for each stacked `#[test_matrix]`. There is none if the source
     /// does not tell how many values there are.
     pub(super) models: Vec<Model>,
-    /// How many tests a build had. `#[cfg_attr]` can make that fewer than the source shows.
+    /// How many tests its binary listed, once a move has been checked. `#[cfg_attr]` can make that
+    /// fewer than the source shows.
     pub(super) listed_tests: Option<usize>,
-    /// The rows that cover every pair.
+    /// How many rows it takes to cover every pair of values, if that is known.
     pub(super) rows: Option<usize>,
     /// The move, or why there is none and what to do by hand.
     pub(super) action: Result<Move, String>,
@@ -57,7 +63,7 @@ pub(super) struct ForeignMatrix {
 /// How a matrix becomes a budgeted function.
 pub(super) struct Move {
     pub(super) edits: Vec<Edit>,
-    /// Its body has a guard that could not become a `forbid`.
+    /// Its body has an `if … { return; }` that could not be turned into a `forbid` rule.
     pub(super) returns_early: bool,
 }
 

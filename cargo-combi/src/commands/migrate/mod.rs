@@ -4,6 +4,9 @@
 //! 2. `rewrite` works out the edits that would move each one, or why none would.
 //! 3. `listing` prints them, with the seconds that `timing` measures if asked.
 //! 4. `write` makes the edits, builds, and puts back whatever lost a test.
+//!
+//! A matrix is a function that those crates run with every combination of its values. To move it is
+//! to rewrite it with `#[budgeted_combinations]`, which runs fewer of them.
 
 mod backup;
 mod listing;

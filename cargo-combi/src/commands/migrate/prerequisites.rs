@@ -41,7 +41,8 @@ pub(super) fn missing_dependencies<'a>(
     let members = matrices.map(|matrix| &matrix.file.member);
     let lacking = members.filter(|member| member.our_crate.is_none());
     let lacking: BTreeSet<&str> = lacking.map(|member| member.name.as_str()).collect();
-    // A command that was installed from a clone names the library beside it, which has its version.
+    // If this command was built from a clone of the repository, suggest the library in that clone,
+    // so that their versions match.
     let clone = Path::new(env!("CARGO_MANIFEST_DIR")).parent();
     let clone = clone.filter(|it| it.join("combi-macros").is_dir());
     let line = |package: &str| {
@@ -62,7 +63,7 @@ pub(super) fn missing_dependencies<'a>(
     lacking.into_iter().map(line).collect::<Vec<_>>().join("\n")
 }
 
-/// Whether git's index holds the file's very content.
+/// Whether git's index holds exactly the file's current content.
 fn git_can_restore(file: &Path) -> bool {
     let file = output::target(file);
     let (Some(folder), Some(name)) = (file.parent(), file.file_name()) else {

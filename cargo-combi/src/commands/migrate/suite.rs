@@ -11,8 +11,8 @@ use super::matrix::ForeignMatrix;
 use crate::cargo::{Binary, Build, CargoArguments};
 use crate::terminal::output;
 
-/// Every binary with libtest's harness holds this text. Any other might take `--list` as a call to
-/// run its tests.
+/// Text that every binary with libtest's harness contains. Other binaries are not asked for their
+/// tests, since a custom harness might ignore `--list` and run them.
 const LIBTEST_MARK: &[u8] = b"RUST_TEST_THREADS";
 
 pub(super) struct SuiteBinary {
@@ -51,7 +51,8 @@ pub(super) fn try_list(build: &Build) -> Result<Result<Vec<SuiteBinary>, Vec<Dia
     Ok(Ok(listed))
 }
 
-/// The same for sources that we have not edited, whose errors are the user's to mend.
+/// Like `try_list`, but prints any compiler errors and fails. It is for sources that we have not
+/// edited, where the errors are not ours.
 pub(super) fn list(build: &Build) -> Result<Vec<SuiteBinary>> {
     try_list(build)?.or_else(|errors| {
         errors

@@ -26,7 +26,7 @@ const STACK_BYTES: usize = 256 << 20;
 pub(super) struct Inventory {
     /// The largest saving first.
     pub(super) matrices: Vec<ForeignMatrix>,
-    /// Why each file that could not be read was not.
+    /// An error message for each file that could not be read or parsed.
     pub(super) skipped: Vec<String>,
 }
 
@@ -34,7 +34,8 @@ pub(super) fn survey(workspace: &Metadata, arguments: &CargoArguments) -> Result
     let mut files = BTreeMap::new();
     for package in chosen_packages(workspace, arguments)? {
         let member = Arc::new(member(package));
-        // A build script lies at the package's top, above much that is not source.
+        // Skip the build script. Its folder is the package's root, so searching that would read
+        // many files that are not source.
         let targets = package.targets.iter().filter(|it| !it.is_custom_build());
         let mut folders: Vec<_> = targets.filter_map(|it| it.src_path.parent()).collect();
         folders.sort();

@@ -28,7 +28,8 @@ pub(super) fn measure(
             let Some(module) = module_in(listed, matrix) else {
                 continue;
             };
-            // A filter matches anywhere in a name, and so may also choose another module's tests.
+            // A filter matches anywhere in a test's name, so it may also select tests of other
+            // modules. Those are excluded with `--skip`.
             let filter = format!("{module}::");
             let others = listed
                 .tests

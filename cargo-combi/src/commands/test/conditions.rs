@@ -79,7 +79,8 @@ pub(super) fn take(
     mut words: Vec<String>,
     arguments: &mut CargoArguments,
 ) -> Result<Vec<Condition>> {
-    // A run of `factor=value` words goes on from a `--where`, which clap may have taken.
+    // In `--where a=1 b=2`, every `factor=value` word after the flag is a condition. If clap has
+    // already taken the flag, the first words of `arguments` may continue it.
     let mut follows_where = !words.is_empty();
     let mut rest = mem::take(&mut arguments.cargo).into_iter();
     while let Some(word) = rest.next() {
@@ -108,8 +109,8 @@ pub(super) fn take(
     Ok(conditions)
 }
 
-/// The conditions that are about other factors than those of `plan`, provided that `row` meets all
-/// the rest.
+/// Checks `row` against the conditions on factors that `plan` has. Returns `None` if it fails one.
+/// Otherwise returns the remaining conditions, which are about factors that `plan` lacks.
 pub(super) fn unmet_by<'a>(
     conditions: impl IntoIterator<Item = &'a Condition>,
     plan: &PlanRecord,
@@ -120,7 +121,8 @@ pub(super) fn unmet_by<'a>(
     own.iter().all(is_met).then_some(others)
 }
 
-/// Whether the matrices of one test have rows that meet all the conditions between them.
+/// Whether the matrices that one test calls meet all the conditions between them. A matrix meets
+/// the conditions on its own factors if one of its rows satisfies them all.
 pub(super) fn met_together<'a>(
     wanted: Vec<&Condition>,
     matrices: impl Iterator<Item = &'a PlanRecord>,

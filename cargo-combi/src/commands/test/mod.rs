@@ -5,6 +5,10 @@
 //! 3. Those verdicts settle the rows, and show which tests did not run (`verdicts`).
 //! 4. Under `--changed`, more rows run for the code that differs from the map (`changed`).
 //! 5. The records are merged into a report, which the gate judges.
+//!
+//! A row is one combination of a function's values, and a verdict is the runner's pass or fail for
+//! a test. The gate is the minimum coverage that the user asks for. The map, written by `tune`,
+//! records which rows run which code.
 
 mod changed;
 mod conditions;
@@ -109,7 +113,8 @@ pub(crate) fn run(args: Args) -> Result<Verdict> {
         return without_tests(runner, &arguments, &conditions);
     }
 
-    // The run begins before the build, so that an earlier one is not the latest if that fails.
+    // Begin the run before building. If the build fails, a later `cargo combi report` must not
+    // present an earlier run as the latest.
     let mut run = RunInProgress::begin(destination(&arguments)?)?;
     let ran = run_tests(&mut run, runner, &arguments, &conditions, changed.as_ref());
     let ended = run.end();
@@ -160,7 +165,8 @@ fn run_planned_rows(
     }
 
     // The runner may never start a binary: cargo stops at the first that fails, and nextest's
-    // filters can rule one out. So the run is told of every function first.
+    // filters can rule one out. So record every function first, and the report can then show those
+    // that did not run.
     let binaries = built.unwrap_or_default();
     for binary in binaries {
         run.declare(&binary.manifest)?;
@@ -182,7 +188,8 @@ fn run_planned_rows(
     nextest::run(commands, &suites, arguments)
 }
 
-/// Hands on a call that runs no test, and so must leave the latest run as it is.
+/// Runs a command that runs no tests, such as `--list`. It starts no new run in the records, so the
+/// latest real run stays the latest.
 fn without_tests(
     runner: Runner,
     arguments: &CargoArguments,

@@ -125,7 +125,8 @@ impl NextestOutput {
         let (binary, test) = name.split_once('$')?;
         let (package, binary) = binary.split('@').next()?.split_once("::")?;
         let target = (package.to_owned(), binary.replace('-', "_"));
-        // A test that was retried ends in `#2`, but a custom harness may have named it so too.
+        // nextest appends `#2` to the name of a retried test. But a custom harness may use such a
+        // name for real, so record the verdict both with and without the suffix.
         let retried = test
             .rsplit_once('#')
             .filter(|it| it.1.parse::<u32>().is_ok());
@@ -147,7 +148,9 @@ impl NextestOutput {
 
     fn roster(&self, suite: &NextestBinary, all: &[NextestBinary]) -> Roster {
         let attendance = |(test, case): (&String, &TestCase)| {
-            // A library and a binary may have one name, and hold the same test. Both must have run.
+            // A library and a binary may have the same name and the same test, and nextest's
+            // messages do not tell them apart. So the test counts as run only if it ran once for
+            // each binary that has it.
             let holds = |it: &&NextestBinary| {
                 it.target() == suite.target() && it.testcases.contains_key(test)
             };
@@ -216,7 +219,8 @@ impl NextestBinary {
         }
 
         let mut kept = Argument::of_runner(&arguments.cargo);
-        // A filterset may rule out binaries of another platform, which could not start here.
+        // Keep the filtersets too. They may exclude binaries built for another platform, which
+        // nextest could not start here to list their tests.
         kept.retain(|it| {
             it.is(FOR_LISTING)
                 || it.is(FILTERSET)

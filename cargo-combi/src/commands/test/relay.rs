@@ -17,7 +17,8 @@ const LINGER: Duration = Duration::from_secs(2);
 
 /// Reads the runner's stdout, a line at a time.
 pub(super) trait Listener {
-    /// Takes in a line, with its line break. Gives what to show in its place, if anything else.
+    /// Receives a line, with its line break. Returns the text to show in its place, or `None` to
+    /// show it unchanged.
     fn hear(&mut self, line: &str) -> Option<String>;
 }
 
@@ -57,7 +58,7 @@ fn chunks_of(mut pipe: impl Read + Send + 'static) -> Receiver<Vec<u8>> {
     receiver
 }
 
-/// The line that is being read. It stays bytes, since a test may print any.
+/// The line that is being read. It is kept as bytes, since a test may print invalid UTF-8.
 #[derive(Default)]
 struct PendingLine {
     bytes: Vec<u8>,
@@ -76,7 +77,7 @@ impl PendingLine {
     }
 
     fn show_so_far(&mut self) {
-        // A message in JSON may be one that the listener will hide.
+        // Hold back a line that looks like JSON, since the listener may want to hide it.
         if !self.bytes.starts_with(b"{") {
             show(&self.bytes[self.shown..]);
             self.shown = self.bytes.len();
@@ -92,7 +93,8 @@ impl PendingLine {
     }
 }
 
-/// The tests go on even if our reader, such as `head`, has gone.
+/// Writes to stdout. Errors are ignored, so the tests go on even if a reader such as `head` has
+/// gone.
 fn show(bytes: &[u8]) {
     let mut stdout = io::stdout().lock();
     let _ = stdout.write_all(bytes).and_then(|()| stdout.flush());

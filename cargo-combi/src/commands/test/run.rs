@@ -1,4 +1,4 @@
-//! A run in progress, which knows every function that should show up in it.
+//! Writes the records of the current test run, from which the report is made.
 
 use std::path::{Path, PathBuf};
 use std::process::{self, Command};
@@ -21,7 +21,8 @@ pub(super) struct RunInProgress {
     name: String,
     directory: PathBuf,
     recorder: Recorder,
-    /// Stands in for a directory that cannot be written, until the run is dropped.
+    /// A temporary directory for the records, if the usual one cannot be written. It is deleted on
+    /// drop.
     _spare: Option<TempDir>,
 }
 

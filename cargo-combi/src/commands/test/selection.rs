@@ -1,7 +1,8 @@
 //! `--where`: running only the rows that hold certain values.
 //!
-//! An attribute's rows are picked by their tests' names, so the runner counts the others as filtered
-//! out and never as passed. A run-time matrix picks its own rows, once we have picked its test.
+//! Each row of an attribute is a test of its own, so we select rows by test name. The runner then
+//! counts the others as filtered out, and not as passed. A run-time matrix runs all its rows inside
+//! one test, so we select that test and the matrix filters its own rows.
 
 use std::collections::{BTreeSet, HashMap};
 use std::process::Command;
@@ -77,19 +78,19 @@ pub(super) fn commands(
     Ok(commands)
 }
 
-/// All that has rows in one binary.
+/// The budgeted functions and run-time matrices of one binary.
 struct BinaryRows<'a> {
     binary: &'a Arc<Binary>,
     functions: Vec<Function>,
     matrices: Vec<Function>,
-    /// No other matrix can be hiding in it.
+    /// Whether `matrices` is taken to be complete. Matrices are found only by running the tests.
     is_whole: bool,
 }
 
 /// The tests of one binary that are to run.
 enum Chosen {
     Named(Vec<String>),
-    /// It may have a harness of its own, which need not take names.
+    /// Run the binary without naming tests, since it may have a custom harness that takes no names.
     All,
 }
 
@@ -145,7 +146,8 @@ impl<'a> BinaryRows<'a> {
         } else if self.functions.is_empty() {
             return Ok(Some(Chosen::All));
         } else {
-            // A matrix's test is unknown, as on a thread that it spawned, and so it could be any.
+            // We do not know every test that calls a matching matrix, as when one is called on a
+            // spawned thread. So run every test that is not an attribute's row.
             let others = self.binary.tests()?.into_iter();
             tests.extend(others.filter(|test| !row_tests.contains(test)));
         }

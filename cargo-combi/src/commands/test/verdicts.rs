@@ -8,6 +8,10 @@
 //! | a matrix's, which got to its end | passed | passed |
 //! | an attribute's, which did not fail | failed | failed |
 //! | failed or crashed, and never passed | passed | unconfirmed: no failure, and no coverage |
+//!
+//! A row is one combination of values. A row of the `#[budgeted_combinations]` attribute is a test
+//! of its own, while a run-time matrix runs many rows inside one test. A journal is the file in
+//! which one test process records how its rows ended.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::process::ExitStatus;
@@ -28,7 +32,8 @@ pub(super) struct RunnerReport {
     pub(super) rosters: Vec<Roster>,
 }
 
-/// All the tests of a binary that has run-time matrices, unless it is unknown which of them ran.
+/// The tests of a binary that has run-time matrices, and whether each ran. `tests` is `None` if
+/// that is unknown.
 pub(super) struct Roster {
     pub(super) binary: String,
     pub(super) crate_name: String,
@@ -46,11 +51,11 @@ pub(super) struct Verdicts {
 #[derive(Default)]
 pub(super) struct BinaryVerdicts {
     pub(super) failed: HashSet<String>,
-    /// The tests that passed if they ran and are not among the `failed`.
+    /// Tests that count as passed, provided that they ran and are not in `failed`.
     pub(super) passed: HashSet<String>,
-    /// The same holds for the test of each attribute's row.
+    /// If true, the test of every attribute's row counts as being in `passed`.
     pub(super) rows_passed_unless_failed: bool,
-    /// The same holds for any test, even one whose name is unknown.
+    /// If true, every test counts as being in `passed`, even one whose name is unknown.
     pub(super) all_passed: bool,
 }
 
@@ -62,7 +67,7 @@ impl RunnerReport {
         }
     }
 
-    /// The events that add the runner's word to the records of its `run`.
+    /// The events that add the runner's verdicts to the records of `run`.
     pub(super) fn events(&self, run: &RunRecords) -> Result<Vec<Event>> {
         let mut journals: HashMap<&BinaryName, Vec<(String, &Journal)>> = HashMap::new();
         for (file, journal) in &run.journals {
@@ -82,7 +87,8 @@ impl RunnerReport {
         Ok(events)
     }
 
-    /// The rosters without the tests that are rows, which a report accounts for by their plans.
+    /// The rosters, without the tests that are themselves rows. A report already knows from the
+    /// plans which of those should have run.
     fn roll_calls(&self, run: &RunRecords) -> Result<Vec<RollCall>> {
         let mut roll_calls = Vec::new();
         for roster in &self.rosters {
@@ -95,7 +101,7 @@ impl RunnerReport {
                 match &plan.matrix {
                     None => row_tests
                         .extend((0..plan.rows.len()).filter_map(|it| test_of(function, &plan, it))),
-                    // A custom harness names its tests as it likes, around the names of the rows.
+                    // A custom harness chooses its own test names, which contain the rows' names.
                     Some(call) if call.test.is_none() => harness_rows.extend(plan.row_names),
                     Some(_) => {}
                 }
@@ -172,7 +178,8 @@ impl BinaryVerdicts {
             }
         }
 
-        // nextest can pass a test that it has killed for being slow.
+        // A journal that was never closed normally means a crash. But nextest can kill a slow test
+        // and still pass it, so excuse the journal if all its rows' tests passed.
         for (file, journal) in journals
             .iter()
             .filter(|(_, it)| !it.closed && !it.rows.is_empty())
@@ -194,7 +201,8 @@ fn after_passing(key: &RowKey, results: &[&RowResult]) -> Option<Event> {
     if !results.is_empty() && results.iter().all(|it| it.outcome.is_failure()) {
         return Some(Event::Overruled(key.clone()));
     }
-    // A row that failed and then passed is flaky, and its failure stands beside this.
+    // Confirm a result that was waiting for its test's verdict. If the row also failed in another
+    // attempt, that failure stays in the records and shows that it is flaky.
     let awaiting = results.iter().find(|it| it.awaits_test)?;
     Some(Event::Finished(awaiting.confirmed()))
 }

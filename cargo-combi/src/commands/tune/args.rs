@@ -143,7 +143,8 @@ impl TryFrom<Args> for TuneRequest {
 }
 
 impl Settings {
-    /// Takes back those of these options that were typed among cargo's.
+    /// Moves these options from cargo's `arguments` into `self`. They end up there if the user
+    /// types them after one of cargo's.
     fn take_from(&mut self, arguments: &mut CargoArguments) -> Result<()> {
         let parser = clap::Command::new("cargo combi tune").args_override_self(true);
         let parser = Self::augment_args_for_update(parser.no_binary_name(true));

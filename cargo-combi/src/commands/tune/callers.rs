@@ -19,7 +19,8 @@ pub(super) fn named(wanted: &str, binaries: &[Arc<Binary>]) -> Result<Vec<Functi
     let is_first = |it: &Function| it.path == first.path && it.binary.id == first.binary.id;
     let attributes = Function::all_in(binaries)?.into_iter();
     others.extend(attributes.filter(|it| !is_first(it)));
-    // Until a helper has `keep`, its callers may give it other values, and be tuned one by one.
+    // A helper function that builds a matrix may get different values from each caller. Unless it
+    // has `keep`, such callers are left out of the group, and can be tuned separately.
     let is_kept = first.plan.written.keep.is_some();
     others.retain(|it| shares_rows(&first, it) && (is_kept || plans_alike(&first, it)));
     Ok([first].into_iter().chain(others).collect())
@@ -57,7 +58,7 @@ fn shares_rows(one: &Function, other: &Function) -> bool {
     }
 }
 
-/// Whether the same rows are a plan for both.
+/// Whether both have the same values, rules, budget and pins, so that one plan fits both.
 fn plans_alike(one: &Function, other: &Function) -> bool {
     let (one, other) = (&one.plan, &other.plan);
     (&one.names, &one.model, &one.expectations) == (&other.names, &other.model, &other.expectations)

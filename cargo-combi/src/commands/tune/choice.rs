@@ -1,4 +1,7 @@
 //! The rows that tuning proposes: those that must stay, and the best of the pool for the rest.
+//!
+//! The pool is all the rows that tuning tries. A region is a span of source code that runs as a
+//! whole. A row is idle if it passes without running any of the code under test.
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
@@ -11,7 +14,7 @@ use super::subject::TuneSubject;
 use super::survey::Survey;
 use crate::tables::KeptTable;
 
-/// A table gains failing rows only until it has this many.
+/// Newly found failing rows are added to a plan only until it has this many failing rows.
 const FAILING_ROWS: usize = 3;
 
 /// A tuned plan, which is exactly what the test will run once its file holds these rows.
@@ -31,7 +34,8 @@ struct PlanWorth {
 }
 
 impl Proposal {
-    /// With `fresh`, the rows of a kept file have no claim to stay.
+    /// Chooses the rows. If they come from a `keep` file, as few as possible are changed, unless
+    /// `fresh` is set.
     pub(super) fn new(subject: &TuneSubject<'_>, survey: &Survey, fresh: bool) -> Result<Self> {
         let choice = Choice::new(subject, survey)?;
         let present = subject.present_rows();
@@ -49,8 +53,9 @@ impl Proposal {
                 choice.judge(present.to_vec())
             });
         }
-        // Fresh rows catch more faults. But where the budget is tight, a change to the present ones
-        // may reach more regions, and where there is no budget it may need fewer rows.
+        // There is no kept file to preserve. Prefer rows chosen from scratch, which catch more
+        // faults. But revising the present rows may reach more regions if the budget is tight, or
+        // need fewer rows if there is no budget. In those cases, try both.
         let fresh = choice.from(&[])?;
         if fresh.is_better() && subject.budget != Budget::Complete {
             return Ok(fresh);
@@ -96,9 +101,9 @@ pub(super) fn budget_for_regions(subject: &TuneSubject<'_>, survey: &Survey) -> 
 struct Choice<'a> {
     subject: &'a TuneSubject<'a>,
     survey: &'a Survey,
-    /// The rows that have a note, and failing ones.
+    /// Rows that must be in the plan: those with a note in the kept file, and some failing ones.
     required: Vec<Row>,
-    /// The rows of both sides, if the file has a conflict.
+    /// If the kept file has a merge conflict, the rows from both sides of it.
     merged: Vec<Row>,
 }
 
@@ -138,8 +143,8 @@ impl<'a> Choice<'a> {
     /// The best plan with as few changes to `start` as will do, or afresh if that is empty.
     fn from(&self, start: &[Row]) -> Result<Proposal> {
         let mut best = self.step_from(start)?;
-        // The planner may have changed a chosen row, say to run every value. Going on until nothing
-        // improves ensures that `--check` finds nothing to do after `tune`.
+        // The planner may change a chosen row, for example so that every value is used. Repeat
+        // until nothing improves, so that `--check` finds nothing to do right after `tune`.
         let ideal = PlanWorth {
             regions: self.survey.reachable(),
             idle_rows: Reverse(0),

@@ -25,7 +25,7 @@ const NO_REPLAY: &str = "the matrix did not run the row that was asked for. Its 
 const FORBID: &str = "Tuning cannot drop such a row where it has a note, or where the plan needs it \
      for a pin, a value or a pair. Rule it out with `forbid`, since it counts as coverage.";
 
-/// How far tuning got with one subject.
+/// How far tuning got with one subject, which is a function or a matrix.
 pub(super) enum Headway {
     /// The time ran out before its present rows had all run.
     Unfinished,
@@ -174,7 +174,7 @@ pub(super) fn check(
     Ok(verdict(has_failed || !stale.is_empty()))
 }
 
-/// Lists what tuning would mend in a plan, and names it in a few words, if there is anything.
+/// Prints what tuning would improve in a plan. Returns a short reason if the plan is out of date.
 fn staleness(findings: SubjectFindings<'_>, proposal: &Proposal) -> Option<&'static str> {
     let subject = findings.subject;
     let planned = subject.callers.iter().flat_map(|it| subject.rows_of(it));
@@ -197,7 +197,8 @@ fn staleness(findings: SubjectFindings<'_>, proposal: &Proposal) -> Option<&'sta
     Some("misses code")
 }
 
-/// The end of a line of the table, if the budget is too small for all that the pool reaches.
+/// Text to append to the subject's result if its plan misses code that some tried row reached.
+/// Otherwise it is empty.
 fn shortfall(findings: SubjectFindings<'_>, proposal: &Proposal) -> Result<String> {
     let SubjectFindings {
         subject, survey, ..

@@ -15,7 +15,7 @@ use crate::source::AttributeEditor;
 use crate::tables::{self, Dialect, KeptTable};
 use crate::terminal::{output, shortened};
 
-/// The folder, in a function's package, in which `--all` starts its file.
+/// The folder, in a function's package, in which `--all` creates new files of rows.
 const FOLDER: &str = "plans";
 
 /// Gives the rows of one function to `--output` or to stdout, and says what it needs to run them.
@@ -51,7 +51,7 @@ pub(super) fn to_output(subject: &TuneSubject<'_>, rows: &[Row], has_output: boo
 /// Writes the files of `--all`, and adds `keep` where it is lacking.
 pub(super) struct Keeper {
     editor: AttributeEditor,
-    /// The files that are spoken for, in lower case, since some file systems ignore it.
+    /// The paths already in use. They are in lower case, since some file systems ignore case.
     claimed: HashSet<String>,
 }
 
@@ -96,7 +96,8 @@ impl Keeper {
     /// A file for a subject that has none: `plans/NAME.csv`, or a longer name if that is taken.
     fn new_file(&mut self, subject: &TuneSubject<'_>, rows: &[Row]) -> PathBuf {
         let function = subject.function();
-        // A matrix without a name is known by its file and line, which would not stay true.
+        // An unnamed matrix is identified by its file and line, which change with edits. Use the
+        // function's path for it instead.
         let matrix = function.plan.matrix.as_ref().map(|call| &call.helper);
         let name = matrix.filter(|name| !name.contains(".rs:"));
         let name = unraw(name.unwrap_or(&function.path));
@@ -104,7 +105,8 @@ impl Keeper {
         let endings = (0..words.len()).rev().map(|start| words[start..].join("_"));
         let numbered = (2..).map(|number| format!("{}_{number}", words.join("_")));
 
-        // An earlier run may have written the file, and left it to the user to add `keep`.
+        // An existing file with exactly these rows may be reused. An earlier run may have written
+        // it, and left it to the user to add `keep`.
         let text = tables::render(&function.plan.names, rows, Dialect::Csv);
         let is_free = |file: &PathBuf| {
             let is_ours = !file.exists() || fs::read_to_string(file).is_ok_and(|it| it == text);
@@ -120,6 +122,7 @@ impl Keeper {
 
 /// A part of a name, with nothing in it that a file's name cannot have on some system.
 fn file_word(word: &str) -> String {
+    // Windows reserves these file names, and also `com` or `lpt` followed by a digit.
     const DEVICES: [&str; 4] = ["con", "prn", "aux", "nul"];
     let safe = |c: char| {
         if c.is_alphanumeric() || c == '-' {

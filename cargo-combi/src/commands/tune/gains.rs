@@ -31,7 +31,8 @@ impl GainsTable {
         tuned: &Proposal,
         result: &str,
     ) {
-        // The plan that stands is the one whose rows and pairs matter.
+        // Show the plan that the test will run. Without a kept file, a proposal that is no better
+        // is not written, so that is the present plan.
         let (mut rows, present) = (&tuned.rows[..], survey.planned_regions.count_ones(..));
         let mut regions = tuned.regions.len();
         if !tuned.is_better() && subject.table.is_none() {

@@ -8,6 +8,10 @@
 //! 5. What each row reached goes into the [`map`](crate::map), for `test --changed`.
 //! 6. To [`conclude`], it prints a [`summary`] or a table of [`gains`], and unless it only checks, it
 //!    [`deliver`]s the rows.
+//!
+//! A row is one combination of a test's values. A subject is a function or a matrix to tune, and
+//! its pool is the rows to try. A region is a span of source code that runs as a whole. Tuning
+//! looks for the rows that reach the most regions within the test's budget.
 
 mod args;
 mod callers;
@@ -69,7 +73,8 @@ fn tune(request: &TuneRequest) -> Result<Verdict> {
     let code = MeasuredCode::read(&functions, &build)?;
     let snapshot = SnapshotDraft::new(&build, &code);
 
-    // The first command for a binary asks cargo how to start it, which should not use up the time.
+    // The first call of `command` for a binary asks cargo how to start it. Do that now, so that it
+    // does not count against the time limit.
     for caller in subjects.iter().flat_map(|it| it.callers) {
         caller.binary.command();
     }
@@ -145,7 +150,7 @@ fn subjects<'a>(
     Ok(subjects)
 }
 
-/// Settles what a survey shows, and what rows follow from it.
+/// Re-runs doubtful results, and then proposes rows if the survey has enough to go on.
 fn propose(
     subject: &TuneSubject<'_>,
     survey: &mut Survey,
@@ -170,8 +175,9 @@ fn propose(
     if !survey.has_tested_code() {
         return Ok(Headway::NoCode);
     }
-    // The same time limit may have stopped `tune` a little sooner. So that this does not fail the
-    // check, the later half of the sample counts only for its failures.
+    // If the time limit cut this check short, it may have stopped `tune` a little sooner. The check
+    // must not fail over rows that `tune` never tried. So ignore the regions reached by the later
+    // half of the sampled rows that ran. Their failures still count.
     if request.check && ran < pool.len() {
         survey.forget_regions_of(&pool[known.midpoint(ran.max(known))..]);
     }

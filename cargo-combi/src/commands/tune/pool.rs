@@ -1,4 +1,5 @@
-//! The rows to try, in an order of which any start is well spread.
+//! The pool: the rows that tuning tries. They are ordered so that the first ones are already
+//! varied, since the time limit may stop the run at any point.
 //!
 //! The pool is the rows that are planned now, and a sample. The sample must not depend on those
 //! rows: otherwise `--check` would try rows that `tune` never did, and could fail right after it.
@@ -12,7 +13,8 @@ use combi_formats::test_plan::OrdinaryPart;
 use crate::function::Function;
 use crate::shrink::cells::{cells_of, holding};
 
-/// Rows that differ in one factor show whether it matters. At most one in this many is added for that.
+/// A neighbour is a copy of a sampled row with one factor changed, which shows whether that factor
+/// matters. At most one row in this many is a neighbour.
 const ROWS_PER_NEIGHBOUR: usize = 5;
 
 /// The number of sampled rows that get such neighbours.
@@ -20,9 +22,10 @@ const ROWS_WITH_NEIGHBOURS: usize = 25;
 
 pub(super) struct RowPool {
     pub(super) rows: Vec<Row>,
-    /// This many at the start are planned or kept now. Nothing can be said until they have run.
+    /// How many of the first `rows` are in the present plan or the kept file. Tuning needs all of
+    /// them to have run.
     pub(super) known: usize,
-    /// These are all the rows that could run.
+    /// Whether `rows` holds every row that could run, and not just a sample.
     pub(super) is_whole: bool,
 }
 
@@ -54,7 +57,9 @@ impl RowPool {
     }
 }
 
-/// Up to `size` random rows, after some for the pins, and for every tuple if chance would miss one.
+/// Up to `size` rows, mostly random. First comes a row for each pin (a combination that every plan
+/// must hold). If the first half of the random rows misses a pair, or whatever size of combination
+/// the test asks for, a plan that covers them all comes next, if it might fit.
 fn sample(space: &Space, options: &Options, size: usize) -> Result<Vec<Row>> {
     let plan = |budget, algorithm| {
         let mut planning = Options::new(budget);
@@ -90,8 +95,8 @@ fn sample(space: &Space, options: &Options, size: usize) -> Result<Vec<Row>> {
     Ok(rows)
 }
 
-/// Whether a plan with every tuple might have so few `rows`. It needs one for each combination of
-/// the largest factors.
+/// Whether a plan that covers every tuple might fit in `rows` rows. At strength 2, for example, it
+/// needs at least a row for each pair of values of the two largest factors.
 fn fits_in(space: &Space, rows: usize) -> bool {
     let mut levels = space.model().levels().to_vec();
     levels.sort_unstable();
@@ -99,8 +104,9 @@ fn fits_in(space: &Space, rows: usize) -> bool {
     largest.fold(1, |product: usize, &it| product.saturating_mul(it)) <= rows
 }
 
-/// A sample for a function whose types and consts were compiled only as its rows combine them. Each
-/// combination has a sample of its own, which stays the same if tuning drops another combination.
+/// A sample for a function that varies types or consts. Only the combinations of those that its
+/// plan uses were compiled. Each is sampled separately, so that its sample stays the same if tuning
+/// drops another combination.
 fn sample_by_types(
     function: &Function,
     ordinary: &OrdinaryPart,
@@ -110,6 +116,8 @@ fn sample_by_types(
     let plan = &function.plan;
     let levels = plan.compiled_in.iter().map(|&it| plan.model.levels()[it]);
     let possible = levels.fold(1, usize::saturating_mul);
+    // The most combinations that a plan is expected to use. They share `size` equally. Without a
+    // budget, the cap leaves each about ten rows or more.
     let most = match ordinary.options.budget {
         Budget::Rows(rows) => possible.min(rows),
         _ => possible.min(size.div_ceil(10)),
@@ -121,7 +129,7 @@ fn sample_by_types(
         let space = Space::new(model, Limits::NONE)?;
         samples.extend((0..).zip(sample(&space, &ordinary.options, size.div_ceil(most))?));
     }
-    // The combinations take turns.
+    // Interleave the samples, so that every combination is tried early.
     samples.sort_by_key(|&(turn, _): &(usize, _)| turn);
     Ok(samples.into_iter().map(|(_, row)| row).collect())
 }

@@ -18,13 +18,15 @@ use super::trial::{Bench, RowTrial};
 use crate::reach::{Meter, RegionSet};
 use crate::terminal::output;
 
-/// Once this many rows have failed again on their own, and none has passed, the rest are believed.
+/// Once this many rows have failed again when run alone, and none has passed, the remaining
+/// failures are accepted without a re-run.
 const FAILURES_TO_CONFIRM: usize = 3;
 
 /// A row is taken to reach the regions that it reaches in most of this many more runs.
 const VOTES: usize = 3;
 
-/// `--check` fails for a region only if its row reaches it in every one of this many more runs.
+/// `--check` reports a missed region only if the proposed row reaches it in every one of this many
+/// more runs. Fewer are made once the time limit has passed.
 const PROOFS: usize = 20;
 
 /// Runs failing rows again, alone and with more time, and lets that run count.
@@ -75,8 +77,8 @@ pub(super) fn retry_failures(
     Ok(())
 }
 
-/// The proposal that is left once the regions that come and go are discounted. With `must_prove`,
-/// each region that it gains is also sure to be a real gain.
+/// Proposes rows, ignoring regions that are reached only by chance. With `must_prove`, a region
+/// counts as a gain only if it is reached in every re-run, and never by the present plan.
 pub(super) fn steady_proposal(
     subject: &TuneSubject<'_>,
     survey: &mut Survey,
@@ -87,7 +89,8 @@ pub(super) fn steady_proposal(
     let mut voted_on = BTreeSet::new();
     // The regions that the present plan has reached in any of the later runs.
     let mut sometimes_planned = RegionSet::new();
-    // Each turn that does not end the loop forgets a region, or votes on a new row.
+    // This ends, because every pass that continues has either dropped a region or re-run a row that
+    // had not been re-run before.
     loop {
         let proposal = Proposal::new(subject, survey, fresh)?;
         if !proposal.is_better() && !fresh {
@@ -181,7 +184,7 @@ impl<'a> Reruns<'a> {
         for &(row, region) in &missing {
             survey.add_region(row, region, is_planned_by_all(subject, row));
         }
-        // Other rows of the pool will have reached such a region by chance too, so none keeps it.
+        // Other rows may have reached such a region by chance too, so remove it from every row.
         chance.iter().for_each(|&it| survey.forget_region(it));
         !missing.is_empty() || !chance.is_empty()
     }

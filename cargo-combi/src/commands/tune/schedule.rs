@@ -3,6 +3,8 @@
 //! Every subject's present rows run first. After that the next row always comes from the subject
 //! that has had the least time so far. So a slow function cannot starve the others, and what a quick
 //! one leaves over goes to the rest.
+//!
+//! A subject is a function or a matrix to tune, and its pool is the rows to try for it.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard};
@@ -19,7 +21,7 @@ use crate::function::NoRowRan;
 use crate::reach::Meter;
 use crate::terminal::{interrupt, output, progress};
 
-/// The pace is judged once the pools have run for this long, and are past their slow first rows.
+/// How long to wait before printing an estimate of the time left, since the first rows are slow.
 const TIME_TO_JUDGE: Duration = Duration::from_secs(3);
 
 /// Runs the pools until they end, the time is up or the user interrupts.
@@ -94,7 +96,7 @@ struct TimeShare {
 }
 
 impl TimeShare {
-    /// The time that one of its rows takes, if any has ended.
+    /// The mean time of its finished rows, or zero if none has finished.
     fn pace(self) -> Duration {
         self.spent / self.ended.max(1)
     }
@@ -122,8 +124,8 @@ impl Schedule<'_> {
         Ok(())
     }
 
-    /// Ends a subject's pool if `error` shows that none of its rows can be run on request, and says
-    /// whether it did. That is so for a matrix whose labels change from one process to the next.
+    /// Skips the rest of a subject's pool if `error` shows that it cannot run a requested row, and
+    /// returns whether it did. This happens to a matrix whose labels differ between processes.
     fn gives_up_on(&self, index: usize, error: &anyhow::Error) -> bool {
         let (subject, mut survey) = (&self.subjects[index], lock(&self.surveys[index]));
         let is_matrix = subject.function().plan.matrix.is_some();

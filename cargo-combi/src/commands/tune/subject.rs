@@ -20,16 +20,17 @@ pub(super) struct TuneSubject<'a> {
     /// It plans as the test does, but at `budget`.
     pub(super) planner: Planner,
     pub(super) budget: Budget,
-    /// The part of the plan that is chosen. Rows that are known to fail, to panic or to be ignored
-    /// are outside it: they are not tried, and stay as they are.
+    /// The part of the plan that tuning chooses: the rows that are expected to pass. Rows that are
+    /// expected to fail or panic, or are ignored, are not tried and stay as they are.
     pub(super) ordinary: OrdinaryPart,
     pub(super) pool: RowPool,
     pub(super) patience: Patience,
 }
 
 impl<'a> TuneSubject<'a> {
-    /// Refuses all that it can before any row runs. The inner error is why these `callers` are not
-    /// for tuning, which is no mistake of the user's.
+    /// Prepares a subject, and makes every check that is possible before a row runs. The outer
+    /// error is a real failure. The inner one is the reason why these `callers` cannot be tuned,
+    /// which is no mistake of the user's.
     pub(super) fn new(
         callers: &'a [Function],
         settings: &Settings,

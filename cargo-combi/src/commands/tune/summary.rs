@@ -15,7 +15,7 @@ use super::trial::RowFailure;
 use crate::reach::MeasuredCode;
 use crate::terminal::shortened;
 
-/// The length of each list.
+/// The most items that one list shows.
 const LISTED: usize = 10;
 
 /// With fewer comparisons than this, a sample says too little about a factor.
@@ -112,8 +112,9 @@ impl SubjectFindings<'_> {
         (0..names.factors().len()).filter_map(describe).collect()
     }
 
-    /// How many pairs of rows differ only in `factor`, if all of those pairs fared alike, and they
-    /// are enough to judge each of its values by.
+    /// The number of comparisons between passing rows that differ only in `factor`. Returns `None`
+    /// if the factor ever changed the result, if there are too few comparisons, or if one of its
+    /// values was never compared.
     fn comparisons_without_effect(&self, factor: usize) -> Option<usize> {
         let mut first_alike = HashMap::new();
         let (mut comparisons, mut seen, mut compared) = (0, BTreeSet::new(), BTreeSet::new());

@@ -1,4 +1,5 @@
-//! What is known of one subject's pool: how each row fared, and the regions that it ran.
+//! The results of the rows tried for one function or matrix: how each ended, and which regions
+//! (spans of source code) it ran.
 
 use std::collections::{BTreeMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -15,9 +16,9 @@ pub(super) struct Survey {
     pub(super) profiles: Profiles,
     /// The regions that the present plan reaches, with each caller running its own rows.
     pub(super) planned_regions: RegionSet,
-    /// It is a matrix that did not run the row that it was asked for.
+    /// The subject is a matrix that did not run a requested row, so it cannot be tuned.
     pub(super) cannot_replay: bool,
-    /// A row that is absent has not run.
+    /// The result of each row that has run.
     results: BTreeMap<Row, Finding>,
     /// The rows that ran no code but the tests' helpers, each with its `RowTrial`.
     helpers_only: Vec<(Row, RowTrial)>,
@@ -25,7 +26,7 @@ pub(super) struct Survey {
 
 #[derive(PartialEq, Eq)]
 pub(super) enum Finding {
-    /// With a hash of its regions.
+    /// It passed. The number is a hash of its regions, to tell whether two rows ran the same code.
     Passed(u64),
     /// It passed without running any of the code under test, as after a `continue`.
     Idle,
@@ -35,7 +36,8 @@ pub(super) enum Finding {
 
 impl Survey {
     pub(super) fn new(subject: &TuneSubject<'_>) -> Self {
-        // Sorted, so that the choice from a whole product does not depend on the present plan.
+        // Sort the rows. The pool starts with the present plan's rows, and when it holds every
+        // possible row the choice should not depend on that order. `index_of` also relies on this.
         let mut rows = subject.pool.rows.clone();
         rows.sort();
         Self {
@@ -84,12 +86,12 @@ impl Survey {
         }
     }
 
-    /// Takes it that a row which failed has not run.
+    /// Treats a row that failed as if it had not run.
     pub(super) fn forget_failure(&mut self, row: &Row) {
         self.results.remove(row);
     }
 
-    /// Takes it that no row reaches `region`.
+    /// Removes `region` from the results, as if no row had reached it.
     pub(super) fn forget_region(&mut self, region: usize) {
         self.profiles.forget(region);
         if self.planned_regions.contains(region) {
@@ -97,7 +99,7 @@ impl Survey {
         }
     }
 
-    /// Takes it that `row` reaches `region` too.
+    /// Records that `row` reaches `region` too.
     pub(super) fn add_region(&mut self, row: &Row, region: usize, is_planned: bool) {
         self.profiles.record(self.index_of(row), [region]);
         if is_planned {
@@ -105,7 +107,7 @@ impl Survey {
         }
     }
 
-    /// Takes it that these rows reach nothing, so that none of them is chosen.
+    /// Treats these rows as reaching no region, so that none of them is chosen.
     pub(super) fn forget_regions_of(&mut self, rows: &[Row]) {
         let mut profiles = Profiles::new(self.profiles.rows().to_vec());
         let rows = rows.iter().collect::<HashSet<_>>();

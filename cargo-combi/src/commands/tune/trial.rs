@@ -14,10 +14,11 @@ use crate::function::{Launch, Patience};
 use crate::reach::{MeasuredCode, Meter, RegionSet, Strays};
 use crate::terminal::interrupt;
 
-/// Ctrl-C ends the running rows too, and may do so this much sooner than it reaches us.
+/// Ctrl-C also kills the running rows, and one may end before our own handler has run. So after a
+/// failure, wait this long before checking whether the user has interrupted.
 const SIGNAL_DELAY: Duration = Duration::from_millis(20);
 
-/// What came of running one row in every caller.
+/// The result of running one row in every caller, which is each test that shares the rows.
 pub(super) enum RowTrial {
     /// It passed in some caller, and failed in none.
     Passed {
@@ -96,8 +97,8 @@ impl<'a> Bench<'a> {
         Ok(measured.into_iter().flatten().collect())
     }
 
-    /// Runs `row` in each caller, until it fails in one. Nothing comes of it after Ctrl-C, which may
-    /// be what ended the row.
+    /// Runs `row` in each caller, until it fails in one. Returns `None` after Ctrl-C, since that
+    /// may be what ended the row.
     pub(super) fn try_row(
         &self,
         subject: &TuneSubject<'_>,
@@ -107,7 +108,7 @@ impl<'a> Bench<'a> {
         self.try_row_with(&subject.patience, subject, row, meter)
     }
 
-    /// The same, with another timeout than the subject's.
+    /// Like `try_row`, but with the timeout of `patience` in place of the subject's.
     pub(super) fn try_row_with(
         &self,
         patience: &Patience,
@@ -127,7 +128,8 @@ impl<'a> Bench<'a> {
                 return Ok(None);
             }
             self.strays.clear_folder(&caller.binary.package_dir);
-            // A row that panics seems to have run code that it never got to, so its regions are unused.
+            // After a panic the coverage counters can report code that never ran, so the regions of
+            // a failed row are not used.
             let reached = meter.read()?;
             match ended? {
                 (launched, Some(message)) => {

@@ -152,7 +152,7 @@ fn drop_redundancy_rules(rules: &mut FeatureRules, package: &Package) {
     });
 }
 
-/// The key by which another tool leaves `package` out of the workspace's run, if one does.
+/// The name of the manifest key that makes another tool skip `package`, if there is one.
 pub(crate) fn skipped_by(
     package: &Package,
     metadata: &Metadata,

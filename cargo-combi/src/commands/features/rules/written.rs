@@ -81,12 +81,12 @@ pub(crate) struct Imported {
     pub(crate) added_sets: Vec<FeatureList>,
     /// Whether `added_sets` are the only valid ones.
     pub(crate) is_exhaustive: bool,
-    /// If there are any, each set lies within one of these.
+    /// If this is not empty, every planned set must be a subset of one of these lists.
     pub(crate) isolated_sets: Vec<FeatureList>,
     pub(crate) no_empty_set: bool,
 }
 
-/// That a feature is on only beside others.
+/// A rule that `feature` may be on only if certain other features are.
 #[derive(Clone)]
 pub(crate) struct Requirement {
     pub(crate) feature: String,
@@ -112,7 +112,7 @@ impl FeatureRules {
             .chain(others.into_iter().flatten().flatten())
     }
 
-    /// The names in those rules that have an effect only if the feature varies.
+    /// The features named by rules that have an effect only on a feature that varies.
     pub(crate) fn names_to_vary(&self) -> impl Iterator<Item = &String> {
         let lists = [
             &self.include_features,
@@ -128,7 +128,8 @@ impl FeatureRules {
     }
 
     /// These rules without the features that `package` lacks. In a workspace, a flag may name
-    /// features of other packages. A rule about a whole set is dropped if any of it is lacking.
+    /// features of other packages. A `never_together` or `pin_features` list is dropped whole if
+    /// the package lacks any of it, since a shorter list would mean something else.
     pub(super) fn within(&self, package: &Package) -> Self {
         let known = |list: &FeatureList| -> FeatureList {
             list.iter().filter_map(|it| resolve(it, package)).collect()

@@ -1,4 +1,8 @@
-//! What test-case expects of every result, after `=>`. It becomes an attribute or an assertion.
+//! Rewrites the `=> expected` part of a `#[test_matrix]` as attributes or an assertion.
+//!
+//! test-case checks the function's return value against what follows `=>`. Our attribute has no
+//! such syntax, so the check moves into the body. With `=> 4`, a body that ends in `a + b` ends in
+//! `let result: u32 = a + b; assert_eq!(result, 4);` instead, and the return type is removed.
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use syn::parse::{Parse, ParseStream};
@@ -9,10 +13,10 @@ use crate::commands::migrate::rewrite::Draft;
 use crate::source::Edit;
 use crate::source::tokens::{flatten, has_variable, is_punct, is_word};
 
-/// The variable that takes the body's last expression.
+/// The name of the new variable that holds the value which the body used to return.
 const RESULT: &str = "result";
 
-/// The tokens up to any `; "description"`.
+/// The tokens after `=>`, up to any `; "description"`.
 pub(super) struct Expectation(Vec<TokenTree>);
 
 impl Parse for Expectation {
@@ -26,12 +30,14 @@ impl Parse for Expectation {
 }
 
 impl Expectation {
+    /// Adds the equivalent attributes and edits to `draft`, or marks it as not movable.
     pub(super) fn write_out(&self, draft: &mut Draft) {
         let file = draft.file;
         let text = |tokens: &[TokenTree]| {
             let tokens: TokenStream = tokens.iter().cloned().collect();
             file.text_of(&tokens)
         };
+        // A leading `ignore` or `inconclusive`, with an optional `["reason"]`, becomes `#[ignore]`.
         let mut rest = &self.0[..];
         while let [word, after @ ..] = rest
             && (is_word(word, "ignore") || is_word(word, "inconclusive"))
@@ -50,11 +56,14 @@ impl Expectation {
         let keyword = rest.first().map(ToString::to_string).unwrap_or_default();
         let operand = rest.get(1..).unwrap_or_default();
         let assertion = match keyword.as_str() {
+            // These start test-case's own matcher syntax, such as `is less_than 3`. We do not
+            // translate that.
             "is" | "it" => return refuse(draft),
             "matches" => format!("assert!(matches!({RESULT}, {}));", text(operand)),
             "using" => format!("{}({RESULT});", text(operand)),
             "with" => format!("({})({RESULT});", text(operand)),
-            // test-case drops the result of these two, and `#[test]` would judge it.
+            // With no expected value, or with `panics`, test-case ignores the return value. Discard
+            // it, or `#[test]` would fail on an `Err`.
             "" | "panics" => {
                 match (keyword.as_str(), operand) {
                     ("", _) => {}
@@ -83,8 +92,13 @@ fn refuse(draft: &mut Draft) {
     );
 }
 
-/// Binds the body's last expression, and ends the body with `statement` instead. That is the same
-/// test only if the body has no other way out and no other caller, and binds no name that `expected` uses.
+/// Stores the body's last expression in `result`, adds `statement` after it, and removes the return
+/// type.
+///
+/// Returns `None`, and edits nothing, if the function has no return type or final expression, or if
+/// the edit could change the test. That is so if the body has a `return` or `?`, which would skip
+/// `statement`; if other code may call the function and need its result; or if `expected` uses a
+/// name that a parameter, a local variable or `result` would shadow.
 fn append(draft: &mut Draft, statement: &str, expected: &TokenStream) -> Option<()> {
     let (file, function) = (draft.file, draft.function);
     let ReturnType::Type(_, ty) = &function.sig.output else {
@@ -124,7 +138,7 @@ struct Bindings(Vec<String>);
 impl Visit<'_> for Bindings {
     fn visit_pat_ident(&mut self, pattern: &PatIdent) {
         let name = pattern.ident.to_string();
-        // To syn, a pattern such as `None` is a binding too.
+        // syn parses a pattern such as `None` as a variable too, so skip capitalised names.
         if !name.starts_with(char::is_uppercase) {
             self.0.push(name);
         }

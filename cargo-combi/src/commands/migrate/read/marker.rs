@@ -1,4 +1,5 @@
-//! The attribute that hands a function to rstest or test-case, under any of its spellings.
+//! Finds a function's marker: its `#[rstest]`, `#[test_matrix]` or `#[test_case]` attribute, which
+//! may be renamed by an import or wrapped in another attribute.
 
 use std::slice;
 
@@ -8,6 +9,7 @@ use crate::commands::migrate::rewrite::{Draft, imports};
 use crate::source::attribute::{last_word, unwrapped};
 use crate::source::{Edit, RustFile};
 
+/// The attributes of the serial_test crate, which control whether tests may run at the same time.
 const LOCKS: [&str; 4] = ["serial", "parallel", "file_serial", "file_parallel"];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -87,7 +89,8 @@ impl Markers {
 }
 
 impl<'a> Marker<'a> {
-    /// Makes this attribute the place of ours. If it is still `needed`, it stays below ours.
+    /// Records that our attribute replaces this one. If this one is still `needed`, as `#[rstest]`
+    /// is for fixtures, it is added again below ours.
     pub(super) fn give_way(&self, draft: &mut Draft<'a>, needed: bool) {
         let (file, attributes) = (draft.file, &draft.function.attrs);
         draft.replaced = file.range(self.attribute);
@@ -110,7 +113,8 @@ impl<'a> Marker<'a> {
             (None, _) => {}
             (Some(wrapper), _) if needed => draft.below.push(format!("#[{wrapper}({own})]")),
             (Some(wrapper), None) => draft.below.push(format!("#[{wrapper}]")),
-            // Side by side, the two would each register the row. So one wraps the other.
+            // As separate attributes, the wrapper and the runner (such as `#[tokio::test]`) would
+            // each register the test. So nest the runner inside the wrapper.
             (Some(wrapper), Some(runner)) => {
                 let wrapped = format!("{wrapper}({})", file.text_of(&runner.meta));
                 draft
@@ -119,7 +123,8 @@ impl<'a> Marker<'a> {
             }
         }
 
-        // A runner such as `#[tokio::test]`, and serial_test's locks, belong on each row.
+        // A runner such as `#[tokio::test]`, and serial_test's attributes, must apply to each
+        // generated test. Move any that stand above our attribute to below it.
         for attribute in attributes {
             let (name, range) = (last_word(attribute.path()), file.range(attribute));
             let is_for_rows =

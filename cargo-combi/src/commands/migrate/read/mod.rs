@@ -17,8 +17,8 @@ use super::rewrite::{self, Draft};
 use crate::source::RustFile;
 use crate::source::attribute::last_word;
 
-/// What some files hold. A template of rstest_reuse may be applied in another file than its own, so
-/// those are matched once every file is read.
+/// The matrices found in one or more files. An rstest_reuse template may be applied in another file
+/// than the one that defines it, so templates are matched to their uses after all files are read.
 #[derive(Default)]
 pub(super) struct FoundMatrices {
     matrices: Vec<ForeignMatrix>,
@@ -37,7 +37,8 @@ impl FoundMatrices {
     pub(super) fn into_matrices(mut self) -> Vec<ForeignMatrix> {
         for (name, mut matrix) in self.applications {
             let candidates = self.templates.iter().filter(|it| it.name == name);
-            // Of templates with one name, the nearest is meant.
+            // If several templates have this name, take the one whose file path, and then whose
+            // module path, shares the longest prefix with the function's.
             let nearest = candidates.max_by_key(|template| {
                 let folders = template.file.path.iter().zip(&matrix.file.path);
                 let modules = template.modules.iter().zip(&matrix.modules);
@@ -47,7 +48,8 @@ impl FoundMatrices {
                 )
             });
             let Some(template) = nearest else { continue };
-            // A function's own values may add to the template's or replace them.
+            // A function's own values may add to the template's or replace them. So its number of
+            // tests is known only if it has none of its own.
             let has_own_values = matrix.tests() != Some(1);
             matrix.models.clear();
             if !has_own_values {

@@ -1,8 +1,8 @@
 //! Reads a function of rstest's.
 //!
-//! `#[values]` and `#[case]` mean the same to combi, so they stay where they are. What only rstest
-//! can do, such as fixtures and timeouts, it goes on doing: `#[rstest]` then stays below our
-//! attribute, and so is put on each row.
+//! `#[values]` and `#[case]` mean the same to combi, so they stay where they are. If the function
+//! uses something that only rstest provides, such as fixtures or timeouts, `#[rstest]` stays below
+//! our attribute, which copies it to each generated test (each "row").
 
 use std::mem;
 
@@ -19,12 +19,13 @@ use crate::source::Edit;
 use crate::source::attribute::{first_word, last_word, named, unwrapped};
 use crate::source::tokens::has_variable;
 
-/// Attributes that do not make or change a test, so that it is no matter which cases they are on.
+/// Attributes that neither create nor change a test, so it does not matter which case they are on.
 const INERT: [&str; 9] = [
     "doc", "allow", "expect", "warn", "deny", "cfg", "rustfmt", "trace", "awt",
 ];
 
-/// There is no `marker` on a function that applies a template.
+/// Fills in `draft` from the function. `marker` is its `#[rstest]` attribute, or `None` if it
+/// applies a template instead.
 pub(super) fn read<'a>(draft: &mut Draft<'a>, marker: Option<&Marker<'a>>) {
     let (file, function) = (draft.file, draft.function);
     draft.is_only_cases = true;
@@ -120,8 +121,8 @@ fn lists_in_attribute(draft: &mut Draft, marker: &Meta) -> Vec<(String, ExprArra
     })
 }
 
-/// The `#[case(…)]` lines. rstest gives each the attributes that stand between it and the one
-/// before, and combi can do that only for `#[should_panic]` and `#[ignore]`.
+/// Reads the `#[case(…)]` lines. In rstest, the attributes between two cases apply only to the
+/// second. combi supports that only for `#[should_panic]` and `#[ignore]`.
 fn cases(draft: &mut Draft, marker: Option<&Marker>) -> Vec<DraftValue> {
     let (file, attributes) = (draft.file, &draft.function.attrs);
     let is_marker =
@@ -190,7 +191,8 @@ fn refuse_unsupported(draft: &mut Draft, parameter: &PatType) {
     }
 }
 
-/// In rstest, the values of a parameter see the parameters before it. In combi they do not.
+/// Refuses a parameter whose values use an earlier parameter. rstest allows that, and combi does
+/// not.
 fn refuse_dependent_values(draft: &mut Draft, parameter: &PatType, earlier: &[&PatType]) {
     let lists = parameter
         .attrs
@@ -211,7 +213,7 @@ fn refuse_dependent_values(draft: &mut Draft, parameter: &PatType, earlier: &[&P
     }
 }
 
-/// Leaves a parameter to the attributes on each row.
+/// Marks a parameter `#[passthrough]`, so that another attribute, such as `#[rstest]`, fills it.
 fn pass_through(draft: &mut Draft, parameter: &PatType, has_rstest: bool) {
     let file = draft.file;
     let start = file.range(parameter).start;
@@ -226,7 +228,8 @@ fn pass_through(draft: &mut Draft, parameter: &PatType, has_rstest: bool) {
     }
 }
 
-/// Writes out what `#[future]` and `#[by_ref]` do to each value of a factor.
+/// Replaces rstest's `#[future]` and `#[by_ref]` with plain Rust: `.await` or `&` on each value, or
+/// an `impl Future` type.
 fn prepare_values(draft: &mut Draft, parameter: &PatType) {
     let file = draft.file;
     let (mut before, mut after) = ("", "");
@@ -259,7 +262,7 @@ fn prepare_values(draft: &mut Draft, parameter: &PatType) {
     draft.edits.extend(edits);
 }
 
-/// Whether rstest awaits the parameter, as under `#[future(awt)]` or `#[awt]`, and not the body.
+/// Whether rstest awaits the parameter before the body runs, as with `#[future(awt)]` or `#[awt]`.
 fn is_awaited(draft: &Draft, future: &Attribute) -> bool {
     matches!(future.meta, Meta::List(_)) || named(&draft.function.attrs, "awt").is_some()
 }
@@ -275,7 +278,8 @@ fn spell_out_future(draft: &mut Draft, parameter: &PatType, future: &Attribute) 
     ]);
 }
 
-/// `#[test_attr(x)]` tells rstest that `#[x]` registers each test. We are told by `test = x`.
+/// Replaces rstest's `#[test_attr(x)]`, which names the attribute that registers each test, with
+/// `#[x]`. Unless `x` ends in `test`, our attribute also needs the option `test = x`.
 fn unwrap_test_attribute(draft: &mut Draft) {
     let (file, function) = (draft.file, draft.function);
     let attribute = named(&function.attrs, "test_attr");

@@ -12,10 +12,10 @@ use crate::commands::migrate::rewrite::{Draft, MovedList};
 use crate::source::RustFile;
 use crate::source::attribute::last_word;
 
-/// The most values that a factor may have.
+/// The most values that one parameter may have.
 const MAX_VALUES: u32 = 10_000;
 
-/// `[1, 2], 0..4, "one value" => expected; "description"`.
+/// The arguments of `#[test_matrix]`: `[1, 2], 0..4, "one value" => expected; "description"`.
 struct Arguments {
     lists: Vec<Expr>,
     expectation: Option<Expectation>,
@@ -86,7 +86,8 @@ fn arguments(marker: &Marker) -> Option<Arguments> {
     marker.meta.require_list().ok()?.parse_args().ok()
 }
 
-/// Stacked attributes make the union of their tests, which is not one matrix.
+/// Refuses a function with several of test-case's attributes. Each adds its own tests, so they do
+/// not form one matrix. The tests are still counted, for the listing.
 fn refuse_stack(draft: &mut Draft, markers: &[Marker]) {
     let model = |marker: &Marker| match marker.kind {
         MarkerKind::TestMatrix => {
@@ -142,8 +143,8 @@ fn moved<'a>(file: &RustFile, list: &Expr, parameter: &'a PatType) -> MovedList<
     }
 }
 
-/// The name of a constant that stands for a whole list. To test-case it is one value, over which
-/// the body then loops, so moving it as it is would hide its values from the planner.
+/// If `list` names a constant array or slice, returns that name. test-case treats it as one value,
+/// which the body then loops over. Moving it as it is would hide its values from the planner.
 fn constant_list(file: &RustFile, list: &Expr, parameter: &Type) -> Option<String> {
     let Expr::Path(path) = list else { return None };
     let name = last_word(&path.path);

@@ -1,7 +1,8 @@
-//! Finds the rows in which a guard's condition holds, where that is certain.
+//! Translates the condition of an `if … { return; }` into a constraint on the parameters' values.
+//! The result is `None` unless the source alone shows for which values the condition holds.
 //!
-//! The attribute reads the same condition by code of its own. After a move the two must agree on how
-//! many rows are left, or the function is put back.
+//! `#[budgeted_combinations]` has its own parser for the same condition. After a move the two must
+//! agree on how many combinations are left, or the move is undone.
 
 use std::mem::discriminant;
 
@@ -81,7 +82,7 @@ fn alternatives(draft: &Draft, call: &Macro) -> Option<Constraint> {
 fn compare(draft: &Draft, comparison: &ExprBinary, row: RowValues) -> Option<bool> {
     let left = Known::of(&comparison.left, row)?;
     let right = Known::of(&comparison.right, row)?;
-    // An enum may have an `==` of the user's own.
+    // If the file implements `PartialEq` by hand, `==` on an enum may not just compare variants.
     let may_be_custom = || draft.file.text.contains("PartialEq for");
     if discriminant(&left) != discriminant(&right)
         || (matches!(left, Known::Variant(..)) && may_be_custom())
@@ -99,16 +100,18 @@ fn compare(draft: &Draft, comparison: &ExprBinary, row: RowValues) -> Option<boo
     }
 }
 
-/// Asks `holds` about every combination of the parameters that `syntax` names.
+/// Builds a constraint by calling `holds` on every combination of values of the parameters that
+/// `syntax` names.
 ///
-/// There is no answer if one combination has none. Nor is there if all have the same, since the
-/// attribute takes a comparison with a value that is not in the list for a mistake.
+/// Returns `None` if `holds` does for any combination. It also does if the condition is always true
+/// or always false, since our attribute reports a comparison with an unlisted value as a mistake.
 fn tabulate(
     draft: &Draft,
     syntax: &Expr,
     holds: &dyn Fn(RowValues) -> Option<bool>,
 ) -> Option<Constraint> {
-    // The factors with their levels, and each parameter's name, factor among those, and values.
+    // `factors` holds the index and the number of values of each factor involved. `columns` holds
+    // each parameter's name, the position of its factor in `factors`, and its values.
     let mut factors: Vec<(usize, usize)> = Vec::new();
     let mut columns: Vec<(String, usize, Vec<Known>)> = Vec::new();
     for parameter in draft.parameters() {
@@ -125,7 +128,7 @@ fn tabulate(
         let values = draft.values_of(parameter).into_iter().map(known);
         let values: Vec<Known> = values.collect::<Option<_>>()?;
 
-        // The parameters of a case share one factor.
+        // The parameters that `#[case]` fills vary together, so they share one factor.
         let entry = (factor, draft.factors[factor].values.len());
         if !factors.contains(&entry) {
             factors.push(entry);

@@ -1,4 +1,4 @@
-//! A move in the making, in terms that do not depend on which crate made the matrix.
+//! A draft of the edits that move one function to our attribute, whether from rstest or test-case.
 
 use std::ops::Range;
 
@@ -16,13 +16,13 @@ pub(crate) struct Draft<'a> {
     pub(crate) function: &'a ItemFn,
     /// The items of the function's module.
     pub(crate) siblings: &'a [Item],
-    /// In the order of the parameters.
+    /// The things that vary, in the order of the parameters.
     pub(crate) factors: Vec<DraftFactor<'a>>,
     pub(crate) is_only_cases: bool,
 
-    /// The attribute whose place ours takes.
+    /// The bytes of the attribute that ours replaces.
     pub(crate) replaced: Range<usize>,
-    /// That attribute is named without its crate.
+    /// Whether that attribute is written without a crate path, and so relies on a `use`.
     pub(crate) is_imported: bool,
     /// A description, to keep as a comment above our attribute.
     pub(crate) above: Option<String>,
@@ -37,7 +37,8 @@ pub(crate) struct Draft<'a> {
 
     /// The first reason why it cannot be moved.
     pub(crate) obstacle: Option<String>,
-    /// What to count its tests by, where an obstacle kept `factors` from being whole.
+    /// The models from which to count its tests, when `factors` is incomplete because the function
+    /// was refused. An empty list means that the count is unknown.
     pub(crate) models_override: Option<Vec<Model>>,
 }
 
@@ -110,7 +111,8 @@ impl<'a> Draft<'a> {
         self.factors.push(DraftFactor { parameters, values });
     }
 
-    /// The factor that fills a parameter, and which part of each of its values does.
+    /// The index of the factor that fills `parameter`, and the parameter's index in the `parts` of
+    /// that factor's values.
     pub(crate) fn factor_of(&self, parameter: &PatType) -> Option<(usize, usize)> {
         self.factors.iter().enumerate().find_map(|(index, factor)| {
             let mut parameters = factor.parameters.iter();
@@ -148,7 +150,7 @@ impl<'a> Draft<'a> {
         self.obstacle.get_or_insert(reason.into());
     }
 
-    /// The same, where the source does not even tell how many tests there are.
+    /// Like `refuse`, but also records that the number of tests is unknown.
     pub(crate) fn refuse_uncounted(&mut self, reason: impl Into<String>) {
         self.models_override = Some(Vec::new());
         self.refuse(reason);

@@ -1,7 +1,8 @@
 //! Turns `if condition { return; }` at the top of a body into `forbid(condition)`.
 //!
-//! In a full matrix such a test merely wastes time. In a plan, its row may be the only one that
-//! holds some other pair, which would then never be tried.
+//! Such a statement is called a guard. When every combination runs, a test that returns early only
+//! wastes time. When only some run, that test may be the only one with some other pair of values,
+//! which would then never be tested.
 
 use combi_core::Constraint;
 use syn::{Expr, ExprIf, ItemFn, Stmt};
@@ -18,7 +19,8 @@ pub(super) struct GuardClause {
     pub(super) constraint: Constraint,
 }
 
-/// The leading guards whose meaning is certain. They are removed from the body where that is safe.
+/// Returns the guards at the top of the body, up to the first whose condition cannot be evaluated.
+/// Each is also removed from the body where that is safe.
 pub(super) fn take(draft: &mut Draft) -> Vec<GuardClause> {
     let (file, function) = (draft.file, draft.function);
     let statements = &function.block.stmts;
@@ -43,7 +45,8 @@ pub(super) fn take(draft: &mut Draft) -> Vec<GuardClause> {
         let mut comments = Vec::new();
         // Another caller may pass forbidden values, and still needs the guard.
         if !leaves_unused && !draft.may_be_called() {
-            // A comment on the line of whatever comes before belongs to that.
+            // Start on the next line, since a comment after the previous statement or the opening
+            // brace is not about this guard.
             let own = file.next_line_start(start).min(range.start)..range.end;
             let mut found = file.comments(own, statement);
             found.retain(|comment| !condition.contains(&comment.start));

@@ -1,4 +1,4 @@
-//! Mends a file's imports once its functions have moved: ours comes in, and unused ones go.
+//! Updates a file's imports after a move: adds our attribute's, and removes those now unused.
 
 use std::ops::Range;
 
@@ -18,7 +18,8 @@ pub(crate) struct Import<'a> {
     pub(crate) name: String,
     /// The name that it has here.
     pub(crate) alias: String,
-    /// The entry of the innermost `{…}` that brings in nothing else, unless the whole `use` does.
+    /// The entry of a `{…}` list to delete in order to remove just this import. `None` if the whole
+    /// `use` must be deleted.
     entry: Option<&'a UseTree>,
 }
 
@@ -53,7 +54,8 @@ pub(crate) fn of(item: &ItemUse) -> Vec<Import<'_>> {
 }
 
 impl Import<'_> {
-    /// The attributes that it brings in, if one of them is a kind that we replace.
+    /// The attribute names that this import brings into scope. Empty unless it imports `rstest` or
+    /// `test_matrix`, by name or with `*`.
     fn attributes(&self) -> Vec<&str> {
         match (self.root.as_str(), self.name.as_str()) {
             ("rstest", "rstest") | ("test_case", "test_matrix") => vec![&self.alias],
@@ -121,7 +123,8 @@ pub(super) fn next_edit(
     None
 }
 
-/// Our import, under the same `#[cfg]` as the old one, and in order among the lines above that.
+/// The edit that adds our import. It gets the `old` import's attributes, such as `#[cfg]`, and is
+/// sorted among the `use` lines directly above that one.
 fn addition(file: &RustFile, items: &[Item], old: &ItemUse, our_crate: &str) -> Edit {
     let old_range = file.range(old);
     let line = format!("use {our_crate}::{OURS};");
@@ -142,7 +145,7 @@ fn addition(file: &RustFile, items: &[Item], old: &ItemUse, our_crate: &str) -> 
         }
         at = range.start;
     }
-    // With the line break or space that follows them.
+    // The old import's attributes, with the line break or space that follows them.
     let attributes = old.attrs.last().map_or("", |last| {
         let after = file.text[file.range(last).end..].trim_start();
         &file.text[old_range.start..file.text.len() - after.len()]
@@ -166,7 +169,8 @@ fn with_comma(file: &RustFile, entry: Range<usize>) -> Range<usize> {
     before.strip_suffix(',').map_or(entry.start, str::len)..entry.end
 }
 
-/// Whether an attribute of this name is used in a module, or in one that takes it from there.
+/// Whether the attribute `name` is used in `items`, or in a child module that does not import it
+/// itself and so may get it through `use super::*`.
 fn is_used(name: &str, items: &[Item], is_inherited: &dyn Fn(&str) -> bool) -> bool {
     items.iter().any(|item| match item {
         Item::Use(_) => false,

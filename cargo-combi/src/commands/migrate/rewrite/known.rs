@@ -1,4 +1,5 @@
-//! Values that the tokens alone tell for certain.
+//! Evaluates simple expressions from their source alone. `None` means that the value is not
+//! certain.
 
 use syn::{BinOp, Expr, Lit, Pat, Path, RangeLimits, UnOp};
 
@@ -33,7 +34,8 @@ impl Known {
                 let Self::Variant(name, _) = Self::of(&call.func, variable)? else {
                     return None;
                 };
-                // A constraint cannot put a parameter inside a payload.
+                // `forbid` does not accept a parameter inside a variant, as in `Some(size)`, so
+                // parameters are not looked up here.
                 let payload = call.args.iter().map(|it| Self::of(it, &|_| None));
                 Some(Self::Variant(name, payload.collect::<Option<_>>()?))
             }
@@ -48,7 +50,7 @@ impl Known {
                     BinOp::Mul(_) => left.checked_mul(right),
                     BinOp::Div(_) => left.checked_div(right),
                     BinOp::Rem(_) => left.checked_rem(right),
-                    // A constraint can shift only literals.
+                    // `forbid` accepts `<<` only between two literals.
                     BinOp::Shl(_)
                         if matches!((&*it.left, &*it.right), (Expr::Lit(_), Expr::Lit(_))) =>
                     {
@@ -74,7 +76,8 @@ impl Known {
         }
     }
 
-    /// A limit such as `u8::MAX`, or a variant, which its letter case tells from a constant.
+    /// Evaluates a limit such as `u8::MAX`, or an enum variant. A `CamelCase` name is taken for a
+    /// variant, and an `UPPER_CASE` one for a constant whose value is unknown.
     fn of_path(path: &Path) -> Option<Self> {
         let name = last_word(path);
         match (limits(&first_word(path)), name.as_str()) {
@@ -87,8 +90,8 @@ impl Known {
         }
     }
 
-    /// Whether a parameter of this type gets this very value. A string may be parsed into another
-    /// type, and a shift may drop bits.
+    /// Whether a parameter of type `ty` receives exactly this value. It may not: rstest can parse a
+    /// string into another type, and a shift can overflow the integer type.
     pub(super) fn stays_in(&self, ty: &str) -> bool {
         match self {
             Self::Integer(number) => {

@@ -1,7 +1,8 @@
 //! Labels for values that would otherwise give rows long or equal names.
 //!
-//! A row's name is made from its values, and one past 100 bytes is cut and ends in a hash. Nothing
-//! is labelled while every name fits.
+//! Each combination that runs (a "row") becomes a test, named after its values. A name over 100
+//! bytes is cut and ends in a hash. A label, as in `small = 1024`, replaces a value in the name.
+//! Long values get labels only if a name would not fit, and repeated values always do.
 
 use std::collections::HashSet;
 
@@ -17,7 +18,8 @@ use crate::source::attribute::last_word;
 /// A name this long or longer may have been cut.
 const CUT: usize = 99;
 
-/// Ever shorter names: the longest label to leave alone, and whether to drop the factors' names.
+/// Settings to try in order until the names fit. Each gives the length above which a value gets a
+/// label, and whether to leave the parameters' names out.
 const STEPS: [(usize, bool); 6] = [
     (usize::MAX, false),
     (24, false),
@@ -81,7 +83,8 @@ fn in_names(factor: String, labels: Vec<String>, only_values: bool) -> Vec<Strin
     test_names::of_rows(&Names::new(vec![(factor, labels)]), &rows, style)
 }
 
-/// A label for each value that reads longer than `longest`, or the same as an earlier one.
+/// For each value, a new label if its text in a test's name is longer than `longest`, or if it
+/// repeats an earlier value. Otherwise `None`.
 fn new_labels(factor: &DraftFactor, longest: usize) -> Vec<Option<String>> {
     let old: Vec<String> = factor.values.iter().map(label).collect();
     let alone = |label: &String| in_names(String::new(), vec![label.clone()], true).remove(0);
@@ -106,8 +109,8 @@ fn new_labels(factor: &DraftFactor, longest: usize) -> Vec<Option<String>> {
     new
 }
 
-/// The first words of a name that tell it from the `others`: `temp_default` for
-/// `temp_storage_default` beside `memory_storage`.
+/// Shortens `name` to about `longest` bytes, dropping the words that all the `others` have too. For
+/// example, `temp_storage_default` beside `memory_storage` becomes `temp_default`.
 fn telling_words(name: &str, others: &[String], longest: usize) -> String {
     let is_shared = |word: &str| others.iter().all(|it| it.split('_').any(|own| own == word));
     let is_plain = |word: &&str| !word.is_empty() && word.is_ascii();
@@ -129,7 +132,7 @@ fn telling_words(name: &str, others: &[String], longest: usize) -> String {
     text
 }
 
-/// What the attribute will call a value, but for the spacing.
+/// The label that our attribute will give this value, apart from whitespace.
 fn label(value: &DraftValue) -> String {
     match (&value.label, &value.parts[..]) {
         (Some(label), _) => label.clone(),

@@ -36,7 +36,8 @@ impl<'a> MovedList<'a> {
     }
 }
 
-/// Must come after any edit to a value, since those edits move with their list.
+/// Adds the edits that move each list to its parameter. Call it after all edits to values have been
+/// drafted, since it applies those to the text that it moves.
 pub(super) fn relocate(draft: &mut Draft) {
     if draft.moved_lists.is_empty() {
         return;

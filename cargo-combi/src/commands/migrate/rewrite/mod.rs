@@ -25,7 +25,8 @@ const OURS: &str = "budgeted_combinations";
 /// rustfmt's default width.
 const LINE_WIDTH: usize = 100;
 
-/// The function's values as the planner will see them, and its move or why it has none.
+/// Completes a draft. Returns the function's models for the planner, and either its edits or the
+/// reason why it cannot be moved.
 pub(super) fn finish(
     mut draft: Draft,
     our_crate: Option<&str>,
@@ -91,8 +92,8 @@ fn refuse_what_would_change(draft: &mut Draft) {
     }
 }
 
-/// rstest and test-case compute values in modules of their own, each of which imports everything
-/// from its parent. So to them `super::X` is the `X` beside the function, which to us is plain `X`.
+/// Removes `super::` from the paths in values. rstest and test-case evaluate values in a generated
+/// child module, where `super::X` is the `X` beside the function. With our attribute, that is `X`.
 fn drop_super(draft: &mut Draft) {
     let values = draft.factors.iter().flat_map(|it| &it.values);
     let tokens: Vec<TokenTree> = values.flat_map(|it| &it.parts).flat_map(flatten).collect();

@@ -14,7 +14,8 @@ use crate::terminal::{first_line, output};
 
 #[derive(Clone)]
 pub(super) enum MoveCheck {
-    /// Every test that it had is a valid row, or is forbidden by what was its guard.
+    /// No test was lost. Each old test is either a combination that the planner may choose, or one
+    /// that returned early and is now excluded by `forbid`.
     Whole { tests: usize, rows: usize },
     /// No binary holds it, as when it needs a feature that is off.
     NotBuilt,
@@ -56,7 +57,8 @@ pub(super) fn tests(
             let (valid, rows) = (valid_rows(&plan.model)?, plan.rows.len());
             let read = &placed[at].matrix.models[0];
             let forbidden = read.levels().iter().product::<usize>() - valid_rows(read)?;
-            // A file may be part of several binaries, and must be whole in each.
+            // A file may be compiled into several binaries. The check must pass in each, so `Whole`
+            // never replaces `Broken`.
             let outcome = &mut outcomes[at].1;
             if valid + forbidden != had {
                 let (had, valid) = (count(had, "test"), count(valid, "valid row"));
@@ -93,8 +95,9 @@ fn valid_rows(model: &Model) -> Result<usize> {
     Ok(Space::new(model.clone(), Limits::COMMAND)?.count_rows(usize::MAX))
 }
 
-/// The functions to put back after a failed build: those that the errors point into, or else those
-/// of the files that they point into, or else all. There is always one, so the rounds come to an end.
+/// The functions to restore after a failed build. These are the ones that an error points into;
+/// failing that, all those in a file with an error; failing that, all. At least one is always
+/// returned, so the caller's loop ends.
 pub(super) fn blame(
     placed: &[Placed],
     errors: &[Diagnostic],

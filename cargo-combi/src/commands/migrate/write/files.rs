@@ -80,14 +80,16 @@ fn new_text(original: &OriginalFile, edits: Vec<Edit>) -> Result<String> {
         return Ok(original.text.clone());
     }
     let text = rewrite::apply(original, edits, &|name| is_inherited(&original.path, name))?;
-    // If rustfmt leaves the old text alone, it changes only what we wrote in the new.
+    // Format the new text only if the original was already formatted, so that rustfmt changes
+    // nothing but our edits.
     if rustfmt(original, &original.text).as_ref() == Some(&original.text) {
         return Ok(rustfmt(original, &text).unwrap_or(text));
     }
     Ok(text)
 }
 
-/// Whether another file near this one uses an attribute that it does not import from its crate.
+/// Whether another file in or below this file's folder uses `attribute` without importing from
+/// rstest or test-case. It may then depend on this file's import, through `use super::*`.
 fn is_inherited(path: &Path, attribute: &str) -> bool {
     let files = rust_files(path.parent().unwrap_or(path)).filter(|other| other != path);
     files.flat_map(fs::read_to_string).any(|text| {

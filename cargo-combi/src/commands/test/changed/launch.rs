@@ -36,7 +36,8 @@ pub(super) fn all(rows: &[(&Function, Row)], run: &RunRecords) -> Vec<RowResult>
     let results = rows.par_iter().with_max_len(1).map(launch);
     let mut results: Vec<RowResult> = results.inspect(|_| bar.inc(1)).collect();
 
-    // Rows that share a port or a file may fail only because they ran side by side.
+    // Run each failed row again, alone. Rows that share a port or a file may have failed only
+    // because they ran at the same time.
     for (result, row) in results.iter_mut().zip(rows) {
         if result.outcome.is_failure() {
             *result = launch(row);
@@ -55,7 +56,8 @@ fn one(function: &Function, row: &Row, patience: &Patience) -> RowResult {
             result.duration = Some(launched.elapsed);
             result
         }
-        // As when a test fails before it gets to its matrix, which the planned rows have shown.
+        // The row could not be run, for example because its test fails before it reaches the
+        // matrix. The planned rows have already reported such a failure.
         Err(error) => RowResult::new(key, Outcome::NotRun, &error.to_string()),
     }
 }

@@ -1,7 +1,10 @@
-//! `--changed`: after the planned rows, a few more for the code that differs from the map.
+//! `--changed`: after the planned rows, runs a few extra rows that exercise recently edited code.
 //!
-//! Whatever is wrong with the map, the planned rows have run by now. So a fault in it is a note in
-//! the report, and never an error.
+//! This relies on the map that `cargo combi tune` writes. For each function, the map has a pool of
+//! rows (combinations of values), and the regions of source code that each of them ran.
+//!
+//! A problem with the map is only a note in the report and never an error, since the planned rows
+//! have already run.
 
 mod launch;
 mod notes;
@@ -44,7 +47,8 @@ pub(super) struct ChangedRequest {
 }
 
 impl ChangedArgs {
-    /// Takes back those of these options that were typed among cargo's.
+    /// Builds the request, or `None` without `--changed`. Also removes these options from cargo's
+    /// `arguments`, where they end up if typed after one of cargo's.
     pub(super) fn take_from(
         self,
         arguments: &mut CargoArguments,
@@ -85,7 +89,8 @@ impl ChangedRequest {
             Err(reason) => return Ok(vec![Event::Note(notes.on_unusable_map(&reason))]),
         };
         let results = launch::all(&chosen, run);
-        // A reader that knows nothing of extra rows must still see that the run failed.
+        // Also record `RunFailed`, so that a reader of the records that ignores extra rows still
+        // sees that the run failed.
         let failed = results.iter().any(|it| it.outcome.is_failure());
         let mut events: Vec<Event> = results.into_iter().map(Event::ExtraRow).collect();
         events.extend(failed.then_some(Event::RunFailed));

@@ -1,4 +1,5 @@
-//! What a report says of the map: its age, and all that it could not do.
+//! The notes that `--changed` adds to a report: the age of the map that `tune` wrote, and the
+//! changes and functions for which it could give no extra rows.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -12,6 +13,7 @@ use crate::function::Function;
 use crate::map::{ChangeKind, SourceChange};
 use crate::terminal::shortened;
 
+/// The most items that one note lists.
 const NAMED: usize = 10;
 
 const REMEDY: &str = "`cargo combi tune --all --check` makes a new map";
@@ -55,7 +57,8 @@ impl MapNotes {
         self.written = Some(self.written.map_or(written, |other| other.min(written)));
         for change in changes {
             let is_reached = change.regions.iter().any(|&region| is_reached(region));
-            // An edited test has run as it now is, and code that is gone needs no row.
+            // Leave out an unreached change if it is in a test, which has just run in its new form,
+            // or if it only removed code.
             if is_reached || !(change.is_in_test || change.kind == ChangeKind::Removed) {
                 let place = (change.file, change.line, change.item);
                 self.changes.entry(place).or_insert((change.kind, false)).1 |= is_reached;

@@ -36,7 +36,8 @@ impl Filter {
         }
     }
 
-    /// As much of nextest's choice as libtest can follow, which is never fewer tests.
+    /// A libtest filter that selects at least the tests that nextest would. It ignores nextest's
+    /// name filters and filtersets.
     pub(crate) fn of_nextest(arguments: &CargoArguments) -> Self {
         let mut filter = Self::default();
         let asks = |word: &str| word.starts_with("--") && word.contains("ignored");
@@ -46,7 +47,7 @@ impl Filter {
         filter
     }
 
-    /// The arguments that make libtest choose so, and no others.
+    /// Only the arguments that select tests: the names, `--skip`, `--exact` and the ignore flags.
     pub(crate) fn choosing_words(&self) -> Vec<String> {
         let skips = self.skipped.iter().map(|text| format!("--skip={text}"));
         let flags = ["--ignored", "--include-ignored"]
@@ -63,7 +64,7 @@ impl Filter {
             .collect()
     }
 
-    /// Whether the name of `test` gets it through.
+    /// Whether the name `test` passes the name filters and `--skip`.
     pub(crate) fn selects(&self, test: &str) -> bool {
         let fits = |text: &String| test == text || (!self.exact && test.contains(text));
         (self.included.is_empty() || self.included.iter().any(fits))

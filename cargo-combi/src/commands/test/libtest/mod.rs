@@ -42,7 +42,8 @@ pub(super) fn run(
             starts.filter_map(|(summaries, passed)| Some((summaries.get(&stem)?, *passed)));
         let end = BinaryEnd::together(starts);
 
-        // Only a listing tells the name of a test from that of a thread which a test has spawned.
+        // A matrix learns its test's name from the current thread, which may be one that the test
+        // spawned. Only the binary's list of tests shows which names are real tests.
         let mut tests = None;
         if binary.has_matrices {
             tests = end.roster(binary, filter)?;
@@ -73,7 +74,8 @@ pub(super) fn run(
 enum BinaryEnd {
     /// It never began, crashed, or was cut short.
     Unfinished,
-    /// It has a harness of its own, and `passed` if cargo did.
+    /// It printed no libtest output, as with a custom harness. `passed` is whether the command that
+    /// ran it succeeded.
     Silent {
         passed: bool,
     },
@@ -115,8 +117,9 @@ impl BinaryEnd {
     ) -> Result<Option<Vec<(String, Attendance)>>> {
         let ran = match self {
             Self::Unfinished => return Ok(None),
-            // It may not take `--list`. As for libtest, it is silent only in a format that we
-            // do not read.
+            // A custom harness may not support `--list`, so do not ask. Assume that nothing was
+            // left out, unless there is a filter or a `--format`. With `--format`, the binary may
+            // be libtest printing in a format that we do not read.
             Self::Silent { .. } => {
                 return Ok((filter.is_open() && !filter.has("--format")).then(Vec::new));
             }
@@ -133,7 +136,8 @@ impl BinaryEnd {
             .filter(|it| it.1 == Attendance::Ran)
             .collect();
         if expected.len() > ran {
-            // Something else narrowed the run, as `--where` does, so any of them may be missing.
+            // Fewer tests ran than the filter selects, as happens with `--where`. We cannot tell
+            // which are missing, so count all of them as left out.
             expected
                 .iter_mut()
                 .for_each(|it| it.1 = Attendance::LeftOut);

@@ -23,7 +23,7 @@ use crate::commands::test::relay::Listener;
 /// What a binary has said of its tests.
 #[derive(Debug, Default, PartialEq)]
 pub(super) enum LibtestSummary {
-    /// Nothing: it has a harness of its own, which speaks by its exit code.
+    /// It printed no summary, as with a custom harness. Only its exit code tells the result.
     #[default]
     Silent,
     /// It began its tests and never summed them up, as when one calls `process::exit`.
@@ -36,7 +36,7 @@ pub(super) enum LibtestSummary {
 
 #[derive(Default)]
 pub(super) struct LibtestOutput {
-    /// By the file stem of each binary that got as far as its exit.
+    /// The summary of each binary that ran to its exit, by its file stem.
     pub(super) summaries: HashMap<String, LibtestSummary>,
     current: LibtestSummary,
     /// The names in the latest list of failures.
@@ -91,7 +91,8 @@ impl LibtestOutput {
     fn sum_up(&mut self, passed: usize, failed: usize) {
         let mut names = mem::take(&mut self.failures);
         if failed == 0 {
-            // There was no list, so these are only indented lines.
+            // With no failures libtest prints no list, so the collected lines are just other output
+            // that was indented.
             names.clear();
         }
         self.current = if names.len() == failed {
