@@ -1,6 +1,7 @@
 //! What decides the exit code.
 
-/// How a subcommand ended that could do its work. One that could not returns an error.
+/// The result of a subcommand that ran to its end. One that could not do its work returns an error
+/// instead.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Verdict {
     Passed,

@@ -120,7 +120,8 @@ impl CargoArguments {
         Argument::join(positionals)
     }
 
-    /// Every value given to an option, which has these space-separated spellings.
+    /// Every value given to an option. `names` lists its spellings with spaces between them, as in
+    /// `"-m --manifest-path"`.
     pub(crate) fn values(&self, names: &str) -> Vec<String> {
         let arguments = Argument::of_runner(&self.cargo);
         let values = arguments.iter().filter_map(|it| it.value_of(names));

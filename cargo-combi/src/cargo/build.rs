@@ -15,7 +15,7 @@ use crate::cargo;
 /// cargo would build again.
 #[derive(Clone, Debug)]
 pub(crate) struct Build {
-    /// What the user typed, which hints repeat.
+    /// What the user typed. The command lines that we suggest repeat it.
     pub(crate) typed: CargoArguments,
     /// What cargo gets.
     arguments: Vec<Argument>,
@@ -25,7 +25,7 @@ pub(crate) struct Build {
 impl Build {
     pub(crate) fn new(typed: CargoArguments) -> Self {
         let mut arguments = Argument::of_runner(&typed.cargo);
-        // We give these ourselves, and cargo takes none of them twice.
+        // We pass these options ourselves, and cargo refuses an option that is given twice.
         arguments.retain(|argument| !argument.is("--no-run --message-format --no-fail-fast"));
         Self {
             typed,
@@ -40,8 +40,8 @@ impl Build {
         self
     }
 
-    /// Gives cargo one more option, which hints leave out. It replaces the user's `--target-dir`,
-    /// and adds to any other option.
+    /// Gives cargo one more option, which is left out of the command lines that we suggest. A
+    /// `--target-dir` replaces the user's own. Any other option is added to the user's.
     pub(crate) fn option(mut self, name: &str, value: &str) -> Self {
         if name == "--target-dir" {
             self.arguments.retain(|argument| !argument.is(name));
@@ -102,7 +102,8 @@ impl Build {
     pub(super) fn cargo_test_of(&self, selector: &Argument) -> Command {
         let arguments = self.arguments.iter().filter(|it| !it.chooses_targets());
         let mut command = self.cargo_test(arguments.chain([selector]).cloned().collect());
-        // Another package's target of the same name may run first.
+        // Another package may have a target of the same name that runs first. Its failure must not
+        // stop ours from running.
         command.arg("--no-fail-fast");
         command
     }

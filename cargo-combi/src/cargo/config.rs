@@ -60,8 +60,8 @@ impl CargoConfig {
         self.layers.push(Layer { source, root });
     }
 
-    /// Adds a file, and below it those that it includes. `includers` led to it, and are kept so
-    /// that a circle of includes ends.
+    /// Adds a file, and then, at a lower priority, the files that it includes. `includers` is the
+    /// chain of files that included this one, which is used to stop a cycle of includes.
     fn add_file(&mut self, file: &Path, includers: &[PathBuf]) -> Option<()> {
         let identity = file.canonicalize().ok()?;
         if includers.contains(&identity) {
@@ -82,7 +82,8 @@ impl CargoConfig {
         Some(())
     }
 
-    /// Each value that is given for `key`, the strongest first, with the root of its paths.
+    /// Each value that is given for `key`, from the highest priority down, with the directory that
+    /// its relative paths start from.
     fn values(&self, key: &[&str]) -> impl Iterator<Item = (Value, &Path)> {
         self.layers.iter().filter_map(move |layer| {
             let value = match &layer.source {
@@ -154,8 +155,9 @@ impl CargoConfig {
         (!words.is_empty()).then_some(words)
     }
 
-    /// A setting that is a string or a list. A string replaces what weaker layers say, and a list
-    /// is appended to it.
+    /// Reads a setting that may be a string or a list. A string replaces the values of lower
+    /// priority, and `split` turns it into a list. Lists are joined, with the lowest priority
+    /// first.
     fn list(&self, key: &[&str], split: fn(&str) -> Vec<String>) -> Vec<String> {
         let mut list = Vec::new();
         for (value, _) in self.values(key) {

@@ -28,7 +28,8 @@ impl Environment {
         // A JSON array of strings is TOML too.
         let runner = serde_json::to_string(&[env::current_exe().ok()?.to_str()?, FLAG]).ok()?;
         cargo_test.args(["--config", &format!("target.'cfg(all())'.runner={runner}")]);
-        // Should another runner start the binary, it runs no test.
+        // With `--list`, no test runs even if cargo starts the binary through the user's own
+        // runner.
         cargo_test.args(["--", "--list"]).stdin(Stdio::null());
         let printed = String::from_utf8(cargo_test.output().ok()?.stdout).ok()?;
         printed

@@ -17,7 +17,8 @@ const BUILD_FLAGS: &str = "--workspace --all --all-features --no-default-feature
 const BUILD_OPTIONS: &str = "-p --package --exclude -F --features --profile --target --target-dir \
     -m --manifest-path --config -Z";
 
-/// The other options of cargo and nextest whose value we need, or could mistake for a flag.
+/// The other options of cargo and nextest that take a value. They are listed because we need the
+/// value, or because it could be mistaken for a flag.
 const OTHER_OPTIONS: &str = "-j --jobs --color --message-format --cargo-profile -P -R --rerun \
     -E --filterset --filter-expr --workspace-remap --archive-file --archive-format --extract-to \
     --binaries-metadata --cargo-metadata --target-dir-remap --build-dir-remap --config-file \
@@ -120,10 +121,12 @@ impl Argument {
         self.is(TARGET_FLAGS) || self.is(TARGET_OPTIONS)
     }
 
-    /// Its spelling for cargo, if it decides what `runner` builds.
+    /// This argument as `cargo test` spells it, or `None` if it does not affect what `runner`
+    /// builds.
     pub(crate) fn for_building(self, runner: Runner) -> Option<Self> {
         match self {
-            // To nextest, a profile is one of its own.
+            // nextest's `--profile` names a nextest profile. Cargo's profile is its
+            // `--cargo-profile`.
             _ if runner == Runner::Nextest && self.is("--profile") => None,
             Self::Option(name, value) if name == "--cargo-profile" => {
                 Some(Self::Option("--profile".to_owned(), value))

@@ -17,14 +17,15 @@ use crate::terminal::source::SourceFile;
 
 #[derive(Clone)]
 pub(crate) struct Function {
-    /// From the crate's name on.
+    /// Its full path, starting with the crate's name.
     pub(crate) path: String,
     pub(crate) plan: PlanRecord,
     pub(crate) binary: Arc<Binary>,
     pub(super) fingerprint: String,
     /// The test that calls it, if it is a matrix and that is known.
     pub(super) caller: Option<String>,
-    /// It is a matrix, and the run that found it was cut short, so it may have other callers.
+    /// Set for a matrix that was found by a test run which ended early. Such a matrix may have
+    /// callers that were not seen.
     pub(crate) is_from_short_run: bool,
     /// Another package or target of the build has a function of the same path.
     pub(super) has_twin: bool,
@@ -57,7 +58,7 @@ impl Function {
         })
     }
 
-    /// Sorts by path, and marks those that share one.
+    /// Sorts by path, and sets `has_twin` on the functions that share a path.
     pub(super) fn sort(functions: &mut [Self]) {
         functions.sort_by(|a, b| (&a.path, &a.plan.origin).cmp(&(&b.path, &b.plan.origin)));
         for same_path in functions.chunk_by_mut(|a, b| a.path == b.path) {
@@ -99,7 +100,8 @@ impl Function {
         Some(self.binary.package_dir.join(path))
     }
 
-    /// What its source asks of the planner, but for its kept rows.
+    /// The planner's input, as the function's source gives it. The rows of its `keep` file are not
+    /// included.
     pub(crate) fn spec(&self) -> Result<TestSpec> {
         let mut spec = TestSpec::of_record(&self.plan);
         if let Some(file) = self.candidates_file() {
@@ -118,7 +120,8 @@ impl Function {
             && self.binary.package_dir == other.binary.package_dir
     }
 
-    /// Fails if only the planned rows may run, saying that `who` needs others.
+    /// Fails if the function is `fixed`, which allows only its planned rows to run. `who` names the
+    /// command that needs other rows, for the message.
     pub(crate) fn ensure_variable(&self, who: &str) -> Result<()> {
         ensure!(
             !self.plan.written.fixed,
@@ -147,7 +150,9 @@ impl Function {
         Ok(Space::new(self.plan.model.clone(), Limits::NONE)?)
     }
 
-    /// The rows that the binary can run: those whose types and consts were compiled together.
+    /// The constraint that a row must meet for this binary to run it. Factors that are types or
+    /// consts are fixed at compile time, so they can only be combined as some planned row combines
+    /// them.
     pub(crate) fn runnable(&self) -> Constraint {
         let compiled = |row| holding(&cells_of(row, &self.plan.compiled_in));
         Constraint::any(self.plan.rows.iter().map(compiled))
@@ -186,7 +191,8 @@ impl Function {
         })
     }
 
-    /// A line that runs `subcommand` on this function, or on a row of it, as it was built now.
+    /// A command line to suggest to the user. It runs `subcommand` on this function, or on one row
+    /// of it, with the settings of the present build.
     pub(crate) fn hint(&self, subcommand: &str, row: Option<&Row>) -> String {
         let (plan, invocation) = (
             &self.plan,

@@ -11,13 +11,15 @@ use tempfile::TempDir;
 
 use crate::records;
 
+/// The name of the run under which every launch writes its records.
 const RUN: &str = "launch";
 
 /// Output that earlier launches left is cleared once it has this many bytes.
 const MOST_OLD_OUTPUT: u64 = 1 << 20;
 
-/// It serves one launch at a time, and any number in turn. To make and remove a folder, and to write
-/// the plans into it, costs more than a quick row does.
+/// A folder that successive launches (starts of a test binary) share, one at a time. It is reused
+/// because making and removing a folder, and writing the plans into it, takes longer than a quick
+/// row does.
 pub(crate) struct LaunchFolder {
     directory: TempDir,
     /// A file and not a pipe, since a process that the test leaves behind would hold a pipe open.

@@ -19,9 +19,9 @@ pub(crate) struct PastRow {
     pub(crate) row: Row,
     /// The name of its test in that run.
     pub(crate) name: String,
-    /// The worst, if it ran more than once.
+    /// Its outcome, or the worst one if it ran more than once.
     pub(crate) outcome: Outcome,
-    /// The variables of that run.
+    /// The `COMBI_` variables that shaped that run's plan.
     pub(crate) overrides: Overrides,
 }
 
@@ -41,8 +41,8 @@ impl Function {
         runs.flat_map(|run| self.rows_in(&run)).collect()
     }
 
-    /// The function again, built under the variables of an earlier run. That compiles the types and
-    /// consts as that run's rows combined them.
+    /// Builds and finds the function again, with the `COMBI_` variables of an earlier run. The new
+    /// binary then has the combinations of types and consts that the rows of that run need.
     pub(crate) fn built_under(&self, overrides: Overrides) -> Result<Self> {
         let mut build = self.binary.build.clone();
         for (name, value) in overrides.variables() {

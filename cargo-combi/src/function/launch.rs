@@ -24,13 +24,14 @@ pub(crate) struct Launch<'a> {
     /// The one row to run, or none for the whole plan.
     row: Option<Row>,
     timeout: Option<Duration>,
-    /// The process runs no test but that of the rows.
+    /// Whether the process runs exactly one test, so that its exit status is that test's verdict.
     is_one_test: bool,
 }
 
 /// What came of a launch.
 pub(crate) struct Launched {
-    /// The worst of any row. A test attribute may also have retried one.
+    /// The worst outcome that was recorded. Even a single row may have several, if a test attribute
+    /// retried it.
     pub(crate) outcome: Outcome,
     /// How that row failed, or why it was skipped.
     pub(crate) note: String,
@@ -59,7 +60,8 @@ impl fmt::Display for NoRowRan {
 impl std::error::Error for NoRowRan {}
 
 impl<'a> Launch<'a> {
-    /// Runs any valid row, alone. The test of a planned row runs with these values instead.
+    /// Prepares to run one valid row, which need not be planned. An unplanned row has no test of
+    /// its own, so an existing test of the function is told to use its values instead.
     pub(crate) fn row(function: &'a Function, row: &Row) -> Self {
         Self::new(function, Some(row.clone()))
     }
@@ -103,7 +105,7 @@ impl<'a> Launch<'a> {
         self
     }
 
-    /// Ends a row that runs this long, which has then crashed.
+    /// Ends any row that runs for this long. Its outcome is then `Crashed`.
     pub(crate) fn timeout(mut self, timeout: Duration) -> Self {
         self.timeout = Some(timeout);
         self.env(control::TIMEOUT, timeout.as_millis().to_string())
@@ -115,7 +117,7 @@ impl<'a> Launch<'a> {
         launch.run(&LaunchFolder::new()?)
     }
 
-    /// Runs with the output hidden, unless no row begins.
+    /// Runs with the output captured. If no row begins, the error includes that output.
     pub(crate) fn hidden(mut self, folder: &mut LaunchFolder) -> Result<Launched> {
         // Nobody will review this run, so insta must neither leave a `.snap.new` nor accept one.
         self.command.env("INSTA_UPDATE", "no").stdin(Stdio::null());
@@ -151,7 +153,8 @@ impl<'a> Launch<'a> {
         let (mut outcome, mut note) = (worst.outcome, worst.note.clone());
 
         let test_failed = self.is_one_test && !status.is_some_and(|status| status.success());
-        // The test's other matrices run whole, and a failure in one is not this row's.
+        // If the test calls other matrices, they run all their rows. A failure there fails the test
+        // too, but must not be blamed on this row.
         let has_other_cause = others.iter().any(|it| it.outcome.is_failure());
         if test_failed && !outcome.is_failure() && !has_other_cause {
             outcome = Outcome::Failed;

@@ -51,7 +51,8 @@ pub(crate) enum RunEnd {
 /// The matrices that a run of tests reached.
 #[derive(Default)]
 pub(crate) struct MatrixRun {
-    /// One for each call, by path. Those inside another matrix's row or an attribute's are here too.
+    /// One for each call of a matrix, sorted by path. This includes calls from inside a row of
+    /// another matrix or of a budgeted function.
     pub(crate) matrices: Vec<Function>,
     pub(crate) end: RunEnd,
 }
@@ -161,7 +162,7 @@ fn has_unfinished_row(records: &RunRecords) -> bool {
 }
 
 impl Function {
-    /// The functions and matrices of these binaries of which `run` has run a row.
+    /// The functions and matrices in `binaries` that had at least one row run in `run`.
     pub(crate) fn all_that_ran(binaries: &[Arc<Binary>], run: &RunRecords) -> Result<Vec<Self>> {
         let mut functions = Self::all_in(binaries)?;
         let journals = || run.journals.iter().map(|(_, journal)| journal);
@@ -200,7 +201,9 @@ fn read_matrices<'a>(
                 None
             }
             TestChoice::One(test) => Some(test.to_owned()),
-            // The record has the name of a thread, which may be one that a test has spawned.
+            // The record names the thread that called the matrix. libtest names a test's thread
+            // after the test, but this may be a thread that a test spawned, so accept only the name
+            // of a known test.
             _ => {
                 let thread = matrix.plan.matrix.as_ref().and_then(|it| it.test.clone());
                 thread.filter(|thread| known_tests.contains(thread))

@@ -15,7 +15,8 @@ pub(super) const FIRST_TIMEOUT: Duration = Duration::from_secs(30);
 /// For a row that ran out of time once, and may only have been slow.
 const SECOND_TIMEOUT: Duration = Duration::from_secs(180);
 
-/// Once a row has hung, many others will. They get this many times the slowest row that ended.
+/// Once one row has hung, many others are likely to. So the timeout then drops to this multiple of
+/// the time of the slowest row that finished.
 const SLOWNESS_ALLOWED: u32 = 5;
 const LEAST_TIMEOUT: Duration = Duration::from_secs(2);
 
@@ -40,7 +41,7 @@ impl Patience {
         }
     }
 
-    /// The patience for a second try: the user's timeout again, or else a long one.
+    /// The timeout for a second try: the user's if they chose one, or else `SECOND_TIMEOUT`.
     pub(crate) fn lengthened(&self) -> Self {
         Self::new(self.chosen.or(Some(SECOND_TIMEOUT)))
     }

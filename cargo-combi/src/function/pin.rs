@@ -4,7 +4,8 @@ use combi_core::Cell;
 use combi_formats::Names;
 use combi_formats::records::PlanRecord;
 
-/// Plans drop the `r#` that a parameter with one of these names has in the source.
+/// Rust's keywords. A plan stores a parameter `r#type` as `type`, so the `r#` must be put back when
+/// we write source.
 const KEYWORDS: &str = "abstract as async await become box break const continue do dyn else enum \
     extern false final fn for gen if impl in let loop macro match mod move mut override priv pub \
     ref return static struct trait true try type typeof unsafe unsized use virtual where while yield";
@@ -47,7 +48,8 @@ fn as_parameter(name: &str) -> String {
     identifiers.join(".")
 }
 
-/// A string names any value by its label. Variants, integers and bools read better bare.
+/// How to write a value in `pin(…)`. Its label in quotes always works, but variants, integers and
+/// bools read better without quotes.
 fn as_value(label: &str) -> String {
     let is_variant = label.starts_with(|c: char| c.is_ascii_uppercase())
         && label.chars().all(|c| c.is_ascii_alphanumeric())

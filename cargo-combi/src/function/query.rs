@@ -13,7 +13,7 @@ pub(super) struct Query {
     /// What stands before the path: a report's `[package]`, or nextest's id of a binary.
     place: Option<String>,
     path: String,
-    /// The rows outside any plan that the path could name.
+    /// Rows that `path` could name although they are in no present plan. `finds_any` fills this in.
     unplanned: Vec<UnplannedRow>,
 }
 
@@ -58,8 +58,9 @@ impl Query {
         }
     }
 
-    /// Whether it fits any of `functions`. If it fits none as they are planned now, it may name a row
-    /// of another run's plan, which then fits from here on.
+    /// Whether the query fits any of `functions`. If it fits neither a function nor a planned row,
+    /// it may name a row from another run's plan. Such rows are looked up and stored in
+    /// `unplanned`, so that later calls match them too.
     pub(super) fn finds_any(&mut self, functions: &[Function]) -> bool {
         if self.strictest(functions).is_none() {
             let rows = functions.iter().filter_map(|it| self.unplanned_row(it));
@@ -90,7 +91,8 @@ impl Query {
         self.fit(function).is_some()
     }
 
-    /// Whether this could name a matrix that `test` calls. A test's later ones end in `#2` and so on.
+    /// Whether the query could name a matrix that `test` calls. A matrix has its test's path, with
+    /// `#2`, `#3` and so on added if the test calls more than one.
     pub(super) fn may_be_in(&self, binary: &Binary, test: &str) -> bool {
         let path = self.path.split('#').next().unwrap_or_default();
         test == self.path || ends_with(&unraw(&format!("{}::{test}", binary.crate_name)), path)
@@ -125,7 +127,8 @@ impl Query {
         }
     }
 
-    /// The row whose name ends the query, if what stands before that name `is_parent`.
+    /// The row of `function` whose name is the last part of the query. `is_parent` must accept the
+    /// path before that name, which may be empty.
     fn row_of(&self, function: &Function, is_parent: impl Fn(&str) -> bool) -> Option<Row> {
         let is_named = |row: &String| match self.path.strip_suffix(row) {
             Some("") => is_parent(""),
@@ -151,7 +154,7 @@ impl Query {
         fits.map(|(fit, _)| fit).min()
     }
 
-    /// Removes the functions that fit in the strictest way that any does, and gives them.
+    /// Removes from `functions` those with the strictest `Fit`, and returns them.
     pub(super) fn take_best(&self, functions: &mut Vec<Function>) -> Vec<Match> {
         let strictest = self.strictest(functions);
         let is_best = |it: &mut Function| self.fit(it).is_some_and(|it| Some(it.0) == strictest);
@@ -217,6 +220,7 @@ impl Query {
     }
 }
 
+/// Whether `path` ends in `end`, counting only whole segments between `::`.
 fn ends_with(path: &str, end: &str) -> bool {
     path.strip_suffix(end)
         .is_some_and(|start| start.is_empty() || start.ends_with("::"))

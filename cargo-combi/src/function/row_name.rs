@@ -4,8 +4,8 @@
 //! another machine. But a name is only one word for each value, such as `codec_lz4` and `page_512`
 //! in `codec_lz4_page_512`, so it can be matched one factor at a time.
 //!
-//! A name that was too long is cut, and ends in a hash of the row. Then each way to go on from the
-//! cut is tried, until one has that hash.
+//! A name that was too long has been cut short, and ends in a hash of the row. For such a name we
+//! try every combination of the values that were cut off, until the row has that hash.
 
 use combi_core::{Cell, Row};
 use combi_formats::Names;
@@ -27,7 +27,9 @@ pub(super) fn row_called(plan: &PlanRecord, name: &str) -> Option<Row> {
         return NameMatcher::new(plan, words, " ", None).only_row(name);
     }
 
-    // The `ordered` option puts a rank first, and an underscore makes some names identifiers.
+    // The `ordered` option starts a name with a rank such as `r07_`, so try the name both with and
+    // without that. Underscores at either end are trimmed, since one may have been added only to
+    // make the name a valid identifier.
     let unranked = name.split_once('_').filter(|(rank, _)| is_rank(rank));
     let spellings = [Some(name), unranked.map(|(_, rest)| rest)];
     for name in spellings
@@ -85,7 +87,8 @@ struct NameMatcher<'a> {
     plan: &'a PlanRecord,
     words: Vec<Vec<String>>,
     separator: &'a str,
-    /// If there is one, the name may stop anywhere.
+    /// The hash at the end of a name that was cut short. If it is set, the name may stop in the
+    /// middle of a word.
     hash: Option<&'a str>,
     tries: usize,
     found: Vec<Row>,

@@ -34,7 +34,8 @@ impl Found {
         Self::only(&query, functions)
     }
 
-    /// The same, but a name may stand for all the matrices of one test, or all callers of one.
+    /// Like `one`, but the name may have several results: all the matrices that one test calls, or
+    /// all the callers of one matrix.
     pub(crate) fn all(wanted: &str, build: &Build) -> Result<Vec<Self>> {
         let mut query = Query::parse(wanted);
         let functions = candidates(&mut query, &Binary::build_all(build)?)?;
@@ -53,7 +54,8 @@ impl Found {
         if !query.finds_any(&functions) {
             functions.extend(MatrixRun::of_all(binaries)?.matrices);
         }
-        // That run leaves out an ignored test, and cannot tell whose a spawned thread is.
+        // Running all the tests skips the ignored ones, and cannot tell which test calls a matrix
+        // on a spawned thread. So run the tests that the query names, one by one.
         if !query.finds_any(&functions) {
             functions.extend(matrices_of_named_tests(&query, binaries)?);
         }
@@ -93,8 +95,8 @@ impl Found {
         Ok(Self { function, row })
     }
 
-    /// The row that was named, changed by these `factor=value` words. There is none if the user
-    /// gave neither.
+    /// The row that was named, with these `factor=value` words overriding its values. Returns
+    /// `None` if the user gave neither a row's name nor any words.
     pub(crate) fn row_with(&self, words: &[String]) -> Result<Option<Row>> {
         let mut cells = self.function.cells(words)?;
         for named in self.row.iter().flat_map(|row| Cell::of_row(row)) {
@@ -135,7 +137,7 @@ fn matrices_of_named_tests(query: &Query, binaries: &[Arc<Binary>]) -> Result<Ve
     for binary in binaries.iter().filter(|binary| binary.has_matrices) {
         let tests = binary.tests()?;
         for test in tests.iter().filter(|test| query.may_be_in(binary, test)) {
-            // The user may be after a row that hangs.
+            // Use a timeout, since the row that the user is looking for may be one that hangs.
             let run = MatrixRun::within(binary, TestChoice::One(test), Some(FIRST_TIMEOUT))?;
             matrices.extend(run.matrices);
         }

@@ -11,7 +11,7 @@ use super::outline::{Lines, OutlinedItem};
 pub(crate) struct SourceChange {
     /// From the workspace's root.
     pub(crate) file: String,
-    /// In the file as it is now, unless the item is gone.
+    /// The line in the file as it is now, or in the old file if the item is gone.
     pub(crate) line: usize,
     /// The function or other item that it is in.
     pub(crate) item: String,
@@ -29,7 +29,8 @@ pub(crate) enum ChangeKind {
     /// An item is gone, or has another name. Whatever used it has changed too.
     Removed,
     NewFunction,
-    /// A type, a constant or a macro was edited or added, or a file cannot be parsed.
+    /// A change that cannot be tied to any measured code: a type, a constant or a macro was edited
+    /// or added, or a file cannot be parsed.
     Unplaced,
 }
 

@@ -90,8 +90,9 @@ impl MapTarget {
         Ok(Self(chosen.to_owned()))
     }
 
-    /// Adds `snapshot` to the map, in place of what that had on the same functions. If `workspace`
-    /// gives all the functions that there are, the map also forgets any others.
+    /// Adds `snapshot` to the map, replacing older data on the same functions. `workspace`, if
+    /// given, lists every function that now exists, and the map's data on any other function is
+    /// dropped.
     pub(crate) fn update(&self, snapshot: Snapshot, workspace: Option<&[&Function]>) -> Result<()> {
         let mut map = CodeMap::read(&self.0).unwrap_or_default();
         let existing: Option<Vec<_>> =

@@ -1,4 +1,5 @@
-//! What a source file says, in a form that is small and that no comment or layout changes.
+//! The *outline* of a source file: a small summary of its code, which stays the same when only
+//! comments or layout change.
 //!
 //! The file is divided into items, such as functions and types. Each item is divided into pieces,
 //! which end at a `;` or a brace, or where a `match` arm begins. Only the hash of a piece's tokens
@@ -40,7 +41,8 @@ pub(super) struct OutlinedItem {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Piece(pub(super) u32, pub(super) Lines);
 
-/// A first and a last line, counted from the item's own. Such small numbers compress well.
+/// A first and a last line, as offsets from the item's first line. Such small numbers compress
+/// well.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Lines(pub(super) usize, pub(super) usize);
 
@@ -215,7 +217,8 @@ fn impl_name(block: &syn::ItemImpl) -> String {
 struct LayoutTokens {
     /// The braces around a closure's or an arm's only expression.
     optional_braces: HashSet<LineColumn>,
-    /// Where each arm begins. The comma before it comes and goes with those braces.
+    /// Where each `match` arm begins. rustfmt drops the comma after an arm when it adds braces, so
+    /// a comma just before an arm is ignored.
     arms: HashSet<LineColumn>,
 }
 
@@ -318,7 +321,8 @@ impl Cutter<'_> {
     }
 }
 
-/// What follows the `#[doc = "…"]` that `tokens` start with, which is how a doc comment is lexed.
+/// If `tokens` start with a doc comment, returns the tokens after it. The lexer turns a doc comment
+/// into `#[doc = "…"]`.
 fn after_doc_comment(tokens: &[TokenTree]) -> Option<&[TokenTree]> {
     let (inside, after) = match tokens {
         [hash, TokenTree::Group(inside), after @ ..] if is_punct(hash, '#') => (inside, after),

@@ -1,4 +1,7 @@
 //! One function's part of a map: the rows that were tried, and the regions that each reached.
+//!
+//! Those rows are the function's *pool*. A *region* is a span of source that runs as a whole, such
+//! as one arm of an `if`.
 
 use std::collections::HashMap;
 
@@ -18,14 +21,16 @@ pub struct MappedPool {
     /// A hash of the factors, values and constraints, which give the `rows` their meaning.
     model: String,
     rows: Vec<Row>,
-    /// For each set of regions that run together, the rows that run it, as a bit for each row.
+    /// Regions that are run by exactly the same rows form a group. This holds the rows of each
+    /// group.
     groups: Vec<RowBits>,
     /// For each region of the snapshot, 1 + its index in `groups`, or 0 if no row runs it.
     group_of: Vec<usize>,
 }
 
 impl MappedPool {
-    /// `measured` gives, for each region of the snapshot, its number in the profiles.
+    /// `measured` has an entry for each region of the snapshot: the number of that region in
+    /// `reach.profiles`.
     pub(super) fn new(reach: &Reach<'_>, measured: &[usize]) -> Self {
         let mut rows = reach.profiles.rows().to_vec();
         let (mut groups, mut places) = (Vec::new(), HashMap::new());

@@ -28,7 +28,7 @@ impl RowBits {
             .is_some_and(|byte| byte >> (row % 8) & 1 == 1)
     }
 
-    /// The same set, in a pool that has only the `stored` rows of this one.
+    /// The same set, renumbered for a smaller pool whose row `i` is row `stored[i]` of this one.
     pub(super) fn among(&self, stored: &[usize]) -> Self {
         Self::new(
             stored.len(),

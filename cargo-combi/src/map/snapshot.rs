@@ -22,7 +22,8 @@ use crate::terminal::output;
 pub struct Snapshot {
     /// Seconds since 1970.
     written: u64,
-    /// The folders in which any new file is new code. All paths start at the workspace's root.
+    /// The source folders that were scanned. A file that appears in one later counts as new code.
+    /// All paths are relative to the workspace's root.
     folders: BTreeSet<String>,
     files: Vec<MappedFile>,
     /// One for each function that was measured.
@@ -45,7 +46,8 @@ pub(crate) struct SnapshotDraft {
 }
 
 impl SnapshotDraft {
-    /// Reads the source of `build`. Do so at once, before the user can edit it.
+    /// Reads the source of `build`. Call this right after building, so that the user has no time to
+    /// edit the source.
     pub(crate) fn new(build: &InstrumentedBuild, code: &MeasuredCode) -> Self {
         let root = output::target(&build.workspace_root);
         let relative = |path: &Path| relative_path(&root, &output::target(path));

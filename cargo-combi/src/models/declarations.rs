@@ -49,6 +49,7 @@ pub(super) struct Declarations<'a> {
     by_name: HashMap<String, usize>,
     /// How many values and aliases have been declared.
     words: usize,
+    /// How many more times `guess` may search for a misspelt name.
     guesses_left: usize,
 }
 
@@ -218,8 +219,8 @@ impl<'a> Declarations<'a> {
 
     /// Lets tables name a factor's values by their aliases, and negative values without their mark.
     ///
-    /// An alias that equals another value, in any letter case, is never written, since PICT would
-    /// read it back as that value.
+    /// An alias that equals another value, ignoring letter case, is never used in output, since
+    /// PICT would read it back as that value.
     fn add_aliases(&self, factor: usize, file: &mut ModelFile) {
         let values = self.parameters[factor].values.iter().enumerate();
         let values = values.map(|(index, value)| (Cell::new(factor, index), value));

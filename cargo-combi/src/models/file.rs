@@ -43,7 +43,7 @@ pub struct ModelFile {
     pub notes: Vec<String>,
     /// A value's other names, as in PICT's `mac | macos`. The output uses each in turn.
     pub(super) aliases: Vec<(Cell, String)>,
-    /// The values that are invalid inputs, in rising order.
+    /// The *negative* values, sorted. These are invalid inputs, which PICT marks with `~`.
     pub negatives: Vec<Cell>,
 }
 

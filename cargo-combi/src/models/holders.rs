@@ -58,8 +58,8 @@ impl RowsByValue {
             .any(|rows| rows != 0)
     }
 
-    /// Whether each choice of `size` of `cells` is held by one of the rows `among`. The cell of the
-    /// factor `skipped` is never chosen.
+    /// Whether every combination of `size` cells from `cells` is held by at least one of the rows
+    /// in `among`. Combinations with the cell of the factor `skipped` are not checked.
     pub(crate) fn hold_all_extensions(
         &self,
         among: &FixedBitSet,

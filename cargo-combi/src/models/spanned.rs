@@ -29,8 +29,9 @@ impl<'a> Spanned<'a> {
         }
     }
 
-    /// The decoded `text` of this, such as `a < b` for XML's `a &lt; b`. Positions in it no longer
-    /// match the file, so an error in any part of it points at the whole of this.
+    /// Pairs this span with its decoded `text`, such as `a < b` for XML's `a &lt; b`. Positions in
+    /// the decoded text do not match the file, so an error in any part of it points at the whole
+    /// span.
     pub(super) fn standing_for(self, text: &'a str) -> Self {
         Self {
             text,

@@ -148,12 +148,14 @@ fn settings(
         )
         .env("RUSTC_WRAPPER", env::current_exe()?)
         .env(MEASURED, serde_json::to_string(&request)?);
-    // A kept plan applies only to the plan as it is written.
+    // Clear the variables that would override the plan, since a kept file applies only to the plan
+    // that the source asks for.
     for variable in [variables::BUDGET, variables::ROUND, variables::STRENGTH] {
         build = build.env(variable, "");
     }
-    // Cargo does not see the wrapper's flag. An unusual setting makes it keep the instrumented
-    // build of a dependency apart from the plain one. Every profile inherits from one of these two.
+    // Cargo does not see the wrapper's flag, so it would take a dependency's plain build for its
+    // instrumented one. An unusual number of codegen units makes cargo keep the two apart; 251 has
+    // no other meaning. Every profile inherits from `dev` or `release`.
     for name in dependencies.iter().map(|name| toml_string(name)) {
         for profile in ["dev", "release"] {
             let setting = format!("profile.{profile}.package.{name}.codegen-units=251");
@@ -168,7 +170,7 @@ fn toml_string(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }
 
-/// Refuses a name that is not in the lock file, of which the build only warns.
+/// Refuses a package name that is not in the lock file. The build itself only warns about it.
 fn check_dependency(name: &str, workspace_root: &Path) -> Result<()> {
     let mut command = cargo::command();
     let answer = command

@@ -34,8 +34,9 @@ impl<'a> Meter<'a> {
     /// Makes every process of `launch` write its profile where [`Self::read`] will look.
     pub(crate) fn attach<'f>(&mut self, launch: Launch<'f>) -> Launch<'f> {
         self.launches += 1;
-        // LLVM puts the process's id for `%p`. `%m` gives each program and shared library a file of
-        // its own, and has a forked child add its counts to its parent's file, under a lock.
+        // LLVM replaces `%p` with the process's id. `%m` gives each program and shared library a
+        // file of its own, and makes a forked child add its counts to its parent's file, under a
+        // lock.
         let name = format!("{}%p-%m.profraw", self.prefix());
         launch.env(PROFILE_FILE, self.directory.path().join(name))
     }

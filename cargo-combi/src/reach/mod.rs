@@ -21,7 +21,8 @@ pub(crate) use meter::Meter;
 pub(crate) use regions::{MeasuredCode, RegionSet};
 pub(crate) use strays::Strays;
 
-/// What running a pool has shown of one budgeted function, or of one matrix.
+/// Which code the rows of one budgeted function, or of one matrix, have reached. The rows that
+/// `tune` tries are called the *pool*.
 pub(crate) struct Reach<'a> {
     /// The function, or each caller of the matrix. They have the same model.
     pub(crate) callers: &'a [Function],

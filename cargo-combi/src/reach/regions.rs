@@ -40,7 +40,8 @@ pub(crate) struct MeasuredCode {
     pub(crate) functions: Vec<SourceFunction>,
     /// The regions that are not in the tests' helpers.
     pub(crate) under_test: RegionSet,
-    /// By the hashes of their names and of their code.
+    /// The compiled copies of each function, keyed by the hash of the name and the hash of the
+    /// code.
     instances: HashMap<(u64, u64), Instance>,
 }
 
@@ -63,11 +64,11 @@ pub(crate) struct SourceFunction {
 /// One compiled copy of a function or closure.
 struct Instance {
     expressions: Vec<Expression>,
-    /// Each count that the regions have, with the regions that have it.
+    /// Each counter or expression, with the indices of the regions whose runs it counts.
     counts: Vec<(Counter, Vec<u32>)>,
 }
 
-/// The numbers that have been given out so far.
+/// The index that each file, function and region has been given so far.
 #[derive(Default)]
 struct RegionNumbers {
     files: HashMap<PathBuf, usize>,
@@ -213,7 +214,8 @@ impl MeasuredCode {
 }
 
 impl Instance {
-    /// `known` remembers the expressions that have been evaluated, which share their terms.
+    /// The value of `counter`. `known` caches the values of expressions, since many share their
+    /// subexpressions.
     fn evaluate(&self, counter: Counter, counters: &[u64], known: &mut [Option<i64>]) -> i64 {
         let id = counter.id as usize;
         match counter.kind {
@@ -231,7 +233,7 @@ impl Instance {
     }
 }
 
-/// `llvm_profparser` meets some bad input with an error, and some with a panic.
+/// Runs `read`, and turns a panic into an error, since `llvm_profparser` panics on some bad input.
 pub(super) fn unpanicked<T>(read: impl FnOnce() -> Result<T> + UnwindSafe) -> Result<T> {
     thread_local!(static IS_READING: Cell<bool> = const { Cell::new(false) });
     static QUIET_HOOK: Once = Once::new();

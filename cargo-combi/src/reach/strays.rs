@@ -12,7 +12,8 @@ use std::time::SystemTime;
 use super::instrument::InstrumentedBuild;
 use crate::terminal::output;
 
-/// Removes the stray profiles that were written during its life, at the latest when it is dropped.
+/// A guard that removes the stray profiles written after `since`. When it is dropped, it searches
+/// the whole workspace for them.
 pub(crate) struct Strays {
     since: SystemTime,
     workspace_root: PathBuf,

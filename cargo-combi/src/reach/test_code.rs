@@ -29,7 +29,8 @@ struct TestFunction {
 }
 
 impl TestCode {
-    /// That of the `functions`, and of every other budgeted function in their binaries.
+    /// Finds the test code of `functions`, and of every other budgeted function in the build's test
+    /// binaries.
     pub(super) fn of(functions: &[&Function], build: &InstrumentedBuild) -> Self {
         let file_of = |plan: &PlanRecord| {
             let source = plan.source.as_ref();
@@ -68,7 +69,8 @@ impl TestCode {
             let folders = TEST_FOLDERS.map(|name| binary.package_dir.join(name));
             this.folders.extend(folders);
         }
-        // A member of the workspace may lie in such a folder of the root package.
+        // A workspace member may live inside `tests`, `benches` or `examples` of another package.
+        // Its library is not test code, so forget any folder that holds one.
         let libraries = build.artifacts.iter().filter(|it| is_library(&it.target));
         for library in libraries.filter(|it| !it.target.is_example()) {
             let package = library.manifest_path.as_std_path();

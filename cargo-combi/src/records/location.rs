@@ -25,7 +25,8 @@ pub(super) fn locate(arguments: &CargoArguments) -> Result<(PathBuf, Option<Meta
         (Some(chosen), workspace) if chosen.is_absolute() => return Ok((chosen, workspace.ok())),
         (chosen, workspace) => (chosen, workspace?),
     };
-    // Test binaries find it from their own place, which is in the build directory if there is one.
+    // A test binary finds the records directory from its own path. So if cargo has a build
+    // directory apart from the target directory, the records are there.
     let apart = workspace.build_directory.as_ref();
     let apart = apart.filter(|&built| *built != workspace.target_directory);
     let directory = match (chosen, apart, arguments.path("--target-dir")) {

@@ -28,7 +28,8 @@ pub(crate) fn latest(arguments: &CargoArguments) -> Result<(PathBuf, Option<RunR
     Ok((directory, run))
 }
 
-/// The files of one run.
+/// The files of one run. A *manifest* holds plans, and a *journal* holds the outcomes that one
+/// process recorded.
 pub(crate) struct RunRecords {
     /// The run's own directory.
     pub(crate) path: PathBuf,
@@ -82,7 +83,9 @@ impl RunRecords {
         Ok(records)
     }
 
-    /// Where the runner passed a test, takes back the failures that its process recorded.
+    /// Applies the test runner's verdicts. If it passed a test whose row was recorded as failed or
+    /// crashed, the row becomes `Unconfirmed`. An unfinished journal that the verdicts excuse
+    /// counts as closed.
     fn apply_verdicts(&mut self) {
         let journals = || self.journals.iter().map(|(_, journal)| journal);
         let overruled: HashSet<RowKey> = journals().flat_map(|it| it.overruled.clone()).collect();
@@ -116,7 +119,7 @@ impl RunRecords {
         unrecorded.into_iter().map(gap).collect()
     }
 
-    /// The manifests of each process that needs the one in `file`.
+    /// All the manifests of the processes whose journals refer to the manifest in `file`.
     pub(crate) fn beside(&self, file: &Path) -> impl Iterator<Item = &Manifest> {
         let needs = self.journals.iter().map(|(_, journal)| &journal.manifests);
         let sharing = needs.filter(move |names| names.iter().any(|name| file.ends_with(name)));
@@ -132,8 +135,9 @@ impl RunRecords {
     }
 }
 
-/// When a run was last written to. If its stamp is damaged the file's own time decides, so that
-/// the damage is reported while that run may be the latest, and no longer.
+/// When a run was last written to, according to its stamp file. If the stamp is damaged, its
+/// modification time is used. The damage is then reported while that run is the latest, and stops
+/// mattering once there is a newer run.
 fn written(run: &Path) -> SystemTime {
     let path = run.join(Stamp::FILE);
     match read::<Stamp>(&path) {

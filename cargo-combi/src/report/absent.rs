@@ -13,7 +13,7 @@ const TESTS_NAMED: usize = 8;
 /// A binary with run-time matrices, some of whose tests ran in none of the runs.
 pub(super) struct Absentees {
     pub(super) binary: String,
-    /// There are none if no run could tell which.
+    /// The tests that did not run. Empty if no run could tell which tests ran.
     pub(super) tests: Vec<(String, Attendance)>,
 }
 

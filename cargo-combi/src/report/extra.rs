@@ -1,4 +1,5 @@
-//! The rows that `--changed` ran beside a function's plan. They can fail a run, but earn nothing.
+//! The rows that `--changed` ran in addition to a function's plan. They can fail a run, but do not
+//! count towards coverage.
 
 use combi_core::{Cell, Row};
 use combi_formats::coverage::{Note, tally};

@@ -12,7 +12,7 @@ use super::unused::UnusedValues;
 use crate::terminal::first_line;
 
 pub(super) struct FunctionReport {
-    /// Its path, after its package if another function has the same.
+    /// Its path, with `[package]` in front if another function has the same path.
     pub(super) name: String,
     pub(super) path: String,
     pub(super) subject: ReportSubject,
@@ -124,7 +124,8 @@ impl FunctionReport {
         self.status() == Status::Failed || !self.misses.is_empty()
     }
 
-    /// Whether no report may fold it away: it is a problem, or one of its values is in no row.
+    /// Whether even a short report must show it: it makes the command fail, or one of its values is
+    /// in no row.
     pub(super) fn stays_in_sight(&self) -> bool {
         self.is_problem() || self.unused.is_some()
     }
@@ -133,7 +134,7 @@ impl FunctionReport {
         !self.coverage().plan().expectations.xfail.is_empty()
     }
 
-    /// Whether a short report can leave it to a count.
+    /// Whether a short report may just count it, without naming it.
     pub(super) fn is_unremarkable(&self) -> bool {
         self.status() == Status::Complete && !self.has_known_failures() && self.as_total().is_none()
     }
@@ -142,7 +143,8 @@ impl FunctionReport {
     pub(super) fn rank(&self) -> impl Ord + use<> {
         let is_notable = self.has_known_failures() || self.as_total().is_some();
         let (problem, failed) = (self.is_problem(), self.status() == Status::Failed);
-        // Skipped and filtered rows are news, while a short budget was the user's choice.
+        // Covering less than was planned means that rows were skipped or filtered out, which the
+        // user may not know. That ranks above a gap from a short budget, which the user chose.
         let whole = &self.coverage().scopes()[0];
         let is_below_plan = whole.passed.covered < whole.planned.covered;
         (
@@ -253,15 +255,17 @@ impl FunctionReport {
         let failed = self.coverage().failed();
         let is_notable = |row: &ReportedRow<'_>| match row.outcome {
             Outcome::Failed | Outcome::Crashed | Outcome::Skipped => true,
-            // Beside a failing row these are only its consequence.
+            // When one row fails its test, the test's other rows stay unconfirmed. They are worth a
+            // note only if no row failed.
             Outcome::Unconfirmed => !failed,
             Outcome::Passed | Outcome::KnownFailure | Outcome::NotRun => false,
         };
-        // A total leaves these to its callers.
+        // A matrix's total has no notes on rows. Its callers have them.
         let rows = self.rows().filter(|_| self.as_total().is_none());
         let mut rows: Vec<_> = rows.filter(is_notable).collect();
         rows.sort_by_key(|row| Reverse(row.outcome));
-        // The rows that one combination explains share a note, which has the first one's message.
+        // A conviction is a combination of values that is blamed for some failing rows. Those rows
+        // share one note, which shows the first row's message.
         let mut convictions = self.coverage().convictions();
         convictions.retain(|it| it.rows.len() > 1);
         rows.retain(|row| {

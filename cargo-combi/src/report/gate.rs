@@ -82,7 +82,8 @@ impl Gate {
         if minimum != Minimum::Planned {
             return Ok(misses);
         }
-        // A pinned or `xfail` row matters though other rows hold all its tuples.
+        // `planned` also requires every row to run. A pinned or `xfail` row matters even if other
+        // rows cover all its tuples.
         for (outcome, verb) in [(Outcome::NotRun, "run"), (Outcome::Unconfirmed, "confirm")] {
             let rows = judged.rows_that(outcome);
             if rows > 0 && misses.is_empty() {

@@ -15,7 +15,8 @@ const TUPLES_SHOWN: usize = 20;
 const ROWS_SHOWN: usize = 10;
 const ERRORS_SHOWN: usize = 20;
 
-/// With more functions than this, those that are no problem open on a click.
+/// With more functions than this, those that need no attention are folded into a `<details>`
+/// element.
 const MOST_UNFOLDED: usize = 8;
 
 const FUNCTIONS: &str = "| Function | Status | Passed | Planned | Rows |\n|---|---|---|--:|---|\n";
@@ -154,7 +155,7 @@ fn details(function: &FunctionReport) -> Option<String> {
     (!items.is_empty()).then(|| format!("### {name}{source}\n\n{items}\n"))
 }
 
-/// A user's text, where it can become neither markup, a link nor a mention.
+/// Formats a user's text as code, so that it cannot become markup, a link or an @-mention.
 fn code(text: &str) -> String {
     if text.contains(['`', '|', '<', '\\', '\n', '\r']) {
         format!("<code>{}</code>", prose(text))

@@ -80,6 +80,7 @@ impl Report {
     }
 }
 
+/// Whether the run came from `cargo combi test`, which also records the tests that never started.
 fn is_whole(run: &RunRecords) -> bool {
     run.journals.iter().any(|(_, journal)| journal.whole)
 }
@@ -117,7 +118,9 @@ impl<'a> Merger<'a> {
         self.functions[place].add(plan, file)
     }
 
-    /// A run's module budgets, each with its package if a function beside it tells which that is.
+    /// A run's module budgets, each with the name of its package. A budget does not record its
+    /// package, so that is taken from a function in the same manifest, or else in the same process.
+    /// The name is empty if there is no such function.
     fn budgets(&self, run: &'a RunRecords) -> Vec<(String, &'a ModuleBudget)> {
         let package_of = |manifest: &Manifest| {
             let function = manifest.functions().next()?;
@@ -140,7 +143,8 @@ impl<'a> Merger<'a> {
         budgets
     }
 
-    /// The function of a result from a run that had these arguments, and how that run built it.
+    /// Finds the function that `result` belongs to, and the settings with which its run built it.
+    /// `arguments` are that run's arguments for cargo.
     fn owner_of(
         &mut self,
         result: &'a RowResult,

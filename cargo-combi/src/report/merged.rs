@@ -22,7 +22,8 @@ pub(super) struct Merged<'a> {
     first_file: &'a Path,
     plans: usize,
     rounds: BTreeSet<u64>,
-    /// Each row's greatest outcome anywhere, so that neither a retry nor a shard hides a failure.
+    /// Each row's highest-ranking outcome in any of the records. A failure outranks a pass, so
+    /// neither a retry nor another shard can hide it.
     results: HashMap<Row, (Outcome, RowDetails)>,
     first_failure: Option<(&'a Row, BuildOfRun<'a>)>,
     extra_rows: Vec<(&'a RowResult, BuildOfRun<'a>)>,
@@ -85,7 +86,7 @@ impl<'a> Merged<'a> {
         Ok(())
     }
 
-    /// Takes in a result, unless no plan has its row.
+    /// Records the result of a row. Returns `None` if no plan has that row.
     pub(super) fn observe(&mut self, result: &'a RowResult, build: BuildOfRun<'a>) -> Option<()> {
         let row = &result.key.values;
         let (outcome, details) = self.results.get_mut(row)?;
@@ -104,7 +105,8 @@ impl<'a> Merged<'a> {
         Some(())
     }
 
-    /// Takes in a row that `--changed` added, unless the function has no such values.
+    /// Records a row that `--changed` added. Returns `None` if its values do not fit the function's
+    /// factors.
     pub(super) fn add_extra(&mut self, result: &'a RowResult, build: BuildOfRun<'a>) -> Option<()> {
         let (row, levels) = (&result.key.values, self.plan.model.levels());
         let fits =

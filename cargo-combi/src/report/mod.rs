@@ -57,7 +57,8 @@ impl Report {
         Ok(self.verdict())
     }
 
-    /// Writes the report, and gives its verdict. Unless `full`, what is in order is summed up.
+    /// Writes the report, and returns its verdict. Unless `full` is set, the functions that need no
+    /// attention may be summarised.
     pub(crate) fn deliver(
         &self,
         format: ReportFormat,

@@ -25,13 +25,15 @@ pub(crate) struct Report {
     pub(super) whole: bool,
     /// Signs that records are lacking. Any of them could hide a failure.
     pub(crate) gaps: Vec<String>,
-    /// Unfinished journals of a `cargo combi test` run. They miss only a minimum, since a test may
-    /// kill a child process on purpose.
+    /// Messages about journals that a `cargo combi test` run left unfinished. Unlike `gaps`, these
+    /// fail the report only if a minimum of coverage is set, since a test may kill a child process
+    /// on purpose.
     pub(super) doubts: Vec<String>,
-    /// What `--changed` had to say of its map.
+    /// Notes from `--changed` about the map of rows to code that it used.
     pub(super) remarks: Vec<String>,
     pub(super) gate: Gate,
-    /// The test runner failed, which it may do for a test that is no row.
+    /// The test runner reported a failure. It may come from an ordinary test, even if every row
+    /// passed.
     pub(super) tests_failed: bool,
 }
 
@@ -44,7 +46,9 @@ impl Report {
         }
     }
 
-    /// The totals and the functions. Unless `full`, a total stands for its complete callers.
+    /// The matrix totals and then the functions, as a report lists them. Unless `full` is set, a
+    /// matrix's callers that are complete and have no known failures are left out, since its total
+    /// covers them.
     pub(super) fn listed(&self, full: bool) -> Vec<&FunctionReport> {
         let totals = self.totals.iter().filter_map(FunctionReport::as_total);
         let callers: BTreeSet<usize> = totals.flat_map(|it| it.callers.clone()).collect();

@@ -11,7 +11,7 @@ use super::function::{FunctionReport, package};
 
 /// A module that holds a budgeted function or has a budget.
 pub(super) struct Module {
-    /// Its path, after its package if another module has the same.
+    /// Its path, with `[package]` in front if another module has the same path.
     pub(super) name: String,
     /// The functions in it and in the modules inside it.
     pub(super) sum: Sum,
@@ -19,7 +19,9 @@ pub(super) struct Module {
 }
 
 impl Module {
-    /// The `budgets` come with their packages, since many packages have a test binary `it`.
+    /// Every module that directly holds one of `functions`, or has one of `budgets`. Each budget
+    /// comes with its package's name, since a path alone is ambiguous: many packages have a test
+    /// binary called `it`.
     pub(super) fn all_around(
         functions: &[FunctionReport],
         budgets: Vec<(String, &ModuleBudget)>,
@@ -32,7 +34,8 @@ impl Module {
             }
         }
         for (package, budget) in budgets {
-            // Counts differ by how they were taken, and between rounds. The greatest is safe.
+            // A module may be recorded several times, with different counts of the rows that it
+            // used, as in different rounds. Keep the greatest, so that no overrun is missed.
             let known = found.entry((&budget.path, package)).or_default();
             if known.is_none_or(|known| budget.used > known.used) {
                 *known = Some(budget);

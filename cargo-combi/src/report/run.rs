@@ -26,7 +26,8 @@ impl RunInfo {
         }
     }
 
-    /// When it was last written to, in UTC. A saved report needs this, as its age stands still.
+    /// When it was last written to, in UTC. A saved report needs this, since the age that it shows
+    /// goes out of date.
     pub(super) fn time(&self) -> String {
         humantime::format_rfc3339_seconds(self.written).to_string()
     }

@@ -11,11 +11,13 @@ use crate::verdict::Verdict;
 const TUPLES_SHOWN: usize = 12;
 const ROWS_SHOWN: usize = 10;
 
-/// The functions and modules of a report are summed up if they would take more lines than this.
+/// If the functions and modules would take more lines than this, the report shows a summary
+/// instead. The first limit is for a run that passed, and the second for one that failed.
 const MOST_LINES_IF_GREEN: usize = 12;
 const MOST_LINES_IF_RED: usize = 40;
 
-/// How many functions a summed-up report names that are neither problems nor complete.
+/// A summary names at most this many of the functions that are worth a look but do not fail the
+/// run.
 const MOST_NAMED: usize = 3;
 
 /// The width of the column of labels, which is cargo's.

@@ -19,8 +19,8 @@ pub(super) struct UnusedValues {
 /// What would run the unused values.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Remedy {
-    /// The plan as it is written. This is a later round, which had to spend its rows on the tuples
-    /// that the earlier ones left.
+    /// Running round 0, the usual plan, would do. The reported plan is a later round, which had to
+    /// spend its rows on the tuples that earlier rounds missed.
     FirstRound,
     Budget(usize),
     Unknown,
@@ -53,7 +53,9 @@ impl UnusedValues {
     }
 }
 
-/// Plans at rising budgets, since constraints and pins may take more rows than a factor has values.
+/// Finds what would make every value run, by planning again at rising budgets. The budget cannot
+/// simply be calculated, since constraints and pins may need more rows than the largest factor has
+/// values.
 fn remedy(coverage: &CoverageReport) -> Remedy {
     let (space, plan) = (coverage.space(), coverage.plan());
     if plan.written.has_candidates {

@@ -11,9 +11,10 @@ const MOST_INCONCLUSIVE: usize = 6;
 
 /// Moves two rows that hold `suspect` toward each other, until no valid row lies between them.
 ///
-/// Each step copies some of the failing row's values into the passing row, and runs the result. That
-/// takes the place of whichever row fared as it did. They usually end one cell apart, and further
-/// only where constraints make values change together.
+/// Each step copies some of the failing row's values into the passing row, and runs the result. If
+/// it passes it becomes the new `passing`, and if it fails the new `failing`. The two usually end
+/// one cell apart. They end further apart where constraints make values change together, or if too
+/// many rows are inconclusive.
 pub(super) fn bisect(
     evidence: &mut Evidence<'_>,
     suspect: &[Cell],
@@ -51,9 +52,11 @@ pub(super) fn bisect(
 
 /// The factors whose values in `failing` are most likely to be the rest of the cause.
 ///
-/// A value that has passed beside the suspect cannot be all that the suspect lacks. So the values
-/// that have not are the likely ones. If every value has, the cause lacks two or more, and the same
-/// test is made of pairs. Most faults are small, so these guesses save most of the halving.
+/// If a row with the suspect and some value has passed, that value alone cannot complete the cause.
+/// So the likely values are those that have never passed together with the suspect. If there are
+/// none, the cause needs at least two more values, and we look for pairs of values that have never
+/// passed with the suspect. Most faults involve few values, so these guesses save most of the
+/// halving.
 fn likely(evidence: &Evidence<'_>, suspect: &[Cell], failing: &Row) -> Vec<usize> {
     let passing: Vec<&Row> = evidence.passing(suspect).collect();
     let is_cleared = |f, g| share_a_pair(&passing, failing, f, g);
@@ -67,8 +70,12 @@ fn likely(evidence: &Evidence<'_>, suspect: &[Cell], failing: &Row) -> Vec<usize
         .collect()
 }
 
-/// The factors to copy from the failing row next: the likely ones, or else any, but at most half.
-/// After a row with no verdict it picks another half, so as not to be skipped for the same reason.
+/// Chooses the factors to copy from the failing row next: at most half of `differing`, and only
+/// `likely` ones if it has any.
+///
+/// `inconclusive` counts the rows so far that neither passed nor failed. Each of them shifts the
+/// choice by a third of the list, so that the next row is less likely to be skipped for the same
+/// reason.
 fn half_of(differing: &[usize], likely: &[usize], inconclusive: usize) -> Vec<usize> {
     let mut chosen: Vec<usize> = differing
         .iter()

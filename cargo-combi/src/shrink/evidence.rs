@@ -19,12 +19,13 @@ pub(crate) enum Trial {
 /// Runs one row.
 pub(crate) type Probe<'a> = &'a mut dyn FnMut(&Row) -> Result<Trial>;
 
-/// Cells that failed in every row that was tried with them, and passed without any one of them.
+/// A combination of values that makes the test fail. Every row that was tried with all of these
+/// cells failed, and leaving out any one of them let some row pass.
 #[derive(Debug)]
 pub(crate) struct Cause {
-    /// By factor. There are none if no row was found that passes.
+    /// Sorted by factor. Empty if no passing row was found at all.
     pub(crate) cells: Vec<Cell>,
-    /// A whole row that shows it.
+    /// A failing row that holds these cells.
     pub(crate) row: Row,
 }
 
@@ -70,7 +71,8 @@ impl<'a> Evidence<'a> {
         Ok(trial)
     }
 
-    /// Runs a row again, and says whether it fared the same. If not, it is flaky and no evidence.
+    /// Runs a row again, and says whether the result is the same. If not, the row is recorded as
+    /// flaky, and no longer counts as passing or failing.
     pub(super) fn repeats(&mut self, row: &Row) -> Result<bool> {
         let is_steady = self.try_row(row)? == (self.probe)(row)?;
         if !is_steady && !self.flaky.contains(row) {
@@ -84,8 +86,8 @@ impl<'a> Evidence<'a> {
         &self.flaky
     }
 
-    /// Keeps just these causes out of later rows. A row that held one would fail anyway, and so would
-    /// say nothing of any other fault.
+    /// Makes new rows avoid these causes, in place of those from the last call. A row that held one
+    /// would fail anyway, and so would say nothing about any other fault.
     pub(super) fn avoid<'c>(&mut self, causes: impl IntoIterator<Item = &'c Cause>) {
         let clear = causes.into_iter().map(|cause| !holding(&cause.cells));
         self.wanted = Constraint::all(clear.chain([self.runnable.clone()]));
@@ -95,6 +97,7 @@ impl<'a> Evidence<'a> {
         !self.trials.contains_key(row)
     }
 
+    /// Whether `row` holds one of the causes that were last given to `avoid`, or cannot be run.
     pub(super) fn is_explained(&self, row: &Row) -> bool {
         !self.wanted.holds(row)
     }

@@ -45,14 +45,16 @@ use evidence::{Evidence, Probe, share_a_pair};
 const MOST_CAUSES: usize = 10;
 const MOST_FLAKY_ROWS: usize = 3;
 
-/// How often a cause must fail again, and how often once anything has proved flaky.
+/// How many more times a cause's row must fail before the cause is accepted. The larger number
+/// applies once any row has proved flaky.
 const REPEATS: usize = 2;
 const REPEATS_IF_FLAKY: usize = 8;
 
 /// When there are several causes, each is checked by writing it into this many passing rows.
 const BASES_AMONG_SEVERAL: usize = 12;
 
-/// How many failing rows run again without the known causes, in search of a fault that those hide.
+/// How many failing rows `unmask` runs again with the known causes taken out, to look for a second
+/// fault that those causes hide.
 const UNMASKINGS: usize = 2;
 
 #[derive(Debug, Default)]
@@ -79,7 +81,8 @@ pub(crate) fn explain(
         search::find_a_pass(&mut evidence)?;
     }
     let mut causes: Vec<Cause> = Vec::new();
-    // A cause that is withdrawn, or a hidden fault that shows, leaves failing rows to explain again.
+    // Withdrawing a cause, or finding a hidden fault, leaves failing rows that no cause explains.
+    // So repeat until neither happens.
     loop {
         find_more(&mut evidence, &mut causes)?;
         if let Some(index) = first_refuted(&mut evidence, &causes)? {
@@ -122,8 +125,9 @@ fn find_more(evidence: &mut Evidence<'_>, causes: &mut Vec<Cause>) -> Result<()>
     Ok(())
 }
 
-/// The first cause that passes in a row which holds no other cause. Where there are several faults,
-/// the rows that confirmed one cause may have failed because of another.
+/// The index of the first cause that proves wrong: a row that holds it, and no other cause, passes.
+/// This can happen where there are several faults, since the rows that seemed to confirm one cause
+/// may have failed because of another.
 fn first_refuted(evidence: &mut Evidence<'_>, causes: &[Cause]) -> Result<Option<usize>> {
     if causes.len() < 2 {
         return Ok(None);
@@ -169,8 +173,8 @@ fn unmask(evidence: &mut Evidence<'_>, causes: &[Cause], rows: &[Row]) -> Result
     Ok(false)
 }
 
-/// Whether the rows on which a cause rests fare the same when run again. With a flaky test, chance
-/// alone can lead the search to an answer.
+/// Runs the rows that prove `cause` again, and says whether each has the same result as before.
+/// With a flaky test, chance alone can lead the search to an answer.
 fn is_reproducible(evidence: &mut Evidence<'_>, cause: &Cause, repeats: usize) -> Result<bool> {
     let mut rows = vec![cause.row.clone(); repeats];
     for &cell in &cause.cells {

@@ -1,4 +1,7 @@
-//! From one failing row to one cause.
+//! Narrowing one failing row down to the values that cause its failure.
+//!
+//! The *suspect* is the set of cells (`factor=value`) that are so far known to take part in the
+//! failure. The parent module works through an example.
 
 use std::cmp::Reverse;
 
@@ -9,8 +12,8 @@ use super::bisect::bisect;
 use super::cells::{cells_of, differences, holding, without};
 use super::evidence::{Cause, Evidence, Trial};
 
-/// A suspect is tried beside a second value of every factor, whatever that takes. Further values are
-/// tried only up to this many rows.
+/// To confirm a suspect, `vary` runs it with other values of the remaining factors. It always tries
+/// one other value of each factor. It tries further values only until it has run this many rows.
 const MOST_CONFIRMATIONS: usize = 8;
 
 /// How many passing rows each suspect is written into, to see whether it makes them fail.
@@ -47,7 +50,8 @@ pub(super) fn find_a_pass(evidence: &mut Evidence<'_>) -> Result<()> {
     Ok(())
 }
 
-/// A cause of `first`'s failure, or of one found on the way. There is none if `first` is flaky.
+/// Finds a cause of the failure of `first`, or of another failing row that the search meets.
+/// Returns `None` if `first` turns out to be flaky.
 pub(super) fn cause_of(evidence: &mut Evidence<'_>, first: &Row) -> Result<Option<Cause>> {
     let (mut suspect, mut failing) = (Vec::new(), first.clone());
     while let Some(mut passing) = refute(evidence, &suspect, &failing)? {
@@ -81,8 +85,9 @@ fn refute(evidence: &mut Evidence<'_>, suspect: &[Cell], failing: &Row) -> Resul
 
 /// Writes `suspect` into some rows that passed, and gives the first that still passes.
 ///
-/// Such a row has no fault of its own that could be mistaken for the suspect's. Those least like
-/// `failing` go first, as they are the least likely to hold the rest of the cause.
+/// These rows passed before, so if one fails now, the suspect must have a part in that. The rows
+/// least like `failing` are tried first, as they are the least likely to hold the rest of the
+/// cause.
 pub(super) fn try_in_passing_rows(
     evidence: &mut Evidence<'_>,
     suspect: &[Cell],
@@ -107,7 +112,8 @@ pub(super) fn try_in_passing_rows(
     Ok(None)
 }
 
-/// Puts `suspect` beside the values that it has not yet failed with, until a row passes.
+/// Runs `suspect` together with values that it has not yet failed with. Returns the first such row
+/// that passes.
 fn vary(evidence: &mut Evidence<'_>, suspect: &[Cell], failing: &Row) -> Result<Option<Row>> {
     let mut unseen = Unseen::beside(suspect, evidence.levels(), failing);
     evidence.failing(suspect).for_each(|row| unseen.strike(row));
@@ -129,7 +135,7 @@ fn vary(evidence: &mut Evidence<'_>, suspect: &[Cell], failing: &Row) -> Result<
     Ok(None)
 }
 
-/// The values that no failing row has yet shown beside a suspect.
+/// For each factor, the values that have not yet been in a failing row together with the suspect.
 struct Unseen {
     values: Vec<Vec<usize>>,
     /// Whether each factor has had any value but that of the first failing row.
@@ -164,7 +170,8 @@ impl Unseen {
         self.singly = true;
     }
 
-    /// Takes a value to try: of a factor that never varied, or else of any if `thorough`.
+    /// Removes and returns the next value to try. Factors that have never varied come first. The
+    /// other factors are used only if `thorough` is set.
     fn next(&mut self, thorough: bool) -> Option<Cell> {
         let open = (0..self.values.len()).filter(|&factor| !self.values[factor].is_empty());
         let factor = open
@@ -173,7 +180,8 @@ impl Unseen {
         Some(Cell::new(factor, self.values[factor].pop()?))
     }
 
-    /// A row that holds `goal`, and as many other unseen values as it may.
+    /// Builds a row that holds `goal`. Unless `singly` is set, every other factor also gets an
+    /// unseen value if it has one, so that one run tries many values.
     fn fill(&self, goal: Cell) -> Row {
         let mut row = self.first.clone();
         if !self.singly {
@@ -186,10 +194,13 @@ impl Unseen {
     }
 }
 
-/// Drops the cells that the failure does not need, which constraints or other faults brought in.
+/// Drops the cells of `suspect` that the failure does not need. Such a cell can join the suspect
+/// because a constraint ties it to a needed one, or because of a second fault.
 ///
-/// Cells that the rest imply go last. If `a` implies `b` and both are suspect, then only a row
-/// with `b` alone can tell which of the two is to blame.
+/// A cell that the constraints force, given the other cells, is dropped only in the second pass.
+/// Say that `a` implies `b`, and both are in the suspect. Dropping `b` would test nothing, since
+/// every row with `a` still has `b`. Only a row with `b` and without `a` can tell which is to
+/// blame.
 fn trim(evidence: &mut Evidence<'_>, mut suspect: Vec<Cell>, failing: &Row) -> Result<Vec<Cell>> {
     for drop_implied in [false, true] {
         for cell in suspect.clone() {

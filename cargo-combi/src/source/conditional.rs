@@ -14,7 +14,8 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 use crate::cargo;
 
-/// A `#[cfg]` on one of these hides a whole item, whose words say nothing of any list of values.
+/// Keywords that start an item. A `#[cfg]` on an item removes all of it, and not one value from a
+/// list, so the words inside it are not collected.
 const ITEMS: [&str; 9] = [
     "mod",
     "fn",
@@ -37,7 +38,8 @@ pub(crate) struct ConditionalCode {
 }
 
 impl ConditionalCode {
-    /// The code in the workspace of the package in this directory. `test_file` starts at its root.
+    /// Prepares to search the workspace of the package in the directory `package`. `test_file` is
+    /// relative to the workspace's root.
     ///
     /// A file that cannot be read, or is not Rust, is not part of any build, and is passed over.
     pub(crate) fn around(package: &Path, test_file: Option<&str>) -> Self {
@@ -53,7 +55,8 @@ impl ConditionalCode {
         }
     }
 
-    /// Whether it has a parameter of this name, or the field that a name such as `options.tls` ends in.
+    /// Whether a parameter of this name is declared under a `#[cfg]` in the test's file. For a name
+    /// such as `options.tls`, it looks for the field `tls` in the whole workspace.
     pub(crate) fn declares(&self, name: &str) -> bool {
         match name.trim().rsplit_once('.') {
             Some((_, field)) => self.has_anywhere(&format!("{field}:")),
@@ -78,9 +81,11 @@ impl ConditionalCode {
         self.nearby.contains(word) || self.anywhere.get_or_init(read_all).contains(word)
     }
 
-    /// Whether it has a value with this label. `others` are the labels of the factor's other values.
+    /// Whether a value with this label appears under a `#[cfg]`. `others` are the labels of the
+    /// factor's other values.
     pub(crate) fn has_value(&self, label: &str, others: &[String]) -> bool {
-        // A number means little far from the test, and a name may be declared anywhere.
+        // Look for a number only in the test's file, since elsewhere it would match by chance. A
+        // name may be declared anywhere.
         let has = |word: &str| {
             if word.starts_with(char::is_numeric) {
                 self.nearby.contains(word)
@@ -144,7 +149,8 @@ fn search(tokens: TokenStream, words: &mut HashSet<String>) {
     }
 }
 
-/// The start of `tokens` that an attribute before them applies to, unless that is an item.
+/// Given the tokens after an attribute, returns those that it applies to: up to the first comma,
+/// semicolon or block. Returns nothing if they are an item.
 fn guarded(tokens: &[TokenTree]) -> &[TokenTree] {
     let is_last = |token: &TokenTree| match token {
         TokenTree::Group(group) => group.delimiter() == Delimiter::Brace,

@@ -19,8 +19,8 @@ impl Edit {
         Self::replace(at..at, text)
     }
 
-    /// Makes edits that do not overlap. Insertions at one place keep their order, and come before
-    /// a replacement that starts there.
+    /// Applies `edits`, which must not overlap. Insertions at one place keep their order, and come
+    /// before a replacement that starts there.
     pub(crate) fn apply(text: &str, edits: impl IntoIterator<Item = Self>) -> String {
         let mut edits: Vec<Self> = edits.into_iter().collect();
         edits.sort_by_key(|edit| (edit.range.start, edit.range.end));

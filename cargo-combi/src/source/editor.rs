@@ -11,8 +11,8 @@ use super::{Edit, RustFile, calls, options};
 /// Edits the tests of one build. Each edit is saved at once.
 pub(crate) struct AttributeEditor {
     workspace_root: PathBuf,
-    /// How many lines each edit so far added, and at which test. The build's line numbers are that
-    /// much too low from there on.
+    /// For each edit so far, the first line that it moved down, and by how many lines. The plans'
+    /// line numbers are from before the edits, so they must be corrected by these amounts.
     added_lines: Vec<(SourceLine, usize)>,
 }
 

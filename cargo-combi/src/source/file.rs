@@ -99,8 +99,8 @@ impl RustFile {
         )
     }
 
-    /// The comments in `range`, whose only other content is `syntax`. Those that no token parts
-    /// come as one.
+    /// The byte ranges of the comments in `range`, which must hold only `syntax` and comments.
+    /// Comments with no token between them are returned as one range.
     pub(crate) fn comments(
         &self,
         range: Range<usize>,

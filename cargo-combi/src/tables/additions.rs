@@ -13,7 +13,8 @@ use crate::terminal::output;
 pub(crate) struct Additions {
     pub(super) title: String,
     pub(super) columns: Vec<Column>,
-    /// Whether they come from TSV, where text such as `=x` was no formula.
+    /// Whether they were read from TSV. Text such as `=x` is not escaped there, so it must be
+    /// escaped if it is written as CSV, or a spreadsheet would take it for a formula.
     pub(super) are_from_tsv: bool,
 }
 
@@ -76,7 +77,8 @@ impl Additions {
 pub(super) fn successors(old: &Table, rows: &[Row]) -> Vec<Option<usize>> {
     let mut order: Vec<usize> = (0..old.rows.len()).collect();
     order.retain(|index| old.outdated_rows.binary_search(index).is_err());
-    // A partial row fits many, so it must not take the only one that a whole row fits.
+    // Match the rows with the most values first. A row with missing values fits many new rows, and
+    // must not take the only one that a full row fits.
     order.sort_by_key(|&index| Reverse(old.rows[index].len()));
 
     let mut free: BTreeSet<usize> = (0..rows.len()).collect();

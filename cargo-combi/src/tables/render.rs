@@ -29,7 +29,8 @@ impl Dialect {
         }
     }
 
-    /// The dialect that `table` was written in, unless it has only one column.
+    /// The dialect that `table` was written in. A table of one column has no separator to tell by,
+    /// and gives `None`.
     pub(crate) fn of_table(table: &Table) -> Option<Self> {
         Some(match table.layout.separator? {
             b'\t' => Self::Tsv,
@@ -95,7 +96,7 @@ pub(crate) fn render_with(
         .enumerate()
     {
         let mut fields: Vec<&String> = fields;
-        // Readers skip a line with nothing on it, so a row of blank labels needs a mark.
+        // Readers skip blank lines, so a row whose labels are all blank starts with an apostrophe.
         let marked;
         if fields.iter().all(|field| field.trim().is_empty()) {
             marked = format!("'{}", fields[0]);

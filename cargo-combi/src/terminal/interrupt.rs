@@ -7,9 +7,11 @@ static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 /// From now on Ctrl-C only sets [`is_interrupted`]. A second one ends the program.
 pub(crate) fn stop_early_on_ctrl_c() {
-    // Without a handler, Ctrl-C keeps its usual meaning, which is no reason to refuse the work.
+    // If the handler cannot be installed, Ctrl-C just ends the program as usual, so the error is
+    // ignored.
     let _ = ctrlc::set_handler(|| {
         if INTERRUPTED.swap(true, Ordering::Relaxed) {
+            // 128 + SIGINT, which is how shells report a program that Ctrl-C ended.
             process::exit(130);
         }
     });

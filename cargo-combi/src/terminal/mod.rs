@@ -16,7 +16,7 @@ pub(crate) fn first_line(message: &str) -> String {
         .collect()
 }
 
-/// A path from the current directory, if it lies inside that.
+/// `path` relative to the current directory if it lies inside that, and otherwise unchanged.
 pub(crate) fn shortened(path: &Path) -> &Path {
     let here = env::current_dir().unwrap_or_default();
     let inside = path.strip_prefix(here).ok();

@@ -23,7 +23,8 @@ fn write_out(stdout: &mut impl Write, text: &str) -> Result<()> {
         .write_all(text.as_bytes())
         .and_then(|()| stdout.flush())
     {
-        // The reader, such as `head`, has all that it wants. The verdict still stands.
+        // A reader such as `head` has closed the pipe early. That is no error, and must not change
+        // the exit code.
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         result => result.context("cannot write to stdout"),
     }
@@ -45,7 +46,8 @@ pub(crate) fn save(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
 fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
     let old = fs::metadata(path).ok();
     if old.as_ref().is_some_and(|old| !old.is_file()) {
-        // A pipe or a device such as /dev/stdout must stay what it is.
+        // Write straight to a pipe or a device such as /dev/stdout, since a rename would replace it
+        // with a regular file.
         return fs::write(path, contents);
     }
     let path = target(path);

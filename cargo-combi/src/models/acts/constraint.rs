@@ -178,8 +178,8 @@ impl<'a> ActsParser<'a> {
     ) -> ParsedOperand<'a> {
         let start = self.scanner.rest();
         let mut left = item(self)?;
-        // Every operator puts all that came before it one level further down, so this depth is not
-        // given back until the line ends.
+        // Each operator nests the expression so far one level deeper, which counts against the
+        // limit on depth. The depth is reset only when the next line starts.
         while let Some(operator) = self.scanner.eat_any(operators) {
             self.scanner.descend()?;
             let right = item(self)?;

@@ -12,6 +12,8 @@ use crate::models::spanned::Spanned;
 
 const HEADINGS: [&str; 5] = ["System", "Parameter", "Relation", "Constraint", "Test Set"];
 
+/// Whether the text starts with one of ACTS's headings, or has `[Parameter]` (index 1 of
+/// `HEADINGS`) on a later line.
 pub(in crate::models) fn is_acts(text: Spanned<'_>) -> bool {
     let section = |line: Spanned<'_>| heading(line).and_then(section_index);
     let mut lines = text.lines_without("--");
@@ -68,8 +70,8 @@ fn declare<'a>(
     )
 }
 
-/// The items of a list, which exporters end with a comma. Brackets mark the base choice, which only
-/// ACTS's base-choice algorithm uses.
+/// The values in a list, which may end with a comma. Square brackets around a value are dropped:
+/// they mark it for ACTS's base-choice algorithm, which is all that uses them.
 fn values(list: Spanned<'_>) -> impl Iterator<Item = Spanned<'_>> {
     let items = list.take(list.as_str().trim_end_matches(',').len()).items();
     items.map(|item| item.enclosed('[', ']').unwrap_or(item))

@@ -50,7 +50,8 @@ pub(in crate::models) fn read(text: Spanned<'_>) -> Result<ModelFile, ReadError>
         file.test_set = test_set(system, &file.names)?;
     }
 
-    // A section that was misspelt or misplaced would lose its constraints in silence.
+    // Report any other element, or the constraints in a misspelt or misplaced section would be lost
+    // without a word.
     const SECTIONS: [&str; 7] = [
         "Parameters",
         "OutputParameters",

@@ -10,7 +10,7 @@ const KCONFIG_TYPES: [&str; 7] = [
     "bool", "boolean", "tristate", "nonbool", "string", "int", "hex",
 ];
 
-/// What a remark on the size of the file counts, in the singular.
+/// The nouns, in the singular, that appear in a remark on the file's size such as `c 12 variables`.
 const COUNTED: [&str; 6] = [
     "variable",
     "var",
@@ -57,7 +57,8 @@ fn numbered(line: &str) -> Option<(usize, &str)> {
     Some((number.trim_end_matches('$').parse().ok()?, rest.trim()))
 }
 
-/// `is_a_total` says that the comment's number is also that of the variables or of the clauses.
+/// The name in `rest`, the text after a comment's number, and how likely it is to be one.
+/// `is_a_total` says that the number equals the file's count of variables or of clauses.
 fn name_in(rest: &str, is_a_total: bool) -> Option<(Likelihood, &str)> {
     if let Some((name, _)) = rest.strip_prefix('"').and_then(|it| it.split_once('"')) {
         return (!name.is_empty()).then_some((Likelihood::Name, name));

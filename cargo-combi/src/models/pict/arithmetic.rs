@@ -11,12 +11,14 @@ use super::comparison::Datum;
 use super::expression::{Expression, Form};
 use crate::models::spanned::Spanned;
 
-/// The most leaves in a term. Each division by a parameter repeats parts of it.
+/// The most constants and parameters (leaves) that one term's tree may hold. Dividing by a
+/// parameter copies parts of the term, so it can grow quickly.
 const MOST_LEAVES: usize = 150;
 
 const TOO_LARGE: &str = "this arithmetic has too many steps or digits to be exact; simplify it";
 
-/// The constraint that `left` compares so to `right`. It is false where either divides by zero.
+/// The constraint that `comparison` holds between `left` and `right`. It is false where either side
+/// divides by zero.
 pub(super) fn compare(
     left: &Expression<'_>,
     comparison: Comparison,
@@ -162,7 +164,8 @@ impl Fraction {
     }
 }
 
-/// A term that is known to be small and never to overflow. Operations give `None` past that.
+/// An integer term that has at most `MOST_LEAVES` leaves and cannot overflow. An operation returns
+/// `None` if its result could break either limit.
 #[derive(Clone)]
 struct Integer {
     term: Term,

@@ -32,8 +32,9 @@ const RELATIONS: [(&str, Comparison); 6] = [
 
 type Parsed<T = Constraint> = Result<T, ReadError>;
 
-/// Whether `line` starts a constraint. The sections have no headings, and a parameter may be called
-/// `Iface`, `Notes` or `2D`.
+/// Whether `line` starts a constraint. A PICT file has no headings, so this must be told from the
+/// line itself. Its first letters are not enough: the parameters `Iface`, `Notes` and `2D` start
+/// like `IF`, `NOT` and a number.
 pub(super) fn opens(line: Spanned<'_>) -> bool {
     let mut scanner = Scanner::new(line);
     let is_sentence = scanner.sees("IF ") && line.as_str().ends_with(';');

@@ -47,8 +47,8 @@ impl<'a> ExpressionReader<'a> {
     ) -> ParsedExpression<'a> {
         let start = self.scanner.rest();
         let mut left = operand(self)?;
-        // Each operator puts all that came before it one level further down. The depth is given
-        // back when the comparison ends.
+        // Each operator nests the expression so far one level deeper, which counts against the
+        // limit on depth. The parser's `term` restores the depth when the comparison ends.
         while let Some(operator) = self.scanner.eat_any(operators) {
             self.scanner.descend()?;
             let form = Form::Binary(Box::new(left), operator, Box::new(operand(self)?));

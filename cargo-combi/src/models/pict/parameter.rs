@@ -47,8 +47,9 @@ fn refuse_undocumented(name: Spanned<'_>) -> Result<(), ReadError> {
     }
 }
 
-/// The values that `<Other>` stands for. `<empty>` is a value like any other, unless it looks like
-/// a parameter's name misspelt.
+/// If `item` is `<Other>`, returns the values of the earlier parameter `Other`. If there is no such
+/// parameter, as for `<empty>`, the item is an ordinary value and this returns `None`. A name that
+/// looks like a misspelt parameter is an error.
 fn reused<'a>(
     item: Spanned<'a>,
     declarations: &mut Declarations<'a>,
@@ -96,7 +97,7 @@ fn split_weight(item: &str) -> Option<(&str, f64)> {
         .then_some((names, weight.trunc()))
 }
 
-/// What PICT reads in a way that the writer may not have meant.
+/// The text of a note, if PICT reads these values in a way that their author probably did not mean.
 fn surprise(values: &[DeclaredValue<'_>]) -> Option<String> {
     if let [only] = values
         && only.name.contains([';', '\t'])

@@ -3,7 +3,7 @@
 /// Whether all of `text` fits `pattern`, in which `*` is any run of characters and `?` is one.
 pub(super) fn matches(text: &str, pattern: &str) -> bool {
     let text: Vec<char> = text.chars().collect();
-    // Which starts of the text, by length, fit the pattern so far.
+    // `fits[n]` says whether the first `n` characters of the text match the pattern so far.
     let mut fits = vec![false; text.len() + 1];
     fits[0] = true;
     for symbol in pattern.chars() {

@@ -19,7 +19,8 @@ pub(super) fn are_versions(labels: &[&str]) -> bool {
         || (labels.iter().map(|label| parts(label)).is_sorted() && !as_numbers.is_sorted())
 }
 
-/// Whether `left` compares so to `right` as versions, if both are versions.
+/// Whether `comparison` holds between `left` and `right` as versions, or `None` if either is not a
+/// version.
 pub(super) fn compare(left: &str, comparison: Comparison, right: &str) -> Option<bool> {
     Some(comparison.holds(parts(left)?, parts(right)?))
 }

@@ -1,4 +1,4 @@
-//! Coverage against rows.
+//! A chart of how coverage grows with each row.
 
 use combi_core::Row;
 use combi_formats::coverage::CoverageReport;
@@ -57,7 +57,8 @@ pub(super) fn figure(coverage: &CoverageReport) -> Markup {
     }
 }
 
-/// The tuples earned after each row, by the rows whose outcome `counts`.
+/// For each row, how many tuples are covered by it and the rows before it. Only rows whose outcome
+/// `counts` accepts add to the number.
 fn curve(coverage: &CoverageReport, counts: impl Fn(Outcome) -> bool) -> Vec<u64> {
     let plan = coverage.plan();
     let is_ordinary = |row: &Row| plan.expectations.kind(row) == RowKind::Ordinary;
@@ -68,7 +69,8 @@ fn curve(coverage: &CoverageReport, counts: impl Fn(Outcome) -> bool) -> Vec<u64
     let mut curve = Vec::new();
     for (row, &outcome) in plan.rows.iter().zip(coverage.outcomes()) {
         if counts(outcome) && !is_ordinary(row) {
-            // Such rows earn only tuples that no ordinary row can hold, so the two counts add up.
+            // A row with a `#[should_panic]` or `#[ignore]` value covers only tuples that no
+            // ordinary row can hold. So the two counts never overlap, and can be added.
             marked.push(row.clone());
             by_marked = coverage.earned(0, &marked).covered;
         } else if counts(outcome) {

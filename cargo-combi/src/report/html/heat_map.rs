@@ -23,7 +23,8 @@ const LONGEST_LABEL: usize = 24;
 struct Map {
     caption: &'static str,
     labels: Vec<String>,
-    /// The first label of each factor but the first.
+    /// The index in `labels` at which each factor after the first begins. A dividing line is drawn
+    /// there.
     dividers: Vec<usize>,
     squares: Vec<Square>,
     legend: &'static [(&'static str, &'static str)],
@@ -171,7 +172,8 @@ impl Map {
         class == "impossible" || self.squares.iter().any(|square| square.class == class)
     }
 
-    /// In a large map the complete squares are one shape, which keeps the page small.
+    /// Draws the squares. To keep the page small, a large map draws one background shape in the
+    /// colour of "passed", and only the other squares on top of it.
     fn squares(&self, unit: usize) -> Markup {
         let is_large = unit < TEXT_HEIGHT;
         let side = if is_large { unit } else { unit - 1 };

@@ -19,7 +19,8 @@ pub(super) enum PairState {
     Missing,
 }
 
-/// Every feasible pair, the earlier factor first. There are none if there is one factor.
+/// The state of every pair of values that the constraints allow, with the earlier factor first in
+/// each pair. Empty if there is only one factor, or the pairs exceed the planner's limits.
 pub(super) fn states(coverage: &CoverageReport) -> Vec<([Cell; 2], PairState)> {
     let model = coverage.space().model();
     let pairwise;
@@ -57,6 +58,8 @@ pub(super) fn states(coverage: &CoverageReport) -> Vec<([Cell; 2], PairState)> {
     states
 }
 
+/// Gives `state` to each pair that one of `rows` holds. `states` must be in the order in which
+/// `visit_tuples` visits the pairs.
 fn mark(states: &mut [([Cell; 2], PairState)], space: &Space, rows: &[Row], state: PairState) {
     let mut states = states.iter_mut();
     space.visit_tuples(0, rows, |_, holders| {
@@ -67,7 +70,9 @@ fn mark(states: &mut [([Cell; 2], PairState)], space: &Space, rows: &[Row], stat
     });
 }
 
-/// Marks the pairs that only `xfail` rows can hold, and those that rows with a marked value earned.
+/// Corrects `states` for expected failures. A pair that only `xfail` rows can hold is known to
+/// fail. Any other pair that the report counts as covered has passed, which includes those covered
+/// by rows with a `#[should_panic]` or `#[ignore]` value.
 fn apply_expectations(states: &mut [([Cell; 2], PairState)], coverage: &CoverageReport) {
     let whole = &coverage.scopes()[0];
     let missing = BTreeSet::from_iter(coverage.missing(whole, usize::MAX));

@@ -54,7 +54,8 @@ impl SlowValue {
         self.extra() * self.rows as f64
     }
 
-    /// The sum of squares between its rows and the others, of `total` in all.
+    /// How much of the variation in time this value explains: the between-groups sum of squares for
+    /// the rows with it and without it. `total` is the number of timed rows.
     fn explained(&self, total: usize) -> f64 {
         (self.rows * (total - self.rows)) as f64 / total as f64 * self.extra().powi(2)
     }
@@ -73,7 +74,8 @@ pub(super) fn of(function: &FunctionReport) -> Vec<SlowValue> {
 fn values(levels: &[usize], timed: &[(&Row, f64)]) -> Vec<SlowValue> {
     let seconds = |timed: &[(&Row, f64)]| -> Vec<f64> { timed.iter().map(|it| it.1).collect() };
     let least_extra = LEAST_SECONDS.max(LEAST_SHARE * mean(&seconds(timed)));
-    // One slow row says nothing of which of its values is to blame.
+    // A value must be in at least two rows, since one slow row does not show which of its values is
+    // to blame. With only one factor, one row is enough.
     let least_rows = levels.len().min(2);
     let cells = || {
         let of_factor = |(factor, &level)| (0..level).map(move |value| Cell::new(factor, value));

@@ -12,7 +12,8 @@ use combi_formats::text::wording::{self, quoted};
 use crate::function::Function;
 use crate::source::ConditionalCode;
 
-/// The values and parameters that a file has, and that only other builds have too.
+/// The values and parameters that are in the file, but that a `#[cfg]` removes from this build.
+/// They are called *unseen* here, and a row that has one is *hidden*.
 pub(super) struct ConfiguredOut {
     /// The function's names, with each factor's unseen values after its others.
     names: Names,
@@ -103,7 +104,8 @@ impl ConfiguredOut {
             overwrite(&mut row, &table.rows[hidden]);
             restored.insert(hidden.min(restored.len()), row);
         }
-        // The planner may have spent that row of the budget on a new one, which must give it back.
+        // The planner may have filled a hidden row's place in the budget with a new row. Remove new
+        // rows, from the end, until the budget is met again.
         let is_new = |row: &Row| !table.rows.iter().any(|cells| Cell::all_in(cells, row));
         while budget.is_some_and(|budget| restored.len() > budget.max(rows.len()))
             && let Some(new) = restored.iter().rposition(is_new)
@@ -129,7 +131,7 @@ impl ConfiguredOut {
             let found = same_place.or_else(|| free.iter().position(fits))?;
             Some(free.remove(found))
         };
-        // A row that is in the file in its own right stands in for no other.
+        // Match the rows that are not hidden first, so that none of them is taken for a stand-in.
         for row in seen {
             claim(row);
         }

@@ -1,4 +1,7 @@
 //! The reasons not to replace a file of kept rows.
+//!
+//! The *users* of a file are the functions that share it: one budgeted function, or all the callers
+//! of one matrix.
 
 use std::fmt;
 use std::fs::File;
@@ -66,7 +69,8 @@ pub(super) fn check_owner(function: &Function, path: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Refuses users that are not all known, or that have different factors or values.
+/// Fails if the list of users may be incomplete because a test run ended early, or if they have
+/// different factors or values.
 pub(super) fn check_users_agree(users: &[&Function], path: &Path) -> Result<()> {
     for user in users {
         ensure!(
@@ -85,7 +89,8 @@ pub(super) fn check_users_agree(users: &[&Function], path: &Path) -> Result<()> 
     Ok(())
 }
 
-/// Refuses `rows` if some user would run others, and so want the file changed back.
+/// Fails if some user would run different rows even with `rows` in the file. The users would then
+/// keep undoing each other's changes to it.
 pub(super) fn check_users_would_run(users: &[&Function], rows: &[Row], path: &Path) -> Result<()> {
     let first = users[0];
     for &user in &users[1..] {
@@ -110,7 +115,7 @@ fn disagreement(one: &Function, other: &Function, path: &Path, how: &str) -> Err
     ))
 }
 
-/// Refuses a plan that was made from other rows than the file now has.
+/// Fails if the tests were built from another version of the file than the one on disk.
 ///
 /// Cargo goes by a file's time, so it misses one that was moved or restored with an old time, or
 /// saved during the build. Giving the file a new time makes the next build read it.

@@ -46,13 +46,14 @@ pub(crate) fn build_for_writing(build: Build) -> Build {
 
 /// A file that is to hold the rows of one function, or of all the callers of one matrix.
 pub(crate) struct KeptTable<'a> {
-    /// The one whose rows are written comes first.
+    /// The functions that share the file. The one whose rows are written comes first.
     users: Vec<&'a Function>,
     path: PathBuf,
-    /// What the file held when it was opened. There is nothing if it did not exist.
+    /// What the file held when it was opened, or `None` if it did not exist.
     source: Option<SourceFile>,
     has_conflict: bool,
-    /// The file, or both its sides together, read with the names of `configured_out`.
+    /// The file's table, or the union of both sides of a conflict. It is read with the names from
+    /// `configured_out`, so it includes values that a `#[cfg]` hides from this build.
     table: Table,
     configured_out: ConfiguredOut,
     present: Vec<Row>,
@@ -246,6 +247,7 @@ impl<'a> KeptTable<'a> {
         }
     }
 
+    /// `rows`, with the file's rows that a `#[cfg]` hides from this build put back.
     fn with_unseen(&self, rows: &[Row]) -> Vec<Row> {
         let budget = row_limit(&self.function().plan);
         self.configured_out.restore(&self.table, rows, budget)

@@ -1,7 +1,8 @@
-//! Planning a function again in the command, where its own plan will not do for its file.
+//! Planning a function again, when the plan in its test binary cannot be written to its kept file.
 //!
-//! That is so in two cases. The build cannot read a file with a merge conflict, so it plans without
-//! the file. And the build knows nothing of notes, so it may drop a row that has one.
+//! That happens in two cases. The build cannot read a file with a merge conflict, so it plans
+//! without the file. And the build knows nothing of *notes*, the text in the user's own columns, so
+//! it may drop a row that has one.
 
 use std::cmp::Reverse;
 
@@ -163,7 +164,8 @@ impl<'a> Replanner<'a> {
         left
     }
 
-    /// How many of the notes, pins and known failures `rows` hold, and then how many tuples.
+    /// Scores `rows`, for comparing plans. The first number counts the noted rows, pins and known
+    /// failures that they hold. The second, which breaks ties, counts the tuples that they cover.
     fn worth(&self, rows: &[Row]) -> (usize, u64) {
         let required = self.noted.iter().chain(&self.spec.options.pins);
         let required = required.filter(|cells| rows.iter().any(|row| Cell::all_in(cells, row)));
@@ -174,8 +176,8 @@ impl<'a> Replanner<'a> {
         (required.count() + xfail.count(), tuples.sum())
     }
 
-    /// Fits `kept` to the budget around the noted rows, and gives the rows that the test will run
-    /// once its file holds the result.
+    /// Fits `kept` to the budget, with the noted rows pinned. Then plans once more without those
+    /// pins, as the build will, and returns the rows that the test will really run.
     fn settle(&self, kept: Vec<Vec<Cell>>) -> Result<Vec<Row>> {
         let mut spec = self.pinning_noted_rows();
         spec.options.kept = kept;
@@ -194,7 +196,8 @@ impl<'a> Replanner<'a> {
 
     fn pinning_noted_rows(&self) -> TestSpec {
         let mut spec = self.spec.clone();
-        // Each pin takes a row of the budget, so one that a noted row holds must not count twice.
+        // Each pin takes a row of the budget. So drop any pin that a noted row already holds, or it
+        // would be counted twice.
         let is_held = |pin: &Vec<Cell>| {
             self.noted
                 .iter()

@@ -34,8 +34,9 @@ impl FileSides {
         }
         let mut tables = Vec::new();
         for part in [ConflictPart::Ours, ConflictPart::Theirs] {
-            // Mistakes are found in a copy whose lines have the file's numbers. The table comes from
-            // one without the blank lines, which would otherwise become part of a title.
+            // Read each side twice. The first copy has blank lines in place of the other side, so
+            // that an error has the file's own line number. The table comes from a second copy
+            // without those blank lines, which would otherwise become part of its title.
             read(&side(source, &markers, part, "\n")?)?;
             tables.push(read(&side(source, &markers, part, "")?)?);
         }
@@ -51,7 +52,8 @@ impl FileSides {
         self.0.first().filter(|_| !self.has_conflict())
     }
 
-    /// Our rows and then those that only they have, with the notes of both.
+    /// One table with the rows of our side of the conflict, and then the rows that only their side
+    /// has. It keeps the notes of both sides.
     pub(super) fn union(&self) -> Table {
         let mut union = self.0.first().cloned().unwrap_or_default();
         if let Some(theirs) = self.0.get(1) {
