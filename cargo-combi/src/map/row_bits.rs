@@ -74,7 +74,7 @@ mod tests {
     #[test]
     fn a_pool_that_will_not_compress_keeps_its_planned_and_its_rare_rows() {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
-        let mut noise = |_| RowBits((0..500).map(|_| random.random()).collect());
+        let mut noise = |_| RowBits((0..500).map(|_| random.random::<u8>()).collect());
         let mut groups: Vec<RowBits> = (0..3600).map(&mut noise).collect();
         groups.extend((100..140).map(|row| RowBits::new(4000, [row].into_iter())));
         assert_eq!(rows_that_fit(&groups[..100], 4000, &[]), None);
