@@ -53,9 +53,14 @@ impl Lines {
 }
 
 impl OutlinedItem {
+    /// Its lines in the file.
+    pub(super) fn extent(&self) -> RangeInclusive<usize> {
+        self.line..=self.line + self.pieces.last().map_or(0, |piece| piece.1.1)
+    }
+
     /// The part of these lines of the file that lies in this item, if any does.
     pub(super) fn share_of(&self, lines: &RangeInclusive<usize>) -> Option<Lines> {
-        let last = self.pieces.iter().map(|piece| piece.1.1).max()?;
+        let last = self.extent().end() - self.line;
         let first = lines.start().saturating_sub(self.line);
         let end = lines.end().checked_sub(self.line)?;
         (first <= last).then_some(Lines(first, end.min(last)))

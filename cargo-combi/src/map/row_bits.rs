@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-use std::io;
+use std::io::{self, Write};
 
 use flate2::Compression;
-use flate2::read::DeflateEncoder;
+use flate2::write::DeflateEncoder;
 use serde::{Deserialize, Serialize};
 
 /// The most that one function's bits may take once they are compressed.
@@ -46,9 +46,13 @@ pub(super) fn rows_that_fit(
     pool_size: usize,
     planned: &[usize],
 ) -> Option<Vec<usize>> {
-    let bytes: Vec<u8> = groups.iter().flat_map(|it| it.0.iter().copied()).collect();
-    let mut packer = DeflateEncoder::new(&bytes[..], Compression::fast());
-    let packed = io::copy(&mut packer, &mut io::sink()).ok()? as usize;
+    let mut packer = DeflateEncoder::new(io::sink(), Compression::fast());
+    groups
+        .iter()
+        .try_for_each(|it| packer.write_all(&it.0))
+        .ok()?;
+    packer.try_finish().ok()?;
+    let packed = packer.total_out() as usize;
     if packed <= MOST_BYTES {
         return None;
     }

@@ -73,7 +73,12 @@ impl SnapshotDraft {
             let mut items = outline_of(&text).unwrap_or_default();
             regions.sort_by_key(|&it| *code.regions[it].lines.start());
             for item in &mut items {
-                for &region in &regions {
+                let extent = item.extent();
+                let starts_before =
+                    |line| move |it: &usize| *code.regions[*it].lines.start() < line;
+                let first = regions.partition_point(starts_before(*extent.start()));
+                let end = regions.partition_point(starts_before(extent.end() + 1));
+                for &region in &regions[first..end] {
                     if let Some(lines) = item.share_of(&code.regions[region].lines) {
                         item.regions.push(lines);
                         measured.push(region);

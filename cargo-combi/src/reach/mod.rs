@@ -7,6 +7,7 @@
 //!    into the regions that ran.
 //! 4. [`strays`] clears away the profiles of processes that were not told where to write.
 
+mod instance;
 mod instrument;
 mod meter;
 mod regions;

@@ -14,10 +14,9 @@ use std::sync::Once;
 use anyhow::{Context, Result, anyhow};
 use fixedbitset::FixedBitSet;
 use llvm_profparser::coverage_mapping::{SectionReadError, read_object_file};
-use llvm_profparser::{
-    Counter, CounterType, ExprKind, Expression, FunctionRecordV3, RegionKind, SourceLocation,
-};
+use llvm_profparser::{FunctionRecordV3, RegionKind, SourceLocation};
 
+use super::instance::Instance;
 use super::instrument::InstrumentedBuild;
 use super::test_code::TestCode;
 use crate::function::Function;
@@ -59,13 +58,6 @@ pub(crate) struct SourceFunction {
     pub(crate) file: PathBuf,
     /// Its path, without generic arguments.
     pub(crate) name: String,
-}
-
-/// One compiled copy of a function or closure.
-struct Instance {
-    expressions: Vec<Expression>,
-    /// Each counter or expression, with the indices of the regions whose runs it counts.
-    counts: Vec<(Counter, Vec<u32>)>,
 }
 
 /// The index that each file, function and region has been given so far.
@@ -168,7 +160,7 @@ impl MeasuredCode {
             self.functions.push(it.clone());
             self.functions.len() - 1
         });
-        let mut counts: HashMap<Counter, Vec<u32>> = HashMap::new();
+        let mut counts = Vec::new();
         for region in record
             .regions
             .iter()
@@ -183,12 +175,9 @@ impl MeasuredCode {
                     self.regions.push(Region { function, lines });
                     self.regions.len() as u32 - 1
                 });
-            counts.entry(region.count).or_default().push(*number);
+            counts.push((region.count, *number));
         }
-        let instance = Instance {
-            expressions: record.expressions.clone(),
-            counts: counts.into_iter().collect(),
-        };
+        let instance = Instance::new(&record.expressions, &counts);
         let hashes = (record.header.name_hash, record.header.fn_hash);
         self.instances.insert(hashes, instance);
     }
@@ -203,32 +192,7 @@ impl MeasuredCode {
         if counters.iter().any(|&count| count > 0)
             && let Some(instance) = self.instances.get(&hashes)
         {
-            let mut known = vec![None; instance.expressions.len()];
-            for (counter, regions) in &instance.counts {
-                if instance.evaluate(*counter, counters, &mut known) > 0 {
-                    regions.iter().for_each(|&it| reached.insert(it as usize));
-                }
-            }
-        }
-    }
-}
-
-impl Instance {
-    /// The value of `counter`. `known` caches the values of expressions, since many share their
-    /// subexpressions.
-    fn evaluate(&self, counter: Counter, counters: &[u64], known: &mut [Option<i64>]) -> i64 {
-        let id = counter.id as usize;
-        match counter.kind {
-            CounterType::Zero => 0,
-            CounterType::ProfileInstrumentation => counters.get(id).map_or(0, |&it| it as i64),
-            CounterType::Expression(kind) => known[id].unwrap_or_else(|| {
-                let Expression { lhs, rhs, .. } = self.expressions[id];
-                let [left, right] = [lhs, rhs].map(|it| self.evaluate(it, counters, known));
-                *known[id].insert(match kind {
-                    ExprKind::Add => left.saturating_add(right),
-                    ExprKind::Subtract => left.saturating_sub(right),
-                })
-            }),
+            instance.add_reached(counters, reached);
         }
     }
 }
