@@ -10,7 +10,7 @@ use super::matrix::ForeignMatrix;
 use super::prerequisites::missing_dependencies;
 
 /// About what combi adds to a cold build, in CPU seconds, by the `build_cost` benchmark.
-const BUILD_SECONDS: f64 = 25.0;
+const BUILD_SECONDS: f64 = 20.0;
 
 /// A move that saves fewer tests than this is worth `BUILD_SECONDS` only if they are slow.
 const FEW_TESTS: usize = 100;
