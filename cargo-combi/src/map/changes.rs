@@ -203,6 +203,14 @@ mod tests {
     }
 
     #[test]
+    fn the_commas_and_semicolons_that_rustfmt_adds_change_nothing() {
+        let outline = |text| outline::of(&syn::parse_file(text).unwrap());
+        let narrow = "fn f<T,>(n: u8) where T: Copy, { match n { 0 => { return; } _ => g(), } }";
+        let wide = "fn f<T>(n: u8) where T: Copy { match n { 0 => return, _ => g() } }";
+        assert_eq!(between("f.rs", &outline(wide), &outline(narrow), 0), []);
+    }
+
+    #[test]
     fn an_edit_is_placed_on_the_regions_of_its_old_lines() {
         let edited = |regions: &[usize], line| {
             [(

@@ -220,8 +220,9 @@ fn impl_name(block: &syn::ItemImpl) -> String {
 /// The places in a file where rustfmt adds or removes tokens as lines grow longer or shorter.
 #[derive(Default)]
 struct LayoutTokens {
-    /// The braces around a closure's or an arm's only expression.
-    optional_braces: HashSet<LineColumn>,
+    /// The braces around a closure's or an arm's only expression, and the `;` that a `return` gets
+    /// along with them.
+    optional: HashSet<LineColumn>,
     /// Where each `match` arm begins. rustfmt drops the comma after an arm when it adds braces, so
     /// a comma just before an arm is ignored.
     arms: HashSet<LineColumn>,
@@ -229,12 +230,16 @@ struct LayoutTokens {
 
 impl LayoutTokens {
     fn note_body(&mut self, body: &Expr) {
-        if let Expr::Block(it) = body
-            && let [Stmt::Expr(_, None) | Stmt::Macro(_)] = &it.block.stmts[..]
-        {
-            self.optional_braces
-                .insert(it.block.brace_token.span.open().start());
+        let Expr::Block(body) = body else { return };
+        match &body.block.stmts[..] {
+            [Stmt::Expr(_, None) | Stmt::Macro(_)] => {}
+            [Stmt::Expr(Expr::Return(_) | Expr::Break(_) | Expr::Continue(_), Some(semicolon))] => {
+                self.optional.insert(semicolon.span.start());
+            }
+            _ => return,
         }
+        self.optional
+            .insert(body.block.brace_token.span.open().start());
     }
 }
 
@@ -267,6 +272,12 @@ impl Cutter<'_> {
     fn read(&mut self, tokens: TokenStream) {
         let tokens = Vec::from_iter(tokens);
         let starts_arm = |token: &TokenTree| self.layout.arms.contains(&token.span().start());
+        // What can follow a trailing comma: the end of generics, of a `where` clause or of an arm.
+        let ends_list = |next: &TokenTree| {
+            let is_block =
+                matches!(next, TokenTree::Group(it) if it.delimiter() == Delimiter::Brace);
+            is_punct(next, '>') || is_punct(next, ';') || is_block || starts_arm(next)
+        };
         let mut rest = &tokens[..];
         while let [token, after @ ..] = rest {
             if let Some(after) = after_doc_comment(rest) {
@@ -279,7 +290,8 @@ impl Cutter<'_> {
             }
             match token {
                 TokenTree::Group(group) => self.read_group(group),
-                _ if is_punct(token, ',') && after.first().is_none_or(starts_arm) => {}
+                _ if is_punct(token, ',') && after.first().is_none_or(ends_list) => {}
+                _ if self.layout.optional.contains(&token.span().start()) => continue,
                 _ => self.push(&token.to_string().replace("\r\n", "\n"), token.span()),
             }
             if is_punct(token, ';') {
@@ -290,11 +302,7 @@ impl Cutter<'_> {
 
     fn read_group(&mut self, group: &Group) {
         let (open, close) = match group.delimiter() {
-            _ if self
-                .layout
-                .optional_braces
-                .contains(&group.span_open().start()) =>
-            {
+            _ if self.layout.optional.contains(&group.span_open().start()) => {
                 return self.read(group.stream());
             }
             Delimiter::None => return self.read(group.stream()),

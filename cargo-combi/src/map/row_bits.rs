@@ -58,7 +58,8 @@ pub(super) fn rows_that_fit(
     }
     let mut shuffled = Vec::from_iter(0..pool_size);
     shuffled.sort_by_key(|row| BuildHasherDefault::<DefaultHasher>::default().hash_one(row));
-    let room = (pool_size as u64 * MOST_BYTES as u64 / packed as u64) as usize;
+    // A random sample loses whatever pattern let the bits compress, so count them in full.
+    let room = pool_size.min(MOST_BYTES * 8 / groups.len());
     let mut stored: BTreeSet<usize> = planned.iter().chain(&shuffled[..room]).copied().collect();
     for group in groups {
         if !stored.iter().any(|&row| group.contains(row)) {
