@@ -88,6 +88,62 @@ guarded!(
     }
 );
 
+guarded!(
+    in_a_future,
+    "add `forbid(a && b)`",
+    #[budgeted_combinations]
+    fn rows(a: bool, b: bool) {
+        let runtime = tokio::runtime::Builder::new_current_thread().build();
+        runtime.unwrap().block_on(async {
+            if a && b {
+                return;
+            }
+            saw!(a, b);
+        });
+    }
+);
+
+guarded!(
+    in_a_loop,
+    "add `forbid(a && b)`",
+    #[budgeted_combinations]
+    fn rows(a: bool, b: bool) {
+        for input in [0] {
+            if a && b {
+                continue;
+            }
+            saw!(a, b, input);
+        }
+    }
+);
+
+macro_rules! skip_if {
+    ($condition:expr) => {
+        if $condition {
+            return;
+        }
+    };
+}
+
+macro_rules! skip_now {
+    () => {
+        return
+    };
+}
+
+guarded!(
+    in_a_macro,
+    "before it checked anything\n",
+    #[budgeted_combinations]
+    fn rows(a: bool, b: bool) {
+        skip_if!(a && b);
+        if a && b {
+            skip_now!();
+        }
+        saw!(a, b);
+    }
+);
+
 const LINE_OF_RETURN: u32 = line!() + 7;
 #[budgeted_combinations]
 fn checks_in_some_rows(a: bool, b: bool) {

@@ -39,6 +39,12 @@ const FAILING_MACROS: [&str; 6] = [
     "fail",
 ];
 
+/// A macro with one of these words in its name may hold a `return`, as `skip_if!` does.
+const RETURNING_WORDS: [&str; 3] = ["skip", "require", "return"];
+
+/// A method whose name starts with one of these words is set-up, as in `config.set_page(page);`.
+const SETTING_WORDS: [&str; 2] = ["set", "push"];
+
 /// What an expression is there for.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Purpose {
@@ -75,6 +81,7 @@ pub(super) fn asserts(expression: &Expr) -> bool {
 pub(super) fn is_success(expression: &Expr) -> bool {
     match peel(expression) {
         Expr::Tuple(tuple) => tuple.elems.is_empty(),
+        Expr::Macro(call) => is_one_of(&call.mac, &HARMLESS_MACROS),
         Expr::Path(path) => attributes::name(&path.path) == "SUCCESS",
         Expr::Call(call) => match (callee(expression).as_deref(), call.args.first()) {
             (Some("Ok"), Some(inner)) => is_success(inner),
@@ -104,13 +111,44 @@ pub(super) fn ends_in_failure(statements: &[Stmt]) -> bool {
     }
 }
 
+/// Whether it holds a `return`, or a macro that is named as if it did.
 pub(super) fn has_return(code: &impl ToTokens) -> bool {
-    words(code).iter().any(|word| word == "return")
+    let is_returning = |call: &CalledName| call.is_macro && may_return(&call.name);
+    words(code).iter().any(|word| word == "return") || calls(code).iter().any(is_returning)
+}
+
+/// Whether it holds any way to leave a function or a loop early.
+pub(super) fn has_exit(code: &impl ToTokens) -> bool {
+    has_return(code)
+        || words(code)
+            .iter()
+            .any(|it| it == "continue" || it == "break")
+}
+
+/// Whether a macro of this name may return from the test. Our own `skip!` unwinds instead.
+pub(super) fn may_return(name: &str) -> bool {
+    name != "skip" && has_word(name, &RETURNING_WORDS) && !has_word(name, &CHECKING_WORDS)
+}
+
+/// Whether the condition only looks at values, and so cannot be running the code under test.
+pub(super) fn is_plain(condition: &Expr) -> bool {
+    let only_looks = |call: &CalledName| {
+        ["is_some", "is_none", "matches"].contains(&call.name.as_str())
+            || call.name.starts_with(char::is_uppercase)
+    };
+    calls(condition).iter().all(only_looks)
+}
+
+fn has_word(name: &str, words: &[&str]) -> bool {
+    name.split('_').any(|word| words.contains(&word))
 }
 
 fn is_harmless(expression: &Expr) -> bool {
     match peel(expression) {
-        Expr::Macro(call) => is_one_of(&call.mac, &HARMLESS_MACROS),
+        Expr::MethodCall(call) => {
+            let name = call.method.to_string();
+            SETTING_WORDS.contains(&name.split('_').next().unwrap_or_default())
+        }
         Expr::Assign(_) | Expr::Binary(_) | Expr::Lit(_) | Expr::Path(_) => true,
         Expr::Tuple(tuple) => tuple.elems.iter().all(is_harmless),
         other => is_success(other) || callee(other).is_some_and(|name| name == "drop"),
@@ -140,8 +178,7 @@ struct CalledName {
 
 impl CalledName {
     fn has_checking_name(&self) -> bool {
-        let mut words = self.name.split('_');
-        words.any(|word| CHECKING_WORDS.contains(&word))
+        has_word(&self.name, &CHECKING_WORDS)
     }
 }
 

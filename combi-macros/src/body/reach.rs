@@ -4,6 +4,7 @@ use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::{BinOp, Expr, ExprBinary, ExprUnary, FnArg, Pat, Signature, UnOp, parse_quote};
 
+use super::checks;
 use crate::tokens::{is_punct, refill, spacing, words};
 use crate::value::{Kind, Shape, peel};
 
@@ -12,6 +13,8 @@ use crate::value::{Kind, Shape, peel};
 pub(super) struct BodyPlace {
     /// Whether the place is inside an `if` or the like, so that some rows may not get there.
     pub(super) is_conditional: bool,
+    /// Whether it is inside a closure, an async block or a loop.
+    pub(super) is_nested: bool,
     /// The conditions that all hold at this place, in terms of the parameters. `None` if they
     /// cannot be determined.
     conditions: Option<Vec<Expr>>,
@@ -28,6 +31,7 @@ impl BodyPlace {
         let constants = signature.generics.const_params().map(|it| it.ident.clone());
         let mut reach = Self {
             is_conditional: false,
+            is_nested: false,
             conditions: Some(Vec::new()),
             locals: Vec::new(),
             row_variables: types.chain(constants).collect(),
@@ -46,6 +50,11 @@ impl BodyPlace {
     /// All the conditions joined by `&&`. `None` if there are none, or they cannot be determined.
     pub(super) fn condition(&self) -> Option<Expr> {
         self.conditions.clone()?.into_iter().reduce(and)
+    }
+
+    /// Whether the row's values alone decide that it gets here, with nothing called to tell.
+    pub(super) fn has_plain_condition(&self) -> bool {
+        self.condition().is_some_and(|it| checks::is_plain(&it))
     }
 
     /// Marks the conditions for reaching this place as unknown.
@@ -77,6 +86,11 @@ impl BodyPlace {
         let names = variables(pattern).into_iter();
         self.locals
             .extend(names.map(|name| (name, meaning.clone())));
+    }
+
+    /// Takes note of the variables that any `let` in the condition of a `while` declares.
+    pub(super) fn bind_variables_of(&mut self, condition: &Expr) {
+        self.enter(condition);
     }
 
     /// The places where `condition` holds, and where it does not.

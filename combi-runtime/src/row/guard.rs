@@ -7,12 +7,19 @@ use super::running::{Guards, RunningRow};
 /// Gives the running row a message for each guard in its body. Until this is called `returns_early`
 /// records no guard, which is right when another test calls the body as an ordinary function.
 pub fn watch_guards(reasons: &'static [&'static str]) {
-    update(|guards| guards.reasons = reasons);
+    if let Some(row) = RunningRow::current() {
+        row.state().guards.reasons = reasons;
+    }
 }
 
 /// Says that the body returns at the guard with this index.
 pub fn returns_early(guard: usize) {
     update(|guards| guards.taken = guards.reasons.get(guard).copied());
+}
+
+/// Says that the body did not return after all. The guard was a macro that might have.
+pub fn goes_on() {
+    update(|guards| guards.taken = None);
 }
 
 /// Says that the body has got to a statement that may check something.
@@ -21,7 +28,9 @@ pub fn check_begins() {
 }
 
 fn update(change: impl FnOnce(&mut Guards)) {
-    if let Some(row) = RunningRow::current() {
+    // In a loop over a matrix, the innermost row is the matrix's, which has no guards.
+    let mut rows = RunningRow::all_entered().into_iter();
+    if let Some(row) = rows.rfind(|row| !row.state().guards.reasons.is_empty()) {
         change(&mut row.state().guards);
     }
 }

@@ -16,7 +16,7 @@ pub(crate) use attempt::Attempt;
 pub(crate) use ending::Ending;
 pub use ending::bad_value;
 pub use function::BudgetedFunction;
-pub use guard::{check_begins, returns_early, watch_guards};
+pub use guard::{check_begins, goes_on, returns_early, watch_guards};
 pub(crate) use panics::watch_panics;
 pub(crate) use plan::SharedPlan;
 pub(crate) use running::RunningRow;

@@ -12,24 +12,26 @@
 //! ```
 //!
 //! The walk follows `let`, `if`, `match` and plain blocks, and ends at the first check on each path.
-//! It enters no closure, loop, macro or nested item.
+//! It also enters closures and loops, by the stricter rule in `nested`. It cannot see into a macro,
+//! so one that is named like `skip_if!` is taken to return unless the body gets past it.
 
+mod nested;
 #[cfg(test)]
 mod tests;
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::parse::{Parse, ParseStream, Parser};
 use syn::{
     Attribute, Block, Expr, ExprIf, ExprMacro, ExprMatch, ExprReturn, Local, Pat, Result, Stmt,
-    Token,
+    StmtMacro, Token,
 };
 
 use super::checks::{self, Purpose, ends_in_failure, has_return};
 use super::own_block;
 use super::reach::BodyPlace;
 use crate::callback::enclosed;
-use crate::parse::AnnotatedFunction;
+use crate::parse::{AnnotatedFunction, attributes};
 use crate::tokens::{is_punct, protect, words};
 
 /// A `return` that can come before any check.
@@ -46,7 +48,7 @@ pub(super) fn mark(function: &mut AnnotatedFunction, private: &TokenStream) -> V
         private,
         guards: Vec::new(),
     };
-    if has_return(&function.body) {
+    if checks::has_exit(&function.body) {
         let start = BodyPlace::start(&function.signature);
         own_block::edit(function, |body| walk.body(body, start));
     }
@@ -106,6 +108,10 @@ impl GuardFinder<'_> {
                 Stmt::Expr(tail, None) if is_last => self.expression(tail, &reach, purpose),
                 Stmt::Expr(expression, _) => self.expression(expression, &reach, Purpose::Effect),
                 Stmt::Local(local) => self.local(local, &mut reach),
+                Stmt::Macro(call) if is_returning(call) => {
+                    statements[index] = self.returning_macro(call);
+                    Checking::Nothing
+                }
                 Stmt::Macro(call) => {
                     let mut call = Expr::Macro(ExprMacro {
                         attrs: Vec::new(),
@@ -174,7 +180,20 @@ impl GuardFinder<'_> {
             Expr::If(choice) => self.if_else(choice, &reach, purpose),
             Expr::Match(choice) => self.arms(choice, &reach, purpose),
             Expr::Return(exit) => self.exit(exit, &reach),
+            Expr::Continue(exit) => {
+                let keyword = exit.continue_token.span;
+                self.loop_exit(expression, keyword, &reach)
+            }
+            Expr::Break(exit) if exit.expr.is_none() => {
+                let keyword = exit.break_token.span;
+                self.loop_exit(expression, keyword, &reach)
+            }
             other => {
+                if purpose == Purpose::Effect
+                    && let Some(checking) = self.nested(other, &reach)
+                {
+                    return checking;
+                }
                 let depends_on_row = reach.is_conditional || reach.uses_row(other);
                 if checks::may_check(other, purpose, depends_on_row) {
                     Checking::Whole
@@ -266,20 +285,38 @@ impl GuardFinder<'_> {
             // As in `return round_trip(page);`.
             return Checking::Whole;
         }
-        if reach.is_conditional {
-            let private = self.private;
-            let index = self.guards.len();
-            let call = quote!(#private::returns_early(#index));
+        if reach.is_conditional && (!reach.is_nested || reach.has_plain_condition()) {
+            let call = self.add_guard(exit.return_token.span, reach.condition());
             exit.expr = Some(Box::new(Expr::Verbatim(match &exit.expr {
                 Some(value) => quote!({ #call; #value }),
                 None => call,
             })));
-            self.guards.push(Guard {
-                keyword: exit.return_token,
-                condition: reach.condition(),
-            });
         }
         Checking::Nothing
+    }
+
+    /// Marks a `continue` or a `break`, if it is a guard.
+    fn loop_exit(&mut self, exit: &mut Expr, keyword: Span, reach: &BodyPlace) -> Checking {
+        if reach.has_plain_condition() {
+            let call = self.add_guard(keyword, reach.condition());
+            *exit = Expr::Verbatim(quote!({ #call; #exit }));
+        }
+        Checking::Nothing
+    }
+
+    /// The macro as a guard that is taken beforehand, and given back if the body goes on.
+    fn returning_macro(&mut self, call: &StmtMacro) -> Stmt {
+        let (private, guard) = (self.private, self.add_guard(call.mac.bang_token.span, None));
+        let marked = quote!(#guard; #call #[allow(unreachable_code)] let () = #private::goes_on());
+        Stmt::Expr(Expr::Verbatim(marked), Some(Default::default()))
+    }
+
+    /// Lists a guard, and gives the call which says that a row takes it.
+    fn add_guard(&mut self, place: Span, condition: Option<Expr>) -> TokenStream {
+        let (private, index) = (self.private, self.guards.len());
+        let keyword = Token![return](place);
+        self.guards.push(Guard { keyword, condition });
+        quote!(#private::returns_early(#index))
     }
 
     fn check_begins(&self) -> Stmt {
@@ -325,6 +362,10 @@ impl Branch {
             statements => Expr::Verbatim(quote!({ #(#statements)* })),
         }
     }
+}
+
+fn is_returning(call: &StmtMacro) -> bool {
+    call.semi_token.is_some() && checks::may_return(&attributes::name(&call.mac.path))
 }
 
 fn is_unit(pattern: &Pat) -> bool {

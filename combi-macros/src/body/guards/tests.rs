@@ -86,12 +86,35 @@ fn a_guard_is_found_with_its_condition() {
             "let Some(x): Option<u8> = find(a) else { return };",
             &["!matches!(find(a), Some(_): Option<_>)"],
         ),
+        (
+            "let mut o = new(); o.set_codec(c); if a { return println!() }",
+            &["a"],
+        ),
+        ("rt().block_on(async { if a { return } run(b) })", &["a"]),
+        (
+            "timeout(t, async move { if a { return } }).await.unwrap();",
+            &["a"],
+        ),
+        (
+            "with_server(c, |s| async { let Some(n) = n else { return }; });",
+            &["n.is_none()"],
+        ),
+        (
+            "for x in all() { if a && b { continue } run(x) }",
+            &["a && b"],
+        ),
+        (
+            "while let Some(x) = next() { if c == Zstd(1) { break } }",
+            &["c == Zstd(1)"],
+        ),
+        ("'body: { if a { break 'body } run(b) }", &["a"]),
         // These are guards whose condition cannot be written as a `forbid`.
         (
             "let a = compute(|| a); let a = { a }; if a { return }",
             &["?"],
         ),
         ("if m > 1 { return }", &["?"]),
+        ("skip_unless!(a); if b { return }", &["?", "b"]),
         ("match n { Some(a) if a => return, _ => {} }", &["?"]),
         ("if a { assert!(b) } if b { return }", &["?"]),
         ("#[cfg(windows)] return; run(a);", &["?"]),
@@ -122,6 +145,14 @@ fn a_return_after_a_check_or_with_its_result_is_no_guard() {
         "match run(a) { Ok(_) => return, Err(e) => panic!() }",
         "let f = || { if a { return } }; let g = async { if a { return } };",
         "let x = run(a); return Ok(());",
+        "loop { if is_ready(a) { return } }",
+        "for a in all(c) { if a { continue } run(a) } if b { return }",
+        "while let Some(a) = next() { if a { break } }",
+        "each(|a| { if a { return } run(a) })",
+        "for x in all(c).unwrap() { if a { continue } }",
+        "encode(c, |chunk| { if a { return } }).unwrap();",
+        "for x in all() { run(x); if a { break } }",
+        "if a { skip!(); } assert_returns!(b);",
     ] {
         assert_eq!(guards(body), [""; 0], "{body}");
     }
