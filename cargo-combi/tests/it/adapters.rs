@@ -32,6 +32,17 @@ fn check(n: u8) { assert!(n != 5, "planted") }
 #[test] fn folds_a_filter() { helper().filter(|n| *n > 9).for_each(drop) }
 #[test] fn collects() { let _: std::collections::HashSet<u8> = helper().collect(); }
 #[test] fn collects_later() { let _: Vec<_> = helper().filter(|n| *n > 0).enumerate().collect(); }
+#[test] fn filters_later() { for _ in helper().enumerate().filter(|it| it.1 > 9) {} }
+#[test] fn filters_a_box() { let boxed: Box<dyn Iterator<Item = u8>> = Box::new(helper()); for _ in boxed.filter(|n| *n > 9) {} }
+#[test] fn steps_later() { for _ in helper().map(black_box).step_by(4) {} }
+#[test] fn extends() { Vec::with_capacity(8).extend(helper()) }
+#[test] fn unzips() { let _: (Vec<_>, Vec<_>) = helper().enumerate().unzip(); }
+#[test] fn tries() { helper().enumerate().try_for_each(|_| Some(())).unwrap() }
+#[test] fn spawns() {
+    let (rows, n) = rows();
+    let handles = rows.map(|row| std::thread::scope(|scope| scope.spawn(|| *row.get(&n)).join().unwrap()));
+    assert_eq!(handles.collect::<Vec<_>>().len(), 8);
+}
 
 #[test] fn owned() { let (rows, n) = rows(); for row in rows.collect::<Vec<Row>>() { row.get(&n); } }
 #[test] fn borrowed() { let (rows, n) = rows(); for row in &rows.collect::<Vec<Row>>() { row.get(&n); } }
@@ -71,9 +82,10 @@ fn only_rows_that_reach_a_body_earn() {
     project.run("RAYON_NUM_THREADS=3 cargo combi test").exits(1);
     let report = project.report();
 
-    let whole = "loops sums each owned borrowed bridged bridged_helper";
-    let partial = "filters filter_maps steps skips continues";
-    let none = "counts counts_later folds_a_filter collects collects_later afterwards";
+    let whole = "loops sums each owned borrowed bridged bridged_helper tries spawns";
+    let partial = "filters filter_maps steps skips continues steps_later";
+    let none = "counts counts_later folds_a_filter collects collects_later afterwards \
+        filters_later filters_a_box extends unzips";
     for (names, passed) in [(whole, 8), (partial, 2), (none, 0)] {
         for name in names.split(' ') {
             assert_eq!(tally(&report, name)[..2], [passed, 0], "{name}");

@@ -16,6 +16,8 @@ pub(super) struct Cursor {
     waiting: Range<usize>,
     /// The row that each thread is in, the latest last. A plain loop has one, and rayon several.
     open: Vec<(ThreadId, Arc<LoopRow>)>,
+    /// Why the latest row will earn nothing, if the code that took it may discard it.
+    doubt: Option<Untested>,
     /// The rows that the loop got past without reading them.
     unread: Vec<Arc<LoopRow>>,
     siblings: Arc<Siblings>,
@@ -31,6 +33,7 @@ impl Cursor {
             waiting: 0..call.rows.len(),
             call,
             open: Vec::new(),
+            doubt: None,
             unread: Vec::new(),
             siblings: Arc::default(),
             is_collected: AtomicBool::new(false),
@@ -50,9 +53,11 @@ impl Cursor {
         self.is_collected.store(true, Ordering::Relaxed);
     }
 
-    /// Ends the row that this thread is in, and gives it the next.
-    pub(super) fn advance(&mut self) -> Option<Row> {
+    /// Ends the row that this thread is in, and gives it the next, which earns nothing if there is a
+    /// `doubt` about it.
+    pub(super) fn advance(&mut self, doubt: Option<Untested>) -> Option<Row> {
         self.end_row(None);
+        self.doubt = doubt;
         let next = self.waiting.next();
         self.is_exhausted = next.is_none();
         let row = LoopRow::new(self.call.running_row(next?), &self.siblings);
@@ -73,7 +78,7 @@ impl Cursor {
             row.running.state().panic = None;
         }
         let collected = self.is_collected.get_mut().then_some(Untested::Collected);
-        if let Some(reason) = untested.or(collected) {
+        if let Some(reason) = untested.or(collected).or(self.doubt) {
             row.set_untested(Some(reason));
         } else if is_only_holder(&row) && row.untested() == Some(Untested::Unread) {
             self.unread.push(row);

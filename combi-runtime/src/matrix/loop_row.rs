@@ -22,8 +22,8 @@ pub(super) enum Untested {
     Dropped,
     /// It went into a collection, and nothing has read its values since.
     Collected,
-    /// It went through `filter` to `fold` or the like, which hides whether the filter kept it.
-    Folded,
+    /// It went through a filter, in a way that hides whether the filter kept it.
+    Filtered,
     /// The loop ended in the middle of it, by `break`, `return` or `?`.
     Left,
 }
@@ -53,6 +53,8 @@ struct LoopState {
     /// When a thread began to read this row, an earlier row that it had read was still alive, as in
     /// a loop over collected rows.
     overlaps: bool,
+    /// It has been read away from the loop that took it, as by a thread that the loop started.
+    is_handed_on: bool,
 }
 
 impl LoopRow {
@@ -78,7 +80,9 @@ impl LoopRow {
     /// Notes that the user's code is working on it, on this thread.
     pub(super) fn read(&self) {
         if !self.running.is_entered() {
-            self.state().overlaps = self.running.leave_siblings();
+            let overlaps = self.running.leave_siblings();
+            let mut state = self.state();
+            (state.overlaps, state.is_handed_on) = (overlaps, true);
             self.running.enter();
         }
         self.set_untested(None);
@@ -92,6 +96,8 @@ impl LoopRow {
 
     pub(super) fn set_untested(&self, reason: Option<Untested>) {
         let mut state = self.state();
+        // A thread that was started for the row may read it before its handle is collected.
+        let reason = reason.filter(|&it| !(it == Untested::Collected && state.is_handed_on));
         match (state.untested, reason) {
             (None, Some(_)) => _ = self.siblings.untested.fetch_add(1, Ordering::Relaxed),
             (Some(_), None) => _ = self.siblings.untested.fetch_sub(1, Ordering::Relaxed),
@@ -152,8 +158,8 @@ impl LoopRow {
             Some(Untested::Collected) => {
                 unconfirmed("it was collected, and no `Row::get` read it after that");
             }
-            Some(Untested::Folded) => {
-                unconfirmed("a filter may have dropped it; use a `for` loop, or `forbid`");
+            Some(Untested::Filtered) => {
+                unconfirmed("a filter may have dropped it; leave rows out with `forbid`");
             }
             Some(Untested::Left) => {
                 eprintln!("combi: the loop was left at row: {}", self.running.words());

@@ -5,6 +5,7 @@
 mod axis;
 mod call;
 mod caller;
+mod consumer;
 mod cursor;
 mod design;
 mod loop_row;

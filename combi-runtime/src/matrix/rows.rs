@@ -4,9 +4,11 @@ use std::any::type_name;
 use std::convert::identity;
 use std::fmt;
 use std::iter::FusedIterator;
+use std::panic::Location;
 
 use super::axis::Row;
 use super::call::Call;
+use super::consumer::{self, Consumer};
 use super::cursor::Cursor;
 use super::loop_row::Untested;
 
@@ -18,6 +20,7 @@ use super::loop_row::Untested;
 #[must_use = "no row runs until the iterator is advanced"]
 pub struct Rows<F = fn(Row) -> Row> {
     cursor: Cursor,
+    consumer: Consumer,
     convert: F,
 }
 
@@ -25,6 +28,7 @@ impl Rows {
     pub(super) fn new(call: Call) -> Self {
         Self {
             cursor: Cursor::new(call),
+            consumer: Consumer::default(),
             convert: identity,
         }
     }
@@ -36,12 +40,18 @@ impl<T, F: FnMut(Row) -> T> Rows<F> {
     pub fn map<U>(self, mut then: impl FnMut(T) -> U) -> Rows<impl FnMut(Row) -> U> {
         let Self {
             cursor,
+            consumer,
             mut convert,
         } = self;
         Rows {
             cursor,
+            consumer,
             convert: move |row| then(convert(row)),
         }
+    }
+
+    fn advance(&mut self, doubt: Option<Untested>) -> Option<T> {
+        self.cursor.advance(doubt).map(&mut self.convert)
     }
 }
 
@@ -50,8 +60,10 @@ impl<T, F: FnMut(Row) -> T> Rows<F> {
 impl<T, F: FnMut(Row) -> T> Iterator for Rows<F> {
     type Item = T;
 
+    #[track_caller]
     fn next(&mut self) -> Option<T> {
-        self.cursor.advance().map(&mut self.convert)
+        let doubt = self.consumer.at(Location::caller(), file!());
+        self.advance(doubt)
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
@@ -72,7 +84,7 @@ impl<T, F: FnMut(Row) -> T> Iterator for Rows<F> {
     /// Serves `filter_map`.
     fn find_map<B, P: FnMut(T) -> Option<B>>(&mut self, mut keep: P) -> Option<B> {
         loop {
-            match keep(self.next()?) {
+            match keep(self.advance(None)?) {
                 None => self.cursor.end_row(Some(Untested::Dropped)),
                 kept => return kept,
             }
@@ -104,16 +116,10 @@ impl<T, F: FnMut(Row) -> T> Iterator for Rows<F> {
     /// calls this, with its own logic wrapped around `step`, and may discard rows. The only way to
     /// detect that is the name of the closure's type.
     fn fold<B, G: FnMut(B, T) -> B>(mut self, start: B, mut step: G) -> B {
-        let names = |word| type_name::<G>().contains(word);
-        let untested = if names("Iterator::count") || names("Iterator>::count") {
-            Some(Untested::Dropped)
-        } else {
-            names("iter::adapters::filter").then_some(Untested::Folded)
-        };
+        let doubt = consumer::named(type_name::<G>());
         let mut result = start;
-        while let Some(item) = self.next() {
+        while let Some(item) = self.advance(doubt) {
             result = step(result, item);
-            self.cursor.end_row(untested);
         }
         result
     }
