@@ -34,6 +34,7 @@ fn check(n: u8) { assert!(n != 5, "planted") }
 #[test] fn collects_later() { let _: Vec<_> = helper().filter(|n| *n > 0).enumerate().collect(); }
 #[test] fn filters_later() { for _ in helper().enumerate().filter(|it| it.1 > 9) {} }
 #[test] fn filters_a_box() { let boxed: Box<dyn Iterator<Item = u8>> = Box::new(helper()); for _ in boxed.filter(|n| *n > 9) {} }
+#[test] fn filters_a_zip() { for _ in helper().zip(0..).filter(|it| it.0 > 9) {} }
 #[test] fn steps_later() { for _ in helper().map(black_box).step_by(4) {} }
 #[test] fn extends() { Vec::with_capacity(8).extend(helper()) }
 #[test] fn unzips() { let _: (Vec<_>, Vec<_>) = helper().enumerate().unzip(); }
@@ -85,7 +86,7 @@ fn only_rows_that_reach_a_body_earn() {
     let whole = "loops sums each owned borrowed bridged bridged_helper tries spawns";
     let partial = "filters filter_maps steps skips continues steps_later";
     let none = "counts counts_later folds_a_filter collects collects_later afterwards \
-        filters_later filters_a_box extends unzips";
+        filters_later filters_a_box filters_a_zip extends unzips";
     for (names, passed) in [(whole, 8), (partial, 2), (none, 0)] {
         for name in names.split(' ') {
             assert_eq!(tally(&report, name)[..2], [passed, 0], "{name}");

@@ -19,7 +19,7 @@ const DISCARDING: [(&str, Untested); 8] = [
     ("Iterator::last", Untested::Dropped),
     ("Iterator::advance_by", Untested::Dropped),
     ("Iterator::partition", Untested::Collected),
-    ("iter::traits::collect::Extend", Untested::Collected),
+    ("iter::traits::collect::", Untested::Collected),
     ("iter::adapters::filter", Untested::Filtered),
     ("iter::adapters::skip_while", Untested::Filtered),
     ("Iterator::find", Untested::Filtered),
@@ -28,6 +28,8 @@ const DISCARDING: [(&str, Untested); 8] = [
 /// Why rows earn nothing if they go to the functions in `names`.
 pub(super) fn named(names: &str) -> Option<Untested> {
     let names = names.replace("Iterator>::", "Iterator::");
+    // `Extend` and `FromIterator` share their module with this trait, which any loop may name.
+    let names = names.replace("collect::IntoIterator", "");
     let found = DISCARDING.iter().find(|(name, _)| names.contains(name));
     found.map(|&(_, untested)| untested)
 }
@@ -44,10 +46,11 @@ impl Consumer {
         caller: &'static Location<'static>,
         own_file: &str,
     ) -> Option<Untested> {
-        // The first look at a stack is slow, so a plain loop or adapter never causes one.
+        // The first look at a stack is slow, so a plain loop, `map` or `enumerate` never causes one.
         let file = Path::new(caller.file());
-        let hides_its_caller =
-            file.ends_with("core/src/iter/traits/iterator.rs") || caller.file() == own_file;
+        let hides_its_caller = file.ends_with("core/src/iter/traits/iterator.rs")
+            || file.ends_with("core/src/iter/adapters/zip.rs")
+            || caller.file() == own_file;
         if file.ends_with("alloc/src/vec/mod.rs") {
             return Some(Untested::Collected);
         } else if !hides_its_caller || !runner::IS_HOSTED {
