@@ -32,8 +32,33 @@ pub(crate) enum TestChoice<'a> {
     All,
     /// The one of this name, even if it is ignored.
     One(&'a str),
-    /// Those that these arguments for libtest pick.
-    Filtered(&'a [String]),
+    /// Those that the `words` for libtest pick. Their rows run only if they fit the `conditions`,
+    /// a value of [`control::WHERE`].
+    Filtered {
+        words: &'a [String],
+        conditions: &'a str,
+    },
+}
+
+impl TestChoice<'_> {
+    /// The arguments that make `binary` run these tests.
+    pub(crate) fn words(self, binary: &Binary) -> Vec<String> {
+        match self {
+            Self::One(test) => ["--include-ignored", "--exact", test]
+                .map(str::to_owned)
+                .into(),
+            Self::Filtered { words, .. } => words.to_vec(),
+            Self::All => {
+                let typed = &binary.build.typed;
+                let mut skips = Argument::of_libtest(&typed.tests);
+                skips.retain(|argument| argument.is("--skip"));
+                let wants_ignored = typed.has(&["--ignored", "--include-ignored"]);
+                let mut words = Argument::join(skips);
+                words.extend(wants_ignored.then(|| "--include-ignored".to_owned()));
+                words
+            }
+        }
+    }
 }
 
 /// How a run of tests ended, from best to worst.
@@ -98,6 +123,9 @@ impl MatrixRun {
         let directory = tempfile::tempdir().context("cannot make a temporary directory")?;
         let mut command = command(binary, tests);
         control::record_into(&mut command, directory.path(), "search");
+        if let TestChoice::Filtered { conditions, .. } = tests {
+            command.env(control::WHERE, conditions);
+        }
         if let Some(timeout) = timeout {
             command.env(control::TIMEOUT, timeout.as_millis().to_string());
         }
@@ -130,18 +158,7 @@ impl MatrixRun {
 fn command(binary: &Binary, tests: TestChoice<'_>) -> Command {
     let mut command = binary.command();
     command.args(binary.build.test_options());
-    match tests {
-        TestChoice::One(test) => command.args(["--include-ignored", "--exact", test]),
-        TestChoice::Filtered(words) => command.args(words),
-        TestChoice::All => {
-            let typed = &binary.build.typed;
-            let mut skips = Argument::of_libtest(&typed.tests);
-            skips.retain(|argument| argument.is("--skip"));
-            let wants_ignored = typed.has(&["--ignored", "--include-ignored"]);
-            command.args(Argument::join(skips));
-            command.args(wants_ignored.then_some("--include-ignored"))
-        }
-    };
+    command.args(tests.words(binary));
     // Nobody will review this run, so insta must neither leave a `.snap.new` nor accept one.
     command.env("INSTA_UPDATE", "no");
     command.stdin(Stdio::null());

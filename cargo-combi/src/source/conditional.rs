@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 use cargo_metadata::Metadata;
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
+use super::file::rust_files;
 use crate::cargo;
 
 /// Keywords that start an item. A `#[cfg]` on an item removes all of it, and not one value from a
@@ -55,7 +56,7 @@ impl ConditionalCode {
         }
     }
 
-    /// Whether a parameter of this name is declared under a `#[cfg]` in the test's file. For a name
+    /// Whether a factor of this name is declared under a `#[cfg]` in the test's file. For a name
     /// such as `options.tls`, it looks for the field `tls` in the whole workspace.
     pub(crate) fn declares(&self, name: &str) -> bool {
         match name.trim().rsplit_once('.') {
@@ -64,18 +65,17 @@ impl ConditionalCode {
         }
     }
 
+    /// Whether the test's file has a constraint under a `#[cfg]` that may be about these factors.
+    pub(crate) fn constrains(&self, factors: &[String]) -> bool {
+        let has = |word: &str| self.nearby.contains(word);
+        let mut names = factors.iter().flat_map(|name| split(name));
+        (has("forbid") || has("require")) && names.any(has)
+    }
+
     fn has_anywhere(&self, word: &str) -> bool {
         let read_all = || {
             let packages = self.workspace.iter().flat_map(|it| &it.packages);
-            let targets = packages
-                .flat_map(|it| &it.targets)
-                .filter(|it| !it.is_custom_build());
-            let folders: HashSet<_> = targets.filter_map(|it| it.src_path.parent()).collect();
-            let pattern = |folder: &str| format!("{}/**/*.rs", glob::Pattern::escape(folder));
-            let files = folders
-                .iter()
-                .flat_map(|it| glob::glob(&pattern(it.as_str())));
-            let files: HashSet<PathBuf> = files.flatten().flatten().collect();
+            let files: HashSet<PathBuf> = packages.flat_map(rust_files).collect();
             files.iter().flat_map(|file| words_of(file)).collect()
         };
         self.nearby.contains(word) || self.anywhere.get_or_init(read_all).contains(word)
@@ -150,7 +150,7 @@ fn search(tokens: TokenStream, words: &mut HashSet<String>) {
 }
 
 /// Given the tokens after an attribute, returns those that it applies to: up to the first comma,
-/// semicolon or block. Returns nothing if they are an item.
+/// semicolon or block. Returns nothing if they are an item, unless it may be a list of values.
 fn guarded(tokens: &[TokenTree]) -> &[TokenTree] {
     let is_last = |token: &TokenTree| match token {
         TokenTree::Group(group) => group.delimiter() == Delimiter::Brace,
@@ -158,14 +158,28 @@ fn guarded(tokens: &[TokenTree]) -> &[TokenTree] {
     };
     let guarded = tokens.split_inclusive(is_last).next().unwrap_or_default();
     let is_item = |token: &TokenTree| matches!(token, TokenTree::Ident(word) if ITEMS.iter().any(|it| word == it));
-    if guarded.iter().any(is_item) {
+    if guarded.iter().any(is_item) && !may_give_values(guarded) {
         &[]
     } else {
         guarded
     }
 }
 
-/// Adds every name and literal in `tokens`. A name before a colon is also added with that colon.
+/// Whether the item is a function like `fn codecs() -> Vec<Codec>`, and not a test or a part of one.
+fn may_give_values(item: &[TokenTree]) -> bool {
+    let is_word =
+        |token: &TokenTree, word: &str| matches!(token, TokenTree::Ident(it) if it == word);
+    let starts_signature = |tokens: &[TokenTree]| match tokens {
+        [keyword, _, TokenTree::Group(parameters), arrow] => {
+            is_word(keyword, "fn") && parameters.stream().is_empty() && is_any_of(Some(arrow), "-")
+        }
+        _ => false,
+    };
+    item.windows(4).any(starts_signature) && !item.iter().any(|it| is_word(it, "Result"))
+}
+
+/// Adds every name and literal in `tokens`. The name of a parameter, a field or a matrix's factor is
+/// also added with a colon after it.
 fn collect(tokens: &[TokenTree], words: &mut HashSet<String>) {
     for (index, token) in tokens.iter().enumerate() {
         match token {
@@ -174,6 +188,12 @@ fn collect(tokens: &[TokenTree], words: &mut HashSet<String>) {
                 let name = name.to_string().trim_start_matches("r#").to_owned();
                 if is_any_of(tokens.get(index + 1), ":") && !is_any_of(tokens.get(index + 2), ":") {
                     words.insert(format!("{name}:"));
+                }
+                if let ("factor" | "labelled", Some(TokenTree::Group(arguments))) =
+                    (name.as_str(), tokens.get(index + 1))
+                    && let Some(first) = arguments.stream().into_iter().next()
+                {
+                    words.insert(format!("{}:", first.to_string().trim_matches('"')));
                 }
                 words.insert(name);
             }
@@ -212,7 +232,11 @@ mod tests {
             fn f(#[values(80, #[cfg(unix)] 1 << 15, #[cfg(unix)] "a b")] port: u16, #[cfg(unix)] tls: bool) {
                 let mut sizes = vec![512, #[cfg(unix)] 4_096usize, 64];
                 if cfg!(windows) { sizes.push(7); }
-            }"#;
+                #[cfg(unix)] let window = matrix.factor("window size", 0..3);
+                #[cfg(unix)] matrix.forbid(|row| row.get(&level) > 3);
+            }
+            #[cfg(unix)] pub fn codecs() -> Vec<Codec> { vec![Snappy] }
+            #[cfg(unix)] fn test() -> io::Result<()> { run(Gone) }"#;
         let mut code = ConditionalCode {
             nearby: HashSet::new(),
             anywhere: OnceCell::new(),
@@ -228,6 +252,7 @@ mod tests {
             "\"a b\"",
             "4096",
             "7",
+            "Snappy",
         ] {
             assert!(code.has_value(label, &others), "{label}");
         }
@@ -243,5 +268,7 @@ mod tests {
             assert!(!code.has_value(label, &others), "{label}");
         }
         assert!(code.declares("tls") && !code.declares("port"));
+        assert!(code.declares("window size") && !code.declares("matrix"));
+        assert!(code.constrains(&["level".to_owned()]) && !code.constrains(&["page".to_owned()]));
     }
 }

@@ -1,10 +1,12 @@
 //! A parsed Rust file, and where its syntax lies in its text.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
+use cargo_metadata::Package;
 use proc_macro2::TokenTree;
 use quote::ToTokens;
 use syn::spanned::Spanned;
@@ -13,6 +15,17 @@ use super::{Edit, tokens};
 use crate::terminal::{output, shortened};
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
+
+/// The Rust files in and below the folders of a package's targets.
+pub(super) fn rust_files(package: &Package) -> BTreeSet<PathBuf> {
+    let targets = package.targets.iter().filter(|it| !it.is_custom_build());
+    let folders: BTreeSet<_> = targets.filter_map(|it| it.src_path.parent()).collect();
+    let pattern = |folder: &str| format!("{}/**/*.rs", glob::Pattern::escape(folder));
+    let files = folders
+        .iter()
+        .flat_map(|it| glob::glob(&pattern(it.as_str())));
+    files.flatten().flatten().collect()
+}
 
 pub(crate) struct RustFile {
     pub(crate) path: PathBuf,

@@ -10,6 +10,7 @@ mod edit;
 mod editor;
 mod file;
 mod items;
+mod named_tables;
 mod options;
 pub(crate) mod tokens;
 
@@ -18,3 +19,4 @@ pub(crate) use conditional::ConditionalCode;
 pub(crate) use edit::Edit;
 pub(crate) use editor::AttributeEditor;
 pub(crate) use file::RustFile;
+pub(crate) use named_tables::NamedTable;

@@ -115,6 +115,15 @@ fn no_row_of_a_file_is_lost_to_a_stale_build_a_merge_or_a_missing_feature() {
         }
         #[budgeted_combinations(keep = "secure.csv")]
         fn secure(#[cfg(feature = "zstd")] _tls: bool, _on: bool) {}
+        #[budgeted_combinations(keep = "wide.csv", #[cfg(not(feature = "zstd"))] forbid(_on && _big))]
+        fn wide(_on: bool, _big: bool) {}
+        #[test] fn window() {
+            let mut matrix = Matrix::new();
+            #[cfg(feature = "zstd")] matrix.factor("_tls", [true, false]);
+            matrix.keep("window.csv").factor("_on", [true, false]);
+            matrix.run(|_| {});
+        }
+        #[test] #[ignore] fn keeps_nothing() {}
         #[budgeted_combinations(budget = 1, candidates = "candidates.csv")]
         fn chosen(a: bool) { let _ = a; }"#;
     let project = Project::new("freeze_losses", tests);
@@ -128,10 +137,15 @@ fn no_row_of_a_file_is_lost_to_a_stale_build_a_merge_or_a_missing_feature() {
     project.write("codecs.csv", codecs);
     let secure = "_tls,_on\ntrue,true\nfalse,true\ntrue,false\nfalse,false\n";
     project.write("secure.csv", secure);
+    project.write("window.csv", secure);
+    let wide = secure.replace("_tls", "_big");
+    project.write("wide.csv", &wide);
     let freeze = |words: &str| project.run(&format!("cargo combi freeze {words} --lib"));
     freeze("--all").exits(0).says("`codec=Zstd`, `level=19`");
     assert_eq!(project.read("codecs.csv"), codecs);
     assert_eq!(project.read("secure.csv"), secure);
+    assert_eq!(project.read("window.csv"), secure);
+    assert_eq!(project.read("wide.csv"), wide);
 
     // The build above did not have this file, and the next one gets it with an old time.
     for rows in ["a,b\n2,1\n1,0\n0,2\n", "a,b\n2,0\n1,2\n0,1\n"] {
@@ -147,6 +161,7 @@ fn no_row_of_a_file_is_lost_to_a_stale_build_a_merge_or_a_missing_feature() {
     for (words, reason) in [
         ("chosen --output candidates.csv", "`candidates` of"),
         ("merged --output edited.csv", "the rows that"),
+        ("wide --output window.csv", "uses for its rows"),
     ] {
         freeze(words).exits(2).says(reason);
     }
@@ -198,6 +213,7 @@ fn kept_matrices_are_found_by_a_real_run_that_ends() {
             rows("after.csv", 2, |_| {});
             if is_set("CRASH") { std::process::exit(0) }
         }
+        #[test] #[ignore] fn slow() { rows("slow.csv", 2, |_| {}) }
         #[test] fn nests() { rows("outer.csv", 2, |_| rows("inner.csv", 2, |_| {})); }
         #[test] fn differs() { rows("first.csv", if is_set("MORE") { 3 } else { 2 }, |_| {}); }
         #[budgeted_combinations] fn attribute(_b: bool) { rows("in_row.csv", 2, |_| {}); }"#;
@@ -208,8 +224,13 @@ fn kept_matrices_are_found_by_a_real_run_that_ends() {
         .exits(2)
         .says("stopped before their end");
     assert!(!project.root.join("first.csv").exists());
-    freeze("", "--all").exits(0);
-    freeze("", "--check").exits(0);
+    freeze("", "--all").exits(0).says("1 ignored test");
+    freeze("", "--check").exits(1).says("names: slow;");
+    freeze("", "--check --allow-ignored").exits(0);
+    freeze("", "--check -- --skip slow").exits(0);
+    freeze("", "--check -- --include-ignored")
+        .exits(1)
+        .says("slow.csv does not hold");
 
     let hidden = ["after.csv", "inner.csv", "in_row.csv"];
     hidden.iter().for_each(|file| project.write(file, "a\n0\n"));

@@ -28,7 +28,8 @@ pub const REPLAY: &str = "COMBI_REPLAY";
 /// plans with one fingerprint.
 pub const MATRIX: &str = "COMBI_MATRIX";
 
-/// `factor=label` conditions, one a line. A matrix runs only the planned rows that meet them.
+/// `factor=label` conditions, one a line. A matrix runs only the planned rows that meet them,
+/// and a function skips any row that has another value.
 pub const WHERE: &str = "COMBI_WHERE";
 
 /// Set when the command reads libtest's results from the binaries' stdout. See [`OutputMark`].

@@ -97,16 +97,9 @@ fn wanted_rows(plan: &SharedPlan) -> Vec<Vec<usize>> {
         let row = control::replayed_row(declared.fingerprint());
         return Vec::from_iter(row.filter(|_| path == declared.path));
     }
-    let conditions = control::conditions();
-    let (mut rows, mut is_named) = (record.rows.clone(), conditions.is_empty());
-    for (factor, label) in conditions {
-        // Ignore a factor that this matrix lacks. It belongs to an enclosing row or matrix, or to a
-        // nested one.
-        if let Ok(factor) = record.names.find_factor(&factor) {
-            let value = record.names.find_value(factor, &label).ok();
-            rows.retain(|row| Some(row[factor]) == value);
-            is_named = true;
-        }
+    let mut rows = record.rows.clone();
+    if !control::conditions().is_empty() {
+        rows.retain(|row| plan.meets_conditions(row) == Some(true));
     }
-    if is_named { rows } else { Vec::new() }
+    rows
 }

@@ -17,6 +17,7 @@ use super::attempt::Attempt;
 use super::ending::Ending;
 use super::plan::SharedPlan;
 use super::running::RunningRow;
+use super::skip::skip_row;
 use super::unwind::unwind;
 use super::wrapped::{WrappedRow, WrappedRows};
 use crate::session;
@@ -85,7 +86,7 @@ impl BudgetedFunction {
         body: impl FnOnce(&'static [usize]) -> T,
     ) {
         let (call, row) = self.begin_call(planned);
-        let ending = Ending::of(&row, || body(self.values(planned)));
+        let ending = Ending::of(&row, || body(wanted_values(&row, self.values(planned))));
         self.end_call(call, ending);
     }
 
@@ -98,7 +99,8 @@ impl BudgetedFunction {
         F: Future<Output: Termination>,
     {
         let (call, row) = self.begin_call(planned);
-        let ending = Ending::of_future(&row, async { body(self.values(planned)).await }).await;
+        let body = async { body(wanted_values(&row, self.values(planned))).await };
+        let ending = Ending::of_future(&row, body).await;
         self.end_call(call, ending);
     }
 
@@ -233,4 +235,13 @@ impl BudgetedFunction {
             unwind(note.clone(), &note);
         }
     }
+}
+
+/// Gives `values` back, but skips the row if `--where` asks for others. Such a row is started only
+/// while the command runs a whole binary to find its matrices.
+fn wanted_values(row: &RunningRow, values: &'static [usize]) -> &'static [usize] {
+    if row.plan.meets_conditions(values) == Some(false) {
+        skip_row(format_args!("`--where` asks for other values"));
+    }
+    values
 }

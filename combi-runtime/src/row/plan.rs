@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use combi_formats::records::{Declared, Expectations, PlanRecord};
+use combi_formats::records::{Declared, Expectations, PlanRecord, control};
 use combi_formats::test_names;
 use once_cell::sync::OnceCell;
 
@@ -48,6 +48,20 @@ impl SharedPlan {
     /// The plan's `xfail`s and marked values, if it has any.
     pub(crate) fn expectations(&self) -> Option<&Expectations> {
         PlanRecord::has_expectations(&self.text).then(|| &self.record().expectations)
+    }
+
+    /// Whether the row holds the values that `--where` asks for. `None` if it asks for none of this
+    /// plan's factors: the others belong to a row around this one, or to a matrix inside it.
+    pub(crate) fn meets_conditions(&self, values: &[usize]) -> Option<bool> {
+        let meets = |(factor, label): (String, String)| {
+            let names = &self.record().names;
+            let factor = names.find_factor(&factor).ok()?;
+            Some(names.find_value(factor, &label).ok() == Some(values[factor]))
+        };
+        let conditions = control::conditions().into_iter();
+        conditions
+            .filter_map(meets)
+            .reduce(|one, other| one && other)
     }
 
     /// A name for the row that is safe as a file name. A planned row of a function uses the name of

@@ -144,6 +144,10 @@ pub(super) fn check(conditions: &[Condition], plans: &[&PlanRecord]) -> Result<(
 
 /// Gives the conditions to the run-time matrices of the tests that `command` starts.
 pub(super) fn hand_on(conditions: &[Condition], command: &mut Command) {
-    let lines: Vec<String> = conditions.iter().map(Condition::to_string).collect();
-    command.env(control::WHERE, lines.join("\n"));
+    command.env(control::WHERE, lines(conditions));
+}
+
+/// The conditions as a test binary reads them.
+pub(super) fn lines(conditions: &[Condition]) -> String {
+    Vec::from_iter(conditions.iter().map(Condition::to_string)).join("\n")
 }

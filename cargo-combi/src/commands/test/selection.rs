@@ -26,7 +26,8 @@ const AROUND_A_NAME: usize = 10;
 
 /// The commands that run just those rows in `binaries` which meet all the `conditions`.
 ///
-/// If `may_run_tests`, a binary with matrices is first run whole, to learn which tests call them.
+/// If `may_run_tests`, a binary with matrices is first run to learn which tests call them. That
+/// run already leaves out the rows that have other values.
 pub(super) fn commands(
     runner: Runner,
     arguments: &CargoArguments,
@@ -45,7 +46,11 @@ pub(super) fn commands(
     };
     let mut all = Vec::new();
     for binary in binaries {
-        all.push(BinaryRows::of(binary, may_run_tests.then_some(&filter))?);
+        all.push(BinaryRows::of(
+            binary,
+            may_run_tests.then_some(&filter),
+            conditions,
+        )?);
     }
     if all.iter().all(|rows| rows.is_whole) {
         let functions = all
@@ -96,10 +101,11 @@ enum Chosen {
 
 impl<'a> BinaryRows<'a> {
     /// Finds its matrices by running the tests that `filter` lets through, if there is one.
-    fn of(binary: &'a Arc<Binary>, filter: Option<&Filter>) -> Result<Self> {
+    fn of(binary: &'a Arc<Binary>, filter: Option<&Filter>, wanted: &[Condition]) -> Result<Self> {
         let (mut matrices, mut is_whole) = (Vec::new(), !binary.has_matrices);
         if let Some(filter) = filter.filter(|_| binary.has_matrices) {
-            let run = MatrixRun::of(binary, TestChoice::Filtered(&filter.choosing_words()))?;
+            let (words, conditions) = (&filter.choosing_words(), &conditions::lines(wanted));
+            let run = MatrixRun::of(binary, TestChoice::Filtered { words, conditions })?;
             is_whole = match run.end {
                 RunEnd::Passed => true,
                 RunEnd::Failed => !run.matrices.is_empty(),

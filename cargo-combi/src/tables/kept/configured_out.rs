@@ -21,6 +21,8 @@ pub(super) struct ConfiguredOut {
     levels: Vec<usize>,
     /// The headings of the columns that hold an unseen parameter.
     columns: Vec<String>,
+    /// The rows that break a constraint which, it seems, only some builds have.
+    ruled_out: Vec<Vec<Cell>>,
 }
 
 impl ConfiguredOut {
@@ -32,10 +34,18 @@ impl ConfiguredOut {
         let mut labels: Vec<Vec<String>> = (0..names.factors().len())
             .map(|it| names.labels(it).to_vec())
             .collect();
-        if !table.unknown_labels.is_empty() || !columns.is_empty() {
+        let mut ruled_out = table.rows.clone();
+        ruled_out.retain(|cells| {
+            let row: Row = cells.iter().map(|cell| cell.value).collect();
+            row.len() == labels.len() && !function.plan.model.allows(&row)
+        });
+        if !table.unknown_labels.is_empty() || !columns.is_empty() || !ruled_out.is_empty() {
             let source = function.plan.source.as_ref().map(|it| it.file.as_str());
             let code = ConditionalCode::around(&function.binary.package_dir, source);
             columns.retain(|name| code.declares(name));
+            if !code.constrains(names.factors()) {
+                ruled_out.clear();
+            }
             for (factor, label) in &table.unknown_labels {
                 if code.has_value(label, names.labels(*factor)) {
                     labels[*factor].push(label.clone());
@@ -46,6 +56,7 @@ impl ConfiguredOut {
             names: Names::new(names.factors().iter().cloned().zip(labels).collect()),
             levels: names.levels(),
             columns,
+            ruled_out,
         }
     }
 
@@ -62,6 +73,8 @@ impl ConfiguredOut {
             let unseen = level..self.names.labels(factor).len();
             words.extend(unseen.map(|value| quoted(&self.names.cell(Cell::new(factor, value)))));
         }
+        let ruled_out = self.ruled_out.iter();
+        words.extend(ruled_out.map(|cells| quoted(&self.names.cells(cells))));
         (!words.is_empty()).then(|| wording::list(&words, 8))
     }
 
@@ -78,7 +91,8 @@ impl ConfiguredOut {
         let has_unseen_parameter = columns.any(|column| {
             self.columns.contains(&column.name) && column.cells.iter().any(|cell| cell.0 == row)
         });
-        has_unseen_parameter || self.visible(&table.rows[row]) != table.rows[row]
+        let cells = &table.rows[row];
+        has_unseen_parameter || self.visible(cells) != *cells || self.ruled_out.contains(cells)
     }
 
     /// Those of `rows` that stand in for a hidden row of `table`.

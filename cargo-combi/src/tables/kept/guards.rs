@@ -16,7 +16,8 @@ use combi_formats::table::Table;
 use super::replan;
 use super::sides::FileSides;
 use crate::function::Function;
-use crate::terminal::shortened;
+use crate::source::NamedTable;
+use crate::terminal::{output, shortened};
 
 /// The tests were built from another version of this file than the one on disk.
 #[derive(Debug)]
@@ -65,6 +66,17 @@ pub(super) fn check_owner(function: &Function, path: &Path) -> Result<()> {
             "refusing to replace {file}, which holds the rows that `{}` keeps; name another file",
             other.name()
         );
+    }
+    // The owner may also be a matrix, or be in another test binary.
+    if path.is_file() {
+        for table in NamedTable::all_around(&function.binary.package_dir)? {
+            let named = table.path.map(|it| table.package_dir.join(it));
+            ensure!(
+                !named.is_some_and(|it| output::is_same_file(&it, path)),
+                "refusing to replace {file}, which a test in {} uses for its rows; name another file",
+                shortened(&table.source).display()
+            );
+        }
     }
     Ok(())
 }
