@@ -8,7 +8,7 @@ use combi_formats::coverage::{CoverageReport, ScopeCoverage, values};
 use combi_formats::records::{Mark, Outcome};
 use combi_formats::text::wording;
 
-use super::unused::{Remedy, UnusedValues};
+use super::unused::UnusedValues;
 
 #[derive(Clone, Copy, Debug, clap::Args)]
 pub(crate) struct Gate {
@@ -106,8 +106,7 @@ impl Gate {
         if self.allow_ignored {
             cells.retain(|&cell| !plan.expectations.marks.contains(&(cell, Mark::Ignore)));
         }
-        let is_allowed = self.allow_unused_values || unused.remedy == Remedy::FirstRound;
-        (!is_allowed && !cells.is_empty()).then(|| {
+        (!self.allow_unused_values && !cells.is_empty()).then(|| {
             format!(
                 "{name} has no row with {}; {}, or `--allow-unused-values` accepts this",
                 values(&plan.names, &cells),

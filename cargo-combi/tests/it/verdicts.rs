@@ -149,7 +149,7 @@ fn planned_fails_on_a_value_that_is_in_no_row() {
 }
 
 #[test]
-fn planned_passes_in_every_round_of_a_budget_that_runs_every_value() {
+fn planned_fails_in_a_round_that_has_no_room_for_a_value() {
     let tests = "#[test] fn pinned() {
         let mut matrix = Matrix::new();
         let _ = [\"a\", \"b\"].map(|name| matrix.factor(name, 0..3));
@@ -158,16 +158,15 @@ fn planned_passes_in_every_round_of_a_budget_that_runs_every_value() {
     let project = Project::new("verdicts_rounds", tests);
     project.run(GATE).exits(0);
     let round = |round| {
-        project
-            .run(&format!("COMBI_ROUND={round} {GATE}"))
-            .exits(0)
-            .stdout
+        let run = project.run(&format!("COMBI_ROUND={round} {GATE}"));
+        let lacks_a_value = run.stdout.contains("in no row (round 0 runs every value)");
+        run.exits(i32::from(lacks_a_value));
+        lacks_a_value
     };
-    let reports: String = (1..=4).map(round).collect();
-    assert!(
-        reports.contains("in no row (round 0 runs every value)"),
-        "{reports}"
-    );
+    assert!((1..=4).any(round));
+    project
+        .run("cargo combi report --min-coverage planned --allow-unused-values")
+        .exits(0);
 }
 
 const NESTED: &str = r#"
@@ -175,7 +174,8 @@ const NESTED: &str = r#"
 fn outer(sync: bool) {
     let mut matrix = Matrix::new();
     let codec = matrix.factor("codec", ["raw", "lz4"]);
-    matrix.run(|row| assert!(!(sync && *row.get(&codec) == "lz4")));
+    if sync { std::fs::write("sync", "").unwrap() }
+    matrix.run(|row| if *row.get(&codec) == "raw" { std::fs::write("raw", "").unwrap() } else { assert!(!sync) });
 }
 
 #[test]
@@ -190,9 +190,12 @@ fn waits() {
 
 fn check_where(project: &Project, runner: &str) {
     let run = |words: &str| project.run(&format!("cargo combi test --where {words}{runner}"));
+    run("codec=lz4 sync=false").exits(0);
+    for unwanted in ["sync", "raw"] {
+        assert!(!project.root.join(unwanted).exists(), "{unwanted} ran");
+    }
     run("codec=lz4").exits(1).prints("failed: codec=lz4");
     run("codec=raw").exits(0);
-    run("codec=lz4 sync=false").exits(0);
     run("page=2").exits(0);
     assert_eq!(tally(&project.report(), "waits"), [1, 0, 0, 1]);
     assert_eq!(
