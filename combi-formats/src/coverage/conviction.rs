@@ -98,7 +98,9 @@ fn cause_of(
             failing_rows: pin_explains,
         };
         best.search(row, size, &mut Vec::new(), failed, passed);
-        if best.cells.is_empty() {
+        // Several pins may share a pair by chance. It is no rival if they explain all its rows.
+        let is_pinned = |row: &&Row| pins.iter().any(|pin| Cell::all_in(pin, row));
+        if best.cells.is_empty() || holders(failed, &best.cells).iter().all(is_pinned) {
             continue;
         }
         if best.ran_in_every_row(levels)
@@ -267,9 +269,10 @@ mod tests {
         let only_pinned = |row: &Row| Cell::all_in(&pins[0], row);
         assert_eq!(convicted(&levels, rows.clone(), &pins, only_pinned), pins);
         assert_eq!(convicted(&levels, rows.clone(), &[], only_pinned).len(), 0);
-        assert_eq!(
-            convicted(&levels, rows, &pins, |row| row[..2] == [0, 0]).len(),
-            0
-        );
+        let holds_pair = |row: &Row| row[..2] == [0, 0];
+        assert_eq!(convicted(&levels, rows.clone(), &pins, holds_pair).len(), 0);
+
+        let both = [pins[0].clone(), cells(&[(1, 0), (2, 1), (3, 1)])];
+        assert_eq!(convicted(&levels, rows, &both, holds_pair), both);
     }
 }
