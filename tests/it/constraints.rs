@@ -126,6 +126,16 @@ fn a_keyword_can_be_a_factor_or_a_label() {
     );
 }
 
+#[budgeted_combinations(budget = 1, pin(size = 8, text = "a"))]
+fn equal_values(#[values(1 << 3, 8)] size: u8, #[values(again = "a", "a")] text: &str) {
+    saw!(size, text);
+}
+
+#[test]
+fn a_pin_tells_equal_values_apart_by_their_labels() {
+    rerun!("equal_values").passes().says("size_8_text_a ");
+}
+
 const PAGE: usize = 4096;
 
 value_list! { SIZES: usize = [small = PAGE / 8, PAGE, 7]; }

@@ -165,6 +165,15 @@ fn pin(entries: &[Expr], scope: &Namespace, names: &Names) -> Result<Vec<Cell>> 
             }
         }
     }
+    // Of equal values, such as `8` and `1 << 3`, a pin means the one whose label it gives.
+    for (factor, values, entry) in &mut choices {
+        if let Expr::Assign(assignment) = peel(entry) {
+            let (wanted, labels) = (Shape::of(&assignment.right), names.labels(*factor));
+            if let Some(&value) = values.iter().find(|&&it| labels[it] == wanted.name()) {
+                *values = vec![value];
+            }
+        }
+    }
     let cell = |(factor, values, place): (usize, Vec<usize>, &Expr)| match values[..] {
         [value] => Ok(Cell::new(factor, value)),
         [] => bail!(
