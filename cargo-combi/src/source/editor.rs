@@ -56,6 +56,18 @@ impl AttributeEditor {
         })
     }
 
+    /// Adds a call that names values, such as `pin(…)`, after a run-time matrix has its factors.
+    pub(crate) fn add_call_after_factors(
+        &mut self,
+        place: &SourceLine,
+        call: &str,
+    ) -> Result<(), ManualEdit> {
+        let instruction = format!("call `.{call}` on the matrix, after its last factor");
+        self.edit(place, place.line + 1, &instruction, |file, line| {
+            calls::edits_after_factors(file, line, call)
+        })
+    }
+
     fn edit(
         &mut self,
         place: &SourceLine,

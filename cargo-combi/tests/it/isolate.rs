@@ -205,4 +205,18 @@ fn a_nightly_failure_is_replayed_isolated_and_pinned_without_its_variables() {
     project
         .run("cargo combi isolate wide --lib --pin")
         .says("pinned already");
+
+    // With this pin, the function needs a fifth row to cover its pairs.
+    let full = "#[test_budget(4)] mod full {
+            #[budgeted_combinations::budgeted_combinations(pin(a = true, b = true, c = true))]
+            fn cube(a: bool, b: bool, c: bool) { assert!(!(a && b && !c)); }
+        }";
+    project.write_tests("src/lib.rs", full);
+    let before = project.read("src/lib.rs");
+    project
+        .run("COMBI_BUDGET=all cargo combi isolate cube --lib --pin")
+        .exits(1)
+        .says("nothing was pinned")
+        .says("over its budget of 4");
+    assert_eq!(project.read("src/lib.rs"), before);
 }

@@ -100,6 +100,10 @@ fn a_matrix_is_isolated_replayed_and_frozen() {
     freeze("--all").exits(0);
     freeze("--check").exits(0);
     assert_eq!(freeze("closes").exits(0).stdout, project.read("kept.csv"));
+
+    let pin = || project.run("FAULT=1 cargo combi isolate resumes --pin");
+    pin().exits(1).says("Pinned");
+    pin().exits(1).says("a=1 b=2 is pinned already");
 }
 
 #[test]

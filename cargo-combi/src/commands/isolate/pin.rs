@@ -1,15 +1,17 @@
 //! `--pin`: adding the failing combinations to the source, so that every later plan has them.
 
+use std::fs;
+
 use anyhow::Result;
 use combi_core::Cell;
 use combi_formats::records::Overrides;
 use combi_formats::test_plan::Planner;
 
-use crate::cargo;
+use crate::cargo::{self, Binary};
 use crate::function::{Function, pin};
 use crate::shrink::Cause;
 use crate::source::{AttributeEditor, ConditionalCode};
-use crate::terminal::output;
+use crate::terminal::{first_line, output};
 
 /// Adds a pin for each cause to the function's source, unless that would stop it from compiling.
 pub(super) fn add_all(function: &Function, causes: &[Cause]) -> Result<()> {
@@ -21,13 +23,17 @@ pub(super) fn add_all(function: &Function, causes: &[Cause]) -> Result<()> {
         return Ok(());
     };
     let workspace = cargo::metadata(Some(&package.join("Cargo.toml")))?;
-    let mut editor = AttributeEditor::new(workspace.workspace_root.as_std_path());
+    let root = workspace.workspace_root.as_std_path();
+    let path = root.join(&place.file);
+    let original = fs::read_to_string(&path);
+    let mut editor = AttributeEditor::new(root);
     let conditional = ConditionalCode::around(package, Some(&place.file));
     let mut spec = function.spec()?;
     if plan.written.keep.is_some() {
         spec.options.kept = plan.rows.iter().map(|row| Cell::of_row(row)).collect();
     }
 
+    let mut added = Vec::new();
     for cells in pins {
         let values = plan.names.cells(cells);
         let is_same =
@@ -48,7 +54,7 @@ pub(super) fn add_all(function: &Function, causes: &[Cause]) -> Result<()> {
             continue;
         }
         let edit = match plan.matrix {
-            Some(_) => editor.add_call(place, &pin::call(&plan.names, cells)),
+            Some(_) => editor.add_call_after_factors(place, &pin::call(&plan.names, cells)),
             None => editor.add_option(&function.path, place, &pin::option(&plan.names, cells)),
         };
         if let Err(manual) = edit {
@@ -56,6 +62,23 @@ pub(super) fn add_all(function: &Function, causes: &[Cause]) -> Result<()> {
             continue;
         }
         spec = pinned;
+        added.push(cells);
+    }
+    if added.is_empty() {
+        return Ok(());
+    }
+
+    // The planner alone cannot tell whether a longer plan still fits its module's budget.
+    output::status("Checking", "that the tests still build");
+    if let Some(error) = first_build_error(function)? {
+        output::save(&path, &original?)?;
+        output::warn(format!(
+            "nothing was pinned, since the tests would not build: {error}"
+        ));
+        return Ok(());
+    }
+    for cells in added {
+        let values = plan.names.cells(cells);
         output::status("Pinned", format!("{values} in {}", place.file));
         for &cell in cells {
             let mut others = plan.names.labels(cell.factor).to_vec();
@@ -67,8 +90,20 @@ pub(super) fn add_all(function: &Function, causes: &[Cause]) -> Result<()> {
             }
         }
     }
-    if plan.written.keep.is_some() && spec.options.pins != plan.written.pins {
+    if plan.written.keep.is_some() {
         output::note("a pin may change a kept row; `cargo combi freeze --all` updates the file");
     }
     Ok(())
+}
+
+/// Builds the tests as every day, without the `COMBI_` variables that lift budgets.
+fn first_build_error(function: &Function) -> Result<Option<String>> {
+    let mut build = function.binary.build.clone();
+    for (name, _) in function.plan.overrides.variables() {
+        build = build.env(name, "");
+    }
+    Ok(Binary::try_build_all(&build)?.err().map(|errors| {
+        let message = errors.first().map_or("cargo failed", |it| &it.message);
+        first_line(message).trim_end_matches(':').to_owned()
+    }))
 }
