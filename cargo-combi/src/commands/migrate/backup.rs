@@ -1,4 +1,5 @@
-//! Writes files, and restores them on an error or Ctrl-C unless `keep_edits` has been called.
+//! Writes files, and restores them on an error, Ctrl-C or a request to terminate, unless
+//! `keep_edits` has been called.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -10,6 +11,9 @@ use anyhow::{Context, Result, ensure};
 use super::matrix::OriginalFile;
 use crate::terminal::{output, shortened};
 
+/// The number of the signal that Ctrl-C sends.
+const SIGINT: i32 = 2;
+
 /// Each edited file, with the text that we last gave it.
 type Written = BTreeMap<PathBuf, (Arc<OriginalFile>, String)>;
 
@@ -20,18 +24,23 @@ impl Backup {
     pub(super) fn new() -> Result<Self> {
         let written = Arc::new(Mutex::new(Written::new()));
         let shared = Arc::clone(&written);
-        let handler = ctrlc::set_handler(move || {
-            // Hold the lock until the process exits, so that the main thread cannot edit a file
-            // after it has been restored.
-            let mut written = lock(&shared);
-            if !written.is_empty() {
-                put_back(&mut written);
-                output::note("interrupted, so every file is as it was");
-            }
-            // 128 + SIGINT, the usual exit code after Ctrl-C.
-            process::exit(130);
-        });
+        let handler = ctrlc::set_handler(move || put_back_and_exit(&shared, SIGINT));
         handler.context("cannot prepare to put files back after Ctrl-C")?;
+
+        // ctrlc could catch these too, but only for every subcommand alike.
+        #[cfg(unix)]
+        {
+            use signal_hook::consts::{SIGHUP, SIGTERM};
+
+            let mut signals = signal_hook::iterator::Signals::new([SIGTERM, SIGHUP])
+                .context("cannot prepare to put files back after a signal")?;
+            let shared = Arc::clone(&written);
+            std::thread::spawn(move || {
+                if let Some(signal) = signals.forever().next() {
+                    put_back_and_exit(&shared, signal);
+                }
+            });
+        }
         Ok(Self(written))
     }
 
@@ -63,6 +72,18 @@ impl Drop for Backup {
 
 fn lock(written: &Mutex<Written>) -> MutexGuard<'_, Written> {
     written.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn put_back_and_exit(written: &Mutex<Written>, signal: i32) {
+    // Hold the lock until the process exits, so that the main thread cannot edit a file after it
+    // has been restored.
+    let mut written = lock(written);
+    if !written.is_empty() {
+        put_back(&mut written);
+        output::note("interrupted, so every file is as it was");
+    }
+    // This is how shells report a program that a signal ended.
+    process::exit(128 + signal);
 }
 
 fn put_back(written: &mut Written) {

@@ -1,5 +1,6 @@
 //! Runs each matrix's tests once, by themselves, for the seconds that they take.
 
+use std::collections::BTreeSet;
 use std::process::Stdio;
 use std::time::Instant;
 
@@ -24,10 +25,7 @@ pub(super) fn measure(
     let mut verdict = Verdict::Passed;
     for matrix in matrices {
         bar.set_message(format!("timing {}", matrix.name));
-        for listed in &binaries {
-            let Some(module) = module_in(listed, matrix) else {
-                continue;
-            };
+        for (listed, module) in modules_of(matrix, &binaries) {
             // A filter matches anywhere in a test's name, so it may also select tests of other
             // modules. Those are excluded with `--skip`.
             let filter = format!("{module}::");
@@ -62,7 +60,39 @@ pub(super) fn measure(
     Ok(verdict)
 }
 
-/// The module that holds the matrix's tests in this binary, if it has them.
+/// The binaries that have the matrix's tests, each with the module that holds them.
+fn modules_of<'a>(
+    matrix: &ForeignMatrix,
+    binaries: &'a [SuiteBinary],
+) -> Vec<(&'a SuiteBinary, String)> {
+    let usual = binaries
+        .iter()
+        .filter_map(|it| Some((it, module_in(it, matrix)?)));
+    let usual: Vec<_> = usual.collect();
+    let is_root = |it: &SuiteBinary| it.binary.root_file == matrix.file.path;
+    if !usual.is_empty() || binaries.iter().any(is_root) {
+        return usual;
+    }
+    // `#[path]` can give a file's module any parents. Go by the rest of the path if that is unique.
+    let stem = matrix.file.path.file_stem().unwrap_or_default().display();
+    let in_file = matrix.path_in_file();
+    for end in [format!("::{stem}::{in_file}::"), format!("::{in_file}::")] {
+        let mut found = Vec::new();
+        for listed in binaries {
+            if listed.binary.package_dir == matrix.file.member.directory {
+                let module = |test: &String| Some(test[..test.find(&end)? + end.len() - 2].into());
+                let modules: BTreeSet<String> = listed.tests.iter().filter_map(module).collect();
+                found.extend(modules.into_iter().map(|it| (listed, it)));
+            }
+        }
+        if found.len() == 1 {
+            return found;
+        }
+    }
+    Vec::new()
+}
+
+/// The module that would hold the matrix's tests by Rust's usual naming of files, if it has tests.
 fn module_in(listed: &SuiteBinary, matrix: &ForeignMatrix) -> Option<String> {
     let root_file = &listed.binary.root_file;
     let module = if *root_file == matrix.file.path {

@@ -93,6 +93,7 @@ fn moved_tests_pass_and_the_others_are_put_back() {
     project.write("older/Cargo.toml", older);
     project.write("older/src/lib.rs", "");
     project.write("src/lib.rs", include_str!("suite.rs.txt"));
+    project.write("src/elsewhere.rs", MATRIX);
     git(&project, &["init"]);
     git(&project, &["add", "src"]);
 
@@ -130,7 +131,7 @@ fn moved_tests_pass_and_the_others_are_put_back() {
         (
             "miscounted",
             8,
-            "it had 8 tests, but would have 6 valid rows and 4 forbidden",
+            "it had 8 tests, but would have 6 valid rows and 3 forbidden",
         ),
         ("not_built", 0, "this build does not have it"),
     ] {
@@ -142,6 +143,8 @@ fn moved_tests_pass_and_the_others_are_put_back() {
         assert_eq!(passed(name), tests);
     }
     assert_eq!(passed("no_smaller"), 4);
+    assert_eq!(passed("cube"), 9);
+    assert!(entry(&listing, "cube")["seconds"].is_f64());
     assert_eq!(text.matches("#[budgeted_combinations").count(), 4, "{text}");
 }
 
@@ -149,7 +152,7 @@ fn moved_tests_pass_and_the_others_are_put_back() {
 /// the edit.
 #[cfg(unix)]
 #[test]
-fn ctrl_c_puts_every_file_back() {
+fn a_signal_puts_every_file_back() {
     use std::fs::{self, Permissions};
     use std::os::unix::fs::PermissionsExt;
 
@@ -159,18 +162,21 @@ fn ctrl_c_puts_every_file_back() {
         [ "$1" = metadata ] && exec "$REAL_CARGO" "$@"
         grep -q budgeted src/lib.rs || exit 0
         exec 2>&-
-        kill -INT $PPID
+        kill -$SIGNAL $PPID
         while kill -0 $PPID; do sleep 0.1; done"#;
     project.write("cargo.sh", script);
     let script = project.root.join("cargo.sh");
     fs::set_permissions(&script, Permissions::from_mode(0o755)).unwrap();
 
-    let mut command = project.command("cargo combi migrate --write --allow-dirty");
-    command
-        .env("CARGO", script)
-        .env("REAL_CARGO", env!("CARGO"));
-    Finished::of(&mut command)
-        .exits(130)
-        .says("every file is as it was");
-    assert_eq!(project.read("src/lib.rs"), MATRIX);
+    for (signal, code) in [("INT", 130), ("TERM", 143), ("HUP", 129)] {
+        let mut command = project.command("cargo combi migrate --write --allow-dirty");
+        command
+            .env("CARGO", &script)
+            .env("REAL_CARGO", env!("CARGO"))
+            .env("SIGNAL", signal);
+        Finished::of(&mut command)
+            .exits(code)
+            .says("every file is as it was");
+        assert_eq!(project.read("src/lib.rs"), MATRIX);
+    }
 }

@@ -5,7 +5,7 @@ use std::slice;
 
 use syn::{Attribute, Item, ItemFn, Meta, Path};
 
-use crate::commands::migrate::rewrite::{Draft, imports};
+use crate::commands::migrate::rewrite::{Draft, OURS, imports};
 use crate::source::attribute::{last_word, unwrapped};
 use crate::source::{Edit, RustFile};
 
@@ -17,6 +17,8 @@ pub(super) enum MarkerKind {
     Rstest,
     TestMatrix,
     TestCase,
+    /// Our own attribute. A function that has it is moved already, even if `#[rstest]` stayed.
+    Ours,
 }
 
 pub(super) struct Marker<'a> {
@@ -37,6 +39,7 @@ impl Markers {
             ("rstest", MarkerKind::Rstest),
             ("test_matrix", MarkerKind::TestMatrix),
             ("test_case", MarkerKind::TestCase),
+            (OURS, MarkerKind::Ours),
         ];
         let mut names = usual.map(|(name, kind)| (name.to_owned(), kind)).to_vec();
         for item in file.modules().iter().flat_map(|module| module.items) {
@@ -48,6 +51,7 @@ impl Markers {
                         names.push((import.alias, MarkerKind::TestMatrix))
                     }
                     ("test_case", "test_case") => names.push((import.alias, MarkerKind::TestCase)),
+                    (_, OURS) => names.push((import.alias, MarkerKind::Ours)),
                     _ => {}
                 }
             }

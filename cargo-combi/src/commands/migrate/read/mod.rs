@@ -94,6 +94,7 @@ pub(super) fn findings(file: &RustFile, member: &Arc<Member>) -> FoundMatrices {
         let applied = applied_template(function);
         let mut draft = Draft::new(file, function, module.items);
         match &markers.on(function)[..] {
+            all if all.iter().any(|it| it.kind == MarkerKind::Ours) => continue,
             [marker] if marker.kind == MarkerKind::Rstest => rstest::read(&mut draft, Some(marker)),
             [] if applied.is_some() => rstest::read(&mut draft, None),
             all if all.iter().any(|it| it.kind == MarkerKind::TestMatrix) => {

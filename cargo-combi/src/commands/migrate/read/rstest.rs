@@ -86,6 +86,11 @@ pub(super) fn read<'a>(draft: &mut Draft<'a>, marker: Option<&Marker<'a>>) {
     if let Some(marker) = marker {
         marker.give_way(draft, needs_rstest);
     }
+    // Before 0.26, rstest runs an async function that names no runtime on async-std.
+    let names_runner = |it: &Meta| ["test", "test_attr"].contains(&&*last_word(it.path()));
+    if function.sig.asyncness.is_some() && !attributes.iter().any(names_runner) {
+        draft.below.push("#[async_std::test]".to_owned());
+    }
 }
 
 /// The content of `#[values(…)]`. A doc comment, by which rstest names a value, is no part of it.

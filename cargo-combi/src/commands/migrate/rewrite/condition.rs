@@ -14,7 +14,7 @@ use syn::{BinOp, Expr, ExprBinary, Macro, Pat, Token, UnOp};
 use super::known::Known;
 use super::{Draft, name_of};
 use crate::source::attribute::named;
-use crate::source::tokens::has_variable;
+use crate::source::tokens::{has_variable, has_word};
 
 /// Gives a parameter's value in one row.
 type RowValues<'a> = &'a dyn Fn(&str) -> Option<Known>;
@@ -119,7 +119,9 @@ fn tabulate(
         if !has_variable(syntax, &name) {
             continue;
         }
-        if named(&parameter.attrs, "future").is_some() {
+        // A `forbid` that names the value of a conditional case would not compile without that case.
+        let has = |attribute| named(&parameter.attrs, attribute).is_some();
+        if has("future") || (has("case") && has_conditional_case(draft)) {
             return None;
         }
         let (factor, _) = draft.factor_of(parameter)?;
@@ -149,4 +151,9 @@ fn tabulate(
     constraint
         .ok()
         .filter(|_| varies && !answers.contains(&None))
+}
+
+fn has_conditional_case(draft: &Draft) -> bool {
+    let mut attributes = draft.function.attrs.iter();
+    attributes.any(|it| it.path().is_ident("cfg_attr") && has_word(it, "case"))
 }

@@ -3,12 +3,20 @@
 use std::ops::Range;
 
 use proc_macro2::{Delimiter, TokenTree};
-use syn::{Item, ItemUse, UseTree, Visibility};
+use syn::{Item, ItemUse, UseGroup, UseTree, Visibility};
 
 use super::OURS;
-use crate::source::attribute::named;
+use crate::source::attribute::{last_word, named};
 use crate::source::tokens::{flatten, has_word, is_punct, is_word};
 use crate::source::{Edit, RustFile};
+
+/// The ways in which code in other files may rely on this file's import of an attribute.
+pub(crate) trait OtherFiles {
+    /// Whether a child module may get the attribute through `use super::*`.
+    fn inherit(&self, attribute: &str) -> bool;
+    /// Whether the macro with this name writes the attribute where it is called.
+    fn have_macro_with(&self, name: &str, attribute: &str) -> bool;
+}
 
 /// One name that a `use` brings in.
 pub(crate) struct Import<'a> {
@@ -18,16 +26,16 @@ pub(crate) struct Import<'a> {
     pub(crate) name: String,
     /// The name that it has here.
     pub(crate) alias: String,
-    /// The entry of a `{…}` list to delete in order to remove just this import. `None` if the whole
-    /// `use` must be deleted.
-    entry: Option<&'a UseTree>,
+    /// The `{…}` list, and the entry to delete from it in order to remove just this import. `None`
+    /// if the whole `use` must be deleted.
+    entry: Option<(&'a UseGroup, &'a UseTree)>,
 }
 
 pub(crate) fn of(item: &ItemUse) -> Vec<Import<'_>> {
     fn collect<'a>(
         tree: &'a UseTree,
         root: Option<String>,
-        entry: Option<&'a UseTree>,
+        entry: Option<(&'a UseGroup, &'a UseTree)>,
     ) -> Vec<Import<'a>> {
         let (name, alias) = match tree {
             UseTree::Path(it) => {
@@ -35,7 +43,8 @@ pub(crate) fn of(item: &ItemUse) -> Vec<Import<'_>> {
             }
             UseTree::Group(group) => {
                 let is_alone = group.items.len() == 1;
-                let own = |it| collect(it, root.clone(), if is_alone { entry } else { Some(it) });
+                let entry_of = |it| if is_alone { entry } else { Some((group, it)) };
+                let own = |it| collect(it, root.clone(), entry_of(it));
                 return group.items.iter().flat_map(own).collect();
             }
             UseTree::Name(it) => (it.ident.to_string(), it.ident.to_string()),
@@ -84,13 +93,7 @@ pub(super) fn has_marker_import(items: &[Item]) -> bool {
 
 /// The next edit that the imports need. Two in one `use` could overlap, so the file is parsed again
 /// after each.
-///
-/// `is_inherited` tells whether a module in another file may get an attribute from this file.
-pub(super) fn next_edit(
-    file: &RustFile,
-    our_crate: &str,
-    is_inherited: &dyn Fn(&str) -> bool,
-) -> Option<Edit> {
+pub(super) fn next_edit(file: &RustFile, our_crate: &str, others: &dyn OtherFiles) -> Option<Edit> {
     for module in file.modules() {
         let items = module.items;
         let Some(old) = uses(items).find(|it| imports_marker(it)) else {
@@ -109,14 +112,14 @@ pub(super) fn next_edit(
 
         let is_unused = |import: &Import| {
             let names = import.attributes();
-            !names.is_empty() && !names.iter().any(|it| is_used(it, items, is_inherited))
+            !names.is_empty() && !names.iter().any(|it| is_used(it, items, others))
         };
         for item in uses(items).filter(|it| matches!(it.vis, Visibility::Inherited)) {
             if let Some(import) = of(item).into_iter().find(is_unused) {
-                return Some(file.removal(match import.entry {
-                    Some(entry) => with_comma(file, file.range(entry)),
-                    None => file.range(item),
-                }));
+                return Some(match import.entry {
+                    Some((list, entry)) => without_entry(file, list, entry),
+                    None => file.removal(file.range(item)),
+                });
             }
         }
     }
@@ -159,6 +162,18 @@ fn addition(file: &RustFile, items: &[Item], old: &ItemUse, our_crate: &str) -> 
     }
 }
 
+/// The edit that removes an entry from a list, and the braces too if one plain entry is left.
+fn without_entry(file: &RustFile, list: &UseGroup, entry: &UseTree) -> Edit {
+    let others = list.items.iter().filter(|it| !std::ptr::eq(*it, entry));
+    let has_comments = !file.comments(file.range(list), list).is_empty();
+    match others.collect::<Vec<_>>()[..] {
+        [only] if !has_comments && !has_word(only, "self") => {
+            Edit::replace(file.range(list), file.text_of(only))
+        }
+        _ => file.removal(with_comma(file, file.range(entry))),
+    }
+}
+
 /// An entry of a list, with the comma after it, or else the one before.
 fn with_comma(file: &RustFile, entry: Range<usize>) -> Range<usize> {
     let after = file.text[entry.end..].trim_start();
@@ -171,17 +186,20 @@ fn with_comma(file: &RustFile, entry: Range<usize>) -> Range<usize> {
 
 /// Whether the attribute `name` is used in `items`, or in a child module that does not import it
 /// itself and so may get it through `use super::*`.
-fn is_used(name: &str, items: &[Item], is_inherited: &dyn Fn(&str) -> bool) -> bool {
+fn is_used(name: &str, items: &[Item], others: &dyn OtherFiles) -> bool {
     items.iter().any(|item| match item {
         Item::Use(_) => false,
         Item::Mod(module) => match &module.content {
-            None => is_inherited(name),
+            None => others.inherit(name),
             Some((_, inner)) => {
                 let imports: Vec<Import> = uses(inner).flat_map(of).collect();
                 let has_own = imports.iter().any(|it| it.attributes().contains(&name));
-                !has_own && is_used(name, inner, is_inherited)
+                !has_own && is_used(name, inner, others)
             }
         },
+        Item::Macro(call) if others.have_macro_with(&last_word(&call.mac.path), name) => true,
+        // rstest_reuse puts the attributes of a template in place of `#[apply(template)]`.
+        Item::Fn(function) if name == "rstest" && named(&function.attrs, "apply").is_some() => true,
         other => flatten(other).windows(2).any(|pair| match pair {
             [hash, TokenTree::Group(attribute)] if is_punct(hash, '#') => {
                 let tokens = flatten(&attribute.stream());

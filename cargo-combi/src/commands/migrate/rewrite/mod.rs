@@ -14,13 +14,15 @@ use syn::ext::IdentExt;
 
 pub(super) use self::draft::{Draft, DraftFactor, DraftValue, LabelPlace, name_of};
 use self::guard::GuardClause;
+use self::imports::OtherFiles;
 pub(super) use self::lists::MovedList;
 use super::matrix::{Move, OriginalFile};
+use crate::source::attribute::named;
 use crate::source::tokens::{flatten, is_punct, is_word};
 use crate::source::{Edit, RustFile};
 
 /// The name of our attribute, and of our crate unless the package renames it.
-const OURS: &str = "budgeted_combinations";
+pub(super) const OURS: &str = "budgeted_combinations";
 
 /// rustfmt's default width.
 const LINE_WIDTH: usize = 100;
@@ -62,11 +64,11 @@ pub(super) fn finish(
 pub(super) fn apply(
     original: &OriginalFile,
     edits: Vec<Edit>,
-    is_inherited: &dyn Fn(&str) -> bool,
+    others: &dyn OtherFiles,
 ) -> anyhow::Result<String> {
     let our_crate = original.member.our_crate.as_deref().unwrap_or(OURS);
     let mut file = RustFile::parse(&original.path, Edit::apply(&original.text, edits))?;
-    while let Some(edit) = imports::next_edit(&file, our_crate, is_inherited) {
+    while let Some(edit) = imports::next_edit(&file, our_crate, others) {
         file = RustFile::parse(&original.path, Edit::apply(&file.text, [edit]))?;
     }
     Ok(file.text)
@@ -75,16 +77,18 @@ pub(super) fn apply(
 /// Refuses what would still compile after a move, but mean something else.
 fn refuse_what_would_change(draft: &mut Draft) {
     let body = flatten(&draft.function.block);
-    let takes_snapshots = body.windows(2).any(|pair| match pair {
-        [TokenTree::Ident(name), bang] => {
-            name.unraw().to_string().ends_with("_snapshot") && is_punct(bang, '!')
+    let has_snapshot_files = body.windows(3).any(|tokens| match tokens {
+        [TokenTree::Ident(name), bang, TokenTree::Group(arguments)] => {
+            let mut arguments = arguments.stream().into_iter();
+            let is_inline = arguments.any(|it| is_punct(&it, '@'));
+            name.unraw().to_string().ends_with("_snapshot") && is_punct(bang, '!') && !is_inline
         }
         _ => false,
     });
-    if takes_snapshots {
+    if has_snapshot_files {
         draft.refuse(
-            "its snapshots are named after its tests, which a move renames. Move it by hand with \
-             the option `snapshots`, and review the new ones",
+            "its snapshot files belong to its present tests, and only some of those would run. \
+             Move it by hand with the option `snapshots`, and review the new ones",
         );
     }
     if draft.factors.iter().any(|it| it.values.is_empty()) {
@@ -120,8 +124,11 @@ fn drop_super(draft: &mut Draft) {
 fn attribute(draft: &mut Draft, guards: &[GuardClause], our_crate: &str) -> Edit {
     let file = draft.file;
     let indentation = file.indentation(draft.replaced.start);
-    // Where the old attribute was imported in this very module, ours will be too.
-    let path = if draft.is_imported && imports::has_marker_import(draft.siblings) {
+    // Where the old attribute was imported in this very module, ours will be too. For a function
+    // under `#[cfg]`, that import would be unused in other builds.
+    let is_conditional = named(&draft.function.attrs, "cfg").is_some();
+    let is_imported = draft.is_imported && imports::has_marker_import(draft.siblings);
+    let path = if is_imported && !is_conditional {
         OURS.to_owned()
     } else {
         format!("{our_crate}::{OURS}")

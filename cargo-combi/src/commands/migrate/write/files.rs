@@ -12,7 +12,7 @@ use syn::spanned::Spanned;
 
 use crate::commands::migrate::backup::Backup;
 use crate::commands::migrate::matrix::{ForeignMatrix, OriginalFile};
-use crate::commands::migrate::rewrite;
+use crate::commands::migrate::rewrite::{self, imports::OtherFiles};
 use crate::commands::migrate::survey::rust_files;
 use crate::source::{Edit, RustFile};
 
@@ -79,7 +79,7 @@ fn new_text(original: &OriginalFile, edits: Vec<Edit>) -> Result<String> {
     if edits.is_empty() {
         return Ok(original.text.clone());
     }
-    let text = rewrite::apply(original, edits, &|name| is_inherited(&original.path, name))?;
+    let text = rewrite::apply(original, edits, original)?;
     // Format the new text only if the original was already formatted, so that rustfmt changes
     // nothing but our edits.
     if rustfmt(original, &original.text).as_ref() == Some(&original.text) {
@@ -88,17 +88,35 @@ fn new_text(original: &OriginalFile, edits: Vec<Edit>) -> Result<String> {
     Ok(text)
 }
 
-/// Whether another file in or below this file's folder uses `attribute` without importing from
-/// rstest or test-case. It may then depend on this file's import, through `use super::*`.
-fn is_inherited(path: &Path, attribute: &str) -> bool {
-    let files = rust_files(path.parent().unwrap_or(path)).filter(|other| other != path);
-    files.flat_map(fs::read_to_string).any(|text| {
-        let has_import = text.contains("use rstest::") || text.contains("use test_case::");
-        let is_used = ["#[", "test("]
-            .iter()
-            .any(|it| text.contains(&format!("{it}{attribute}")));
-        is_used && !has_import
-    })
+/// The answers come from a search of the files' text. A wrong one leaves an unused import, or fails
+/// the build that checks the move.
+impl OtherFiles for OriginalFile {
+    fn inherit(&self, attribute: &str) -> bool {
+        let folder = self.path.parent().unwrap_or(&self.path);
+        other_texts(self, folder).any(|text| {
+            let has_import = text.contains("use rstest::") || text.contains("use test_case::");
+            has_attribute(&text, attribute) && !has_import
+        })
+    }
+
+    fn have_macro_with(&self, name: &str, attribute: &str) -> bool {
+        let definition = format!("macro_rules! {name}");
+        other_texts(self, &self.member.directory).any(|text| {
+            let after = text.split_once(&definition);
+            after.is_some_and(|(_, after)| has_attribute(after, attribute))
+        })
+    }
+}
+
+fn other_texts(file: &OriginalFile, folder: &Path) -> impl Iterator<Item = String> {
+    let others = rust_files(folder).filter(|other| *other != file.path);
+    others.flat_map(fs::read_to_string)
+}
+
+/// Whether the attribute stands in the text, alone or in a wrapper such as `test_log::test(…)`.
+fn has_attribute(text: &str, attribute: &str) -> bool {
+    let stands_after = |start| text.contains(&format!("{start}{attribute}"));
+    stands_after("#[") || stands_after("test(")
 }
 
 /// The text as rustfmt would lay it out in that file, if rustfmt is installed.

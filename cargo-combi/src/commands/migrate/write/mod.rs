@@ -20,8 +20,8 @@ use crate::cargo::CargoArguments;
 use crate::terminal::output;
 use crate::verdict::Verdict;
 
-const NOT_BUILT: &str = "this build does not have it, so its move could not be checked. Run this \
-                         again with the features or the target that it needs";
+const NOT_BUILT: &str = "this build does not have it, so its move could not be checked. If a `mod` \
+                         leads to it, run this again with the features or the target that it needs";
 
 pub(super) fn write(
     all: &mut [ForeignMatrix],
