@@ -12,6 +12,7 @@ pub use combi_runtime::generated::*;
 pub use combi_runtime::row_name;
 
 pub use crate::{
+    __combi_add_row_to_snapshot_suffix as add_row_to_snapshot_suffix,
     __combi_from_text as from_text, __combi_keep_snapshot_suffix as keep_snapshot_suffix,
 };
 
@@ -136,6 +137,21 @@ macro_rules! __combi_keep_snapshot_suffix {
             inside.set_snapshot_suffix(suffix);
             inside.bind_to_scope()
         })
+    }};
+}
+
+/// Gives a guard under which a snapshot's suffix is `ROW@SUFFIX`, if the body has set one of its own.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __combi_add_row_to_snapshot_suffix {
+    () => {{
+        let mut settings = ::insta::Settings::clone_current();
+        if let ::core::option::Option::Some(suffix) =
+            $crate::__private::suffix_with_row(settings.snapshot_suffix())
+        {
+            settings.set_snapshot_suffix(suffix);
+        }
+        settings.bind_to_scope()
     }};
 }
 

@@ -3,7 +3,7 @@
 pub use crate::listing::{assert_listed_under, register_module};
 pub use crate::row::{
     BudgetedFunction, bad_value, body_begins, check_begins, goes_on, returns_early, skip_row,
-    values_begin, watch_guards,
+    suffix_with_row, values_begin, watch_guards,
 };
 pub use crate::session::register_package;
 pub use crate::{

@@ -25,6 +25,12 @@ pub(crate) fn is_one_test_of_nextest() -> bool {
     env::var_os("NEXTEST_RUN_ID").is_some() && has_argument(&["--exact"])
 }
 
+/// Whether rusty-fork or test-fork started this process, to run one test of its parent's.
+pub(crate) fn is_forked() -> bool {
+    let markers = ["RUSTY_FORK_OCCURS", "TEST_FORK_OCCURS"];
+    IS_HOSTED && markers.iter().any(|name| env::var_os(name).is_some())
+}
+
 /// Whether nextest will run this test again if it fails.
 pub(crate) fn will_be_retried() -> bool {
     variables::get("NEXTEST_ATTEMPT") != variables::get("NEXTEST_TOTAL_ATTEMPTS")

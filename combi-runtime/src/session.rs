@@ -111,7 +111,8 @@ fn with(work: impl FnOnce(&mut Session)) {
 
 /// Shows the command which part of cargo's output is this binary's.
 fn mark_output(mark: control::OutputMark) {
-    if control::wants_output_marks() && runner::is_test_binary() && runner::runs_tests() {
+    let is_cargo_s = || runner::is_test_binary() && runner::runs_tests() && !runner::is_forked();
+    if control::wants_output_marks() && is_cargo_s() {
         // Not `println!`, which the harness may capture.
         let _ = io::stdout().write_all(mark.line(&runner::binary_stem()).as_bytes());
     }
@@ -132,6 +133,10 @@ impl Session {
     fn close(&mut self, exit_code: Option<i32>) {
         if self.journal.rows.is_empty() && !runner::runs_tests() {
             return self.leave_manifests();
+        }
+        // The parent records a forked row. Records of the child's would be a run of their own.
+        if self.journal.rows.is_empty() && runner::is_forked() {
+            return;
         }
         self.write_manifests();
         // Under `cargo combi` the exit code is not used. The command gets each test's result from

@@ -146,6 +146,24 @@ fn bare_rustc_expands_and_runs() {
 }
 
 #[test]
+fn where_a_panic_aborts_a_row_that_must_panic_is_ignored() {
+    let library = r#"#![cfg(test)] #![deny(warnings)]
+        #[budgeted_combinations::budgeted_combinations(xfail(n == 1, "a bug"))]
+        fn rows(#[values(0, 1, #[should_panic] 2, #[ignore] #[should_panic] 3)] n: u8) { assert_eq!(n, 0); }"#;
+    let package = Package::new("aborting", library);
+    // Stable Rust cannot build tests that abort, so only the condition is set.
+    let build = ["rustc", "--profile=test", "--message-format=json", "--"];
+    let flags = ["--cfg=panic=\"abort\"", "-Aexplicit_builtin_cfgs_in_flags"];
+    let built = package.cargo(&[&build[..], &flags].concat(), &[]).passes();
+    let (_, rest) = built.text.rsplit_once(r#""executable":""#).unwrap();
+    let binary = rest.split('"').next().unwrap().replace(r"\\", r"\");
+    Run::of(package.enter(&mut Command::new(binary)))
+        .passes()
+        .says("n_1 ... ignored, it is expected to panic")
+        .says("1 passed; 0 failed; 3 ignored");
+}
+
+#[test]
 fn where_a_panic_aborts_the_reason_for_leaving_a_row_is_printed() {
     // The file needs only std. Building it alone spares a second build of the whole runtime.
     let unwind = combi_scratch::checkout().join("combi-runtime/src/row/unwind.rs");

@@ -29,4 +29,8 @@ const SIZES: [u8; 2] = [1, 2];
 #[budgeted_combinations]
 fn from_a_constant(#[values_from(SIZES)] _n: u8) {}
 
+#[budgeted_combinations]
+#[quickcheck]
+fn a_property(a: bool) -> bool { a }
+
 fn main() {}

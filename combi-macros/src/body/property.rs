@@ -4,12 +4,13 @@
 //! type, by moving its body into a closure. Here the attribute goes on each row while the body stays
 //! in a function of its own, so that function needs the closure's return type.
 
+use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
 use syn::parse_quote;
 
 use crate::parse::AnnotatedFunction;
 use crate::parse::attributes::{PROPTEST, is_named};
-use crate::tokens::words;
+use crate::tokens::{flatten, is_punct, words};
 
 pub(super) fn return_result(function: &mut AnnotatedFunction) {
     let is_property = function
@@ -22,6 +23,7 @@ pub(super) fn return_result(function: &mut AnnotatedFunction) {
     let body = &function.body;
     function.signature.output = parse_quote!(-> ::proptest::test_runner::TestCaseResult);
     function.body = quote!({
+        #[allow(unused_braces)]
         #body
         #[allow(unreachable_code)]
         ::core::result::Result::Ok(())
@@ -30,11 +32,19 @@ pub(super) fn return_result(function: &mut AnnotatedFunction) {
 
 /// Whether the body leaves by a bare `return`, and so would not compile with a return type.
 fn returns_unit(function: &AnnotatedFunction) -> bool {
-    let words: Vec<_> = words(&function.body)
-        .iter()
-        .map(ToString::to_string)
-        .collect();
     let needs_result =
         |word: &String| word.starts_with("prop_ass") || word == "Ok" || word == "Err";
-    words.iter().any(|word| word == "return") && !words.iter().any(needs_result)
+    let mut words = words(&function.body).into_iter().map(|it| it.to_string());
+    has_bare_return(function.body.clone()) && !words.any(|word| needs_result(&word))
+}
+
+fn has_bare_return(code: TokenStream) -> bool {
+    let tokens = flatten(code);
+    tokens.iter().enumerate().any(|(at, token)| match token {
+        TokenTree::Group(group) => has_bare_return(group.stream()),
+        TokenTree::Ident(word) if word == "return" => {
+            (tokens.get(at + 1)).is_none_or(|next| is_punct(next, ';') || is_punct(next, ','))
+        }
+        _ => false,
+    })
 }

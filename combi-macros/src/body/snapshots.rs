@@ -1,8 +1,9 @@
-//! Under the option `snapshots`, adapts two of insta's macros to a body that every row shares.
+//! Under the option `snapshots`, adapts insta's macros to a body that every row shares.
 //!
 //! - insta refuses to run one inline snapshot twice in a process, unless it stands in
 //!   `allow_duplicates!`.
 //! - `glob!` names each snapshot after its file, in place of the suffix that names the row.
+//! - So does any `snapshot_suffix` that the body sets.
 
 use proc_macro2::{Group, Ident, TokenStream, TokenTree};
 use quote::quote;
@@ -11,7 +12,7 @@ use syn::punctuated::Punctuated;
 use syn::{Expr, Token};
 
 use crate::parse::AnnotatedFunction;
-use crate::tokens::{is_punct, local, protect, refill, words};
+use crate::tokens::{flatten, is_punct, local, protect, refill, words};
 
 pub(super) fn adapt(
     function: &mut AnnotatedFunction,
@@ -19,8 +20,7 @@ pub(super) fn adapt(
     private: &TokenStream,
 ) {
     let is_option = |token| matches!(token, TokenTree::Ident(name) if name == "snapshots");
-    let is_insta = |word: &Ident| word == "glob" || is_assertion(word);
-    if options.clone().into_iter().any(is_option) && words(&function.body).iter().any(is_insta) {
+    if options.clone().into_iter().any(is_option) {
         function.body = rewrite(protect(function.body.clone()), private);
     }
 }
@@ -43,17 +43,38 @@ fn rewrite(tokens: TokenStream, private: &TokenStream) -> TokenStream {
             [.., TokenTree::Ident(name), bang] if is_punct(bang, '!') => Some(name),
             _ => None,
         };
-        let is_inline = || group.stream().into_iter().any(|it| is_punct(&it, '@'));
-        if called.is_some_and(|name| name == "glob") {
-            output.push(refill(group, keep_suffix(arguments, private)));
-        } else if called.is_some_and(is_assertion) && is_inline() {
-            let name = output.split_off(start_of_path(&output));
-            output.extend(allow_duplicates(&name, group, arguments));
-        } else {
-            output.push(refill(group, arguments));
+        match called {
+            Some(name) if name == "glob" => {
+                output.push(refill(group, keep_suffix(arguments, private)));
+            }
+            // A macro of another name may be insta's renamed, or a wrapper around it.
+            Some(name)
+                if is_inline(group)
+                    && (is_assertion(name) || !leaves_a_closure(group.stream())) =>
+            {
+                let name = output.split_off(start_of_path(&output));
+                output.extend(allow_duplicates(&name, group, arguments));
+            }
+            // insta's settings belong to a thread, so they cannot be held across an `.await`.
+            Some(name) if is_assertion(name) && !words(group).iter().any(|it| it == "await") => {
+                let name = output.split_off(start_of_path(&output));
+                let (scope, arguments) = (local("scope"), refill(group, arguments));
+                output.extend(quote!({
+                    let #scope = #private::add_row_to_snapshot_suffix!();
+                    #(#name)* #arguments
+                }));
+            }
+            _ => output.push(refill(group, arguments)),
         }
     }
     output.into_iter().collect()
+}
+
+/// Whether one of a macro's arguments is an inline snapshot: `@"text"`.
+fn is_inline(arguments: &Group) -> bool {
+    flatten(arguments.stream()).windows(3).any(|three| {
+        matches!(three, [comma, at, TokenTree::Literal(_)] if is_punct(comma, ',') && is_punct(at, '@'))
+    })
 }
 
 /// Where `insta::assert_snapshot!` begins, in tokens that end with it.

@@ -7,7 +7,7 @@ use syn::{Error, Meta, Path, Result, Safety, Signature};
 
 use crate::parse::attributes::{self, MacroRole, PROPTEST, is_any, is_named, name, role};
 use crate::parse::{AnnotatedFunction, AttributeOptions};
-use crate::tokens::{generated_at, spacing};
+use crate::tokens::{generated_at, spacing, words};
 
 pub(super) struct TestAttributes<'a> {
     pub(super) all: Vec<&'a Meta>,
@@ -40,6 +40,13 @@ impl<'a> TestAttributes<'a> {
                      `#[passthrough] bencher: divan::Bencher`, so that only its own code is timed"
                 ),
                 _ => {}
+            }
+            if name(place) == "quickcheck" && words(&signature.output).iter().any(is_property) {
+                bail!(
+                    &signature.output,
+                    "a row cannot return a property to quickcheck; `assert!` it, and leave out an \
+                     input with `return`"
+                );
             }
         }
         if let Some(harness) = self.harness
@@ -157,6 +164,10 @@ impl<'a> TestAttributes<'a> {
         let inside = quote!(#glob use super::#alias as test;);
         (quote!(use #test as #alias;), inside)
     }
+}
+
+fn is_property(returned: &Ident) -> bool {
+    returned == "bool" || returned == "TestResult"
 }
 
 pub(super) fn needs_test_option(attribute: &impl ToTokens) -> Error {

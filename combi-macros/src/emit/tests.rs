@@ -103,10 +103,13 @@ impl<'a> TestModule<'a> {
             let name = Ident::new(name, Span::call_site());
             let values = indices(row.clone());
             let ignore = self.ignore(row).into_iter();
+            let if_aborting = self.ignore_if_aborting(&record, row);
             let oversee = is_wrapped
                 .then(|| quote!(#[#private::oversee(#is_libtest, values(#(#values),*), #unknown)]));
             let call = quote!(#head #plan.#run(&[#(#values),*], #callee) #tail);
-            items.extend(quote!(#(#[#attributes])* #(#[#ignore])* #oversee #deny #test));
+            items.extend(
+                quote!(#(#[#attributes])* #(#[#ignore])* #if_aborting #oversee #deny #test),
+            );
             items.extend(
                 quote_spanned!(span=> #asyncness fn #name(#(#parameters),*) #output { #call }),
             );
@@ -255,6 +258,18 @@ impl<'a> TestModule<'a> {
         let mut marks = cells.flat_map(|(factor, &it)| &factor.values[it].marks);
         let (_, meta) = marks.find(|(mark, _)| *mark == Mark::Ignore)?;
         self.attributes.find("ignore").is_none().then_some(meta)
+    }
+
+    /// Where a panic aborts, as on WebAssembly, libtest ignores a `#[should_panic]` test. A row that
+    /// is expected to panic must be ignored too, or it would end the whole binary.
+    fn ignore_if_aborting(&self, record: &PlanRecord, row: &[usize]) -> Option<TokenStream> {
+        let expectations = &record.expectations;
+        // A body with a return type may show its known failure without a panic.
+        let must_panic = expectations.expected_panic(row).is_some()
+            || (expectations.known_failure(row).is_some() && self.function.output().is_none());
+        let is_ignored = self.attributes.find("ignore").is_some() || self.ignore(row).is_some();
+        let reason = "it is expected to panic, and this build aborts on a panic";
+        (must_panic && !is_ignored).then(|| quote!(#[cfg_attr(panic = "abort", ignore = #reason)]))
     }
 
     /// Makes it an error to declare the rows inside a function, where libtest would never run them.

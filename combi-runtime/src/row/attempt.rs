@@ -5,7 +5,6 @@ use std::time::Instant;
 
 use combi_formats::records::{Event, Outcome, RowKey, RowKind, RowResult};
 
-use super::plan::SharedPlan;
 use super::running::RunningRow;
 use crate::{runner, session, watchdog};
 
@@ -16,17 +15,18 @@ const LONGEST_NOTE: usize = 400;
 #[derive(Debug)]
 pub(crate) struct Attempt {
     pub(crate) row: Arc<RunningRow>,
-    began: Option<Instant>,
+    pub(super) began: Option<Instant>,
 }
 
 impl Attempt {
-    pub(crate) fn start(plan: &Arc<SharedPlan>, values: &[usize]) -> Self {
-        Self::of(RunningRow::new(Arc::clone(plan), values.to_vec()))
+    pub(crate) fn of(row: Arc<RunningRow>) -> Self {
+        session::record(Event::Started(key_of(&row)));
+        Self::unannounced(row)
     }
 
-    pub(crate) fn of(row: Arc<RunningRow>) -> Self {
+    /// An attempt whose start is not recorded, since the process will exit before its end is known.
+    pub(super) fn unannounced(row: Arc<RunningRow>) -> Self {
         watchdog::note_progress();
-        session::record(Event::Started(key_of(&row)));
         let began = runner::IS_HOSTED.then(Instant::now);
         Self { row, began }
     }

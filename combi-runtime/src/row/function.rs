@@ -140,12 +140,14 @@ impl BudgetedFunction {
         planned: &'static [usize],
         test: impl FnOnce() -> T,
     ) {
-        let (attempt, ending) = self.wrapped.run(planned, || Ending::of_test(test));
+        let key = format!("{} {planned:?}", self.declared.path);
+        let test = || Ending::of_test(test);
+        let (attempt, ending) = self.wrapped.run(planned, &key, || self.row(planned), test);
         if let Some(attempt) = attempt {
             return self.finish(attempt, ending);
         }
-        // This call did not see the body run: the attribute left it out, or ran it under a fork. So
-        // a failure is recorded, but a pass is not, since it would count as coverage.
+        // The body is not known to have run, as the attribute may have left it out. So a failure is
+        // recorded, but a pass is not, since it would count as coverage.
         let (outcome, note) = ending.outcome_expecting(self.should_panic);
         if outcome.is_failure() {
             self.start(planned).finish(outcome, note);
@@ -155,7 +157,7 @@ impl BudgetedFunction {
 
     fn begin_call(&'static self, planned: &'static [usize]) -> (BodyCall, Arc<RunningRow>) {
         if let Some(wrapped) = self.wrapped.find(planned) {
-            let row = wrapped.begin_call(|| self.start(planned));
+            let row = wrapped.begin_call(|| self.row(planned));
             return (BodyCall::Wrapped(wrapped), row);
         }
         let attempt = self.start(planned);
@@ -180,9 +182,13 @@ impl BudgetedFunction {
     }
 
     fn start(&'static self, planned: &'static [usize]) -> Attempt {
+        Attempt::of(self.row(planned))
+    }
+
+    fn row(&'static self, planned: &'static [usize]) -> Arc<RunningRow> {
         self.register();
         let plan = (self.plan).get_or_init(|| Arc::new(SharedPlan::embedded(self.declared)));
-        Attempt::start(plan, self.values(planned))
+        RunningRow::new(Arc::clone(plan), self.values(planned).to_vec())
     }
 
     fn finish(&self, attempt: Attempt, ending: Ending) {

@@ -3,6 +3,7 @@
 mod attempt;
 mod ending;
 mod file_name;
+mod forked;
 mod function;
 mod guard;
 mod panics;
@@ -20,5 +21,5 @@ pub use guard::{check_begins, goes_on, returns_early, watch_guards};
 pub(crate) use panics::watch_panics;
 pub(crate) use plan::SharedPlan;
 pub(crate) use running::RunningRow;
-pub use running::{body_begins, row_name, values_begin};
+pub use running::{body_begins, row_name, suffix_with_row, values_begin};
 pub use skip::skip_row;

@@ -134,6 +134,15 @@ pub fn row_name() -> String {
         .name()
 }
 
+/// A snapshot's suffix that starts with the name of the attribute's row, if `suffix` does not yet.
+pub fn suffix_with_row(suffix: Option<&str>) -> Option<String> {
+    let row = RunningRow::all_entered().first()?.name();
+    match suffix {
+        Some(suffix) => (!suffix.starts_with(&row)).then(|| format!("{row}@{suffix}")),
+        None => Some(row),
+    }
+}
+
 /// Says that the row's values are about to be built. A failure now is never an expected one.
 pub fn values_begin() {
     set_builds_values(true);

@@ -2,18 +2,21 @@
 //! whole test has ended.
 //!
 //! The attribute may call the body many times (proptest, a retry), on another thread (a timeout),
-//! or fail the test after the body has returned (googletest). So each call only leaves a note of
-//! how it ended, and passes any failure on to the attribute, as a plain test's body would.
+//! in another process (see `forked`), or fail the test after the body has returned (googletest). So
+//! each call only leaves a note of how it ended, and passes any failure on to the attribute, as a
+//! plain test's body would.
 
-use std::env;
 use std::panic::resume_unwind;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, ThreadId};
+use std::time::Instant;
 
 use super::attempt::Attempt;
 use super::ending::Ending;
+use super::forked::{self, NotesForParent};
 use super::running::RunningRow;
 use super::unwind::unwind;
+use crate::runner;
 
 /// The wrapped rows of one function whose tests are running.
 #[derive(Debug)]
@@ -36,6 +39,7 @@ struct Calls {
     last: Option<Ending>,
     /// The reason, if any call used `skip!`.
     skipped: Option<String>,
+    for_parent: Option<NotesForParent>,
 }
 
 impl WrappedRows {
@@ -44,28 +48,39 @@ impl WrappedRows {
     }
 
     /// Runs a row's whole test, and gives how the row ended. There is no attempt if the body was
-    /// never called here, because the attribute left it out or ran it in another process.
+    /// never called. `key` names the row alike in every process.
     pub(super) fn run(
         &self,
         planned: &'static [usize],
+        key: &str,
+        new_row: impl FnOnce() -> Arc<RunningRow>,
         test: impl FnOnce() -> Ending,
     ) -> (Option<Attempt>, Ending) {
-        if exits_after_the_body() {
-            return (None, test());
-        }
+        let began = runner::IS_HOSTED.then(Instant::now);
         let row = Arc::new(WrappedRow {
             planned,
             thread: thread::current().id(),
-            calls: Mutex::default(),
+            calls: Mutex::new(Calls {
+                for_parent: NotesForParent::create(key),
+                ..Calls::default()
+            }),
         });
         lock(&self.0).push(Arc::clone(&row));
         let test = test();
         lock(&self.0).retain(|other| !Arc::ptr_eq(other, &row));
         let mut calls = std::mem::take(&mut *lock(&row.calls));
-        match calls.attempt.take() {
-            Some(attempt) => (Some(attempt), calls.ending_of_row(test)),
-            None => (None, test),
+        if let Some(attempt) = calls.attempt.take() {
+            return (Some(attempt), calls.ending_of_row(test));
         }
+
+        let notes = forked::take_notes(key);
+        if notes.is_empty() {
+            return (None, test);
+        }
+        notes.into_iter().for_each(|ending| calls.note(ending));
+        let mut attempt = Attempt::of(new_row());
+        attempt.began = began;
+        (Some(attempt), calls.ending_of_row(test))
     }
 
     /// The running row that has these values. An attribute can make two tests of one row, so prefer
@@ -79,28 +94,26 @@ impl WrappedRows {
 }
 
 impl WrappedRow {
-    /// Notes that the body is about to be called. Only the first call uses `start`.
-    pub(super) fn begin_call(&self, start: impl FnOnce() -> Attempt) -> Arc<RunningRow> {
+    /// Notes that the body is about to be called. Only the first call uses `new_row`.
+    pub(super) fn begin_call(&self, new_row: impl FnOnce() -> Arc<RunningRow>) -> Arc<RunningRow> {
         let mut calls = lock(&self.calls);
-        calls.last = None;
-        Arc::clone(&calls.attempt.get_or_insert_with(start).row)
+        calls.note(None);
+        let start = match calls.for_parent {
+            Some(_) => Attempt::unannounced,
+            None => Attempt::of,
+        };
+        Arc::clone(&calls.attempt.get_or_insert_with(|| start(new_row())).row)
     }
 
     /// Notes how a call ended, and unwinds into the attribute's code if it failed.
     pub(super) fn end_call(&self, ending: Ending) {
         let (outcome, note) = ending.outcome();
         let note = note.to_owned();
-        let mut calls = lock(&self.calls);
-        if let Ending::Skipped(reason) = &ending {
-            calls.skipped = Some(reason.clone());
-        }
         if let Ending::Panicked(payload) = ending {
-            calls.last = Some(Ending::Panicked(Box::new(note)));
-            drop(calls);
+            lock(&self.calls).note(Some(Ending::Panicked(Box::new(note))));
             resume_unwind(payload);
         }
-        calls.last = Some(ending);
-        drop(calls);
+        lock(&self.calls).note(Some(ending));
         if outcome.is_failure() {
             unwind(note.clone(), &note);
         }
@@ -108,6 +121,17 @@ impl WrappedRow {
 }
 
 impl Calls {
+    /// Takes in how a call ended, or with `None` that one has begun.
+    fn note(&mut self, ending: Option<Ending>) {
+        if let Some(notes) = &self.for_parent {
+            notes.add(ending.as_ref());
+        }
+        if let Some(Ending::Skipped(reason)) = &ending {
+            self.skipped = Some(reason.clone());
+        }
+        self.last = ending;
+    }
+
     /// How the row ended, given how its test did. The test decides whether the row failed.
     fn ending_of_row(self, test: Ending) -> Ending {
         if let Ending::Passed = test {
@@ -122,7 +146,8 @@ impl Calls {
         }
         match (self.last, test) {
             (Some(last @ (Ending::Failed | Ending::BadValue(_))), _) => last,
-            // An attribute that runs the body on another thread may have lost the panic's message.
+            // An attribute that runs the body on another thread, or in another process, may have
+            // lost the panic's message.
             (Some(last @ Ending::Panicked(_)), test)
                 if !test.outcome().1.contains(last.outcome().1) =>
             {
@@ -134,13 +159,6 @@ impl Calls {
             (_, failed) => Ending::Panicked(Box::new(failed.outcome().1.to_owned())),
         }
     }
-}
-
-/// Whether this is a child process of rusty-fork or test-fork, on which sealed_test and proptest's
-/// `fork` build. It exits as soon as the body returns, so there each call must record itself.
-fn exits_after_the_body() -> bool {
-    let markers = ["RUSTY_FORK_OCCURS", "TEST_FORK_OCCURS"];
-    markers.iter().any(|name| env::var_os(name).is_some())
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -83,6 +83,9 @@ fn each_row_has_snapshots_of_its_own_in_any_order() {
             insta::assert_snapshot!("the same in every row", @"the same in every row");
             insta::assert_snapshot!(format!("second {a} {b}"));
             insta::assert_snapshot!("named", format!("{b} {a}"));
+            insta::with_settings!({snapshot_suffix => "own"}, { insta::assert_snapshot!(a) });
+            use insta::assert_snapshot as renamed;
+            renamed!(1, @"1");
         }
         #[budgeted_combinations(snapshots)] #[tokio::test]
         async fn waits(a: bool) {
@@ -96,7 +99,7 @@ fn each_row_has_snapshots_of_its_own_in_any_order() {
         fs::read_dir(package.root.join("src/snapshots"))
             .unwrap()
             .count(),
-        11
+        14
     );
     assert!(
         package

@@ -84,6 +84,22 @@ const WITH_REAL_CRATES: &str = r#"#![cfg(test)] #![deny(warnings)]
         prop_assert!(!a || input < 50);
     }
 
+    #[budgeted_combinations(xfail(n == 1, "large inputs"))]
+    #[test_strategy::proptest(fork = true, failure_persistence = None)]
+    fn forks(#[values(0, 1, #[should_panic] 2, 3)] n: u8, #[passthrough] input: u8) {
+        if n == 3 { budgeted_combinations::skip!("no device"); }
+        assert!(n == 0 || input < 128);
+    }
+
+    #[budgeted_combinations] #[test_strategy::proptest(cases = 8)]
+    fn one_expression(a: bool, #[passthrough] input: u8) { drop(format!("{a} {input}")) }
+
+    #[budgeted_combinations] #[test_strategy::proptest(cases = 8)]
+    fn returns_in_a_closure(a: bool, #[passthrough] input: u8) {
+        let parse = |text: &str| { if a { return "0".parse::<u8>(); } text.parse() };
+        parse(&input.to_string())?;
+    }
+
     #[budgeted_combinations] #[test_strategy::proptest(async = "tokio", cases = 8)]
     async fn waits(a: bool, #[passthrough] input: u8) {
         tokio::task::yield_now().await;
@@ -99,7 +115,7 @@ const WITH_REAL_CRATES: &str = r#"#![cfg(test)] #![deny(warnings)]
 fn googletest_test_strategy_and_insta_agree_with_the_summary() {
     let tables = "[dev-dependencies]\nbudgeted-combinations.path = 'COMBI'\n\
                   googletest = '0.14'\ntest-strategy = '0.4'\n\
-                  proptest = { version = '1', default-features = false, features = ['std'] }\n\
+                  proptest = { version = '1', default-features = false, features = ['fork'] }\n\
                   insta = { version = '1', default-features = false, features = ['glob'] }\n\
                   tokio = { version = '1', features = ['rt-multi-thread'] }";
     // Only this test builds these large crates, which is quicker without debug information.
@@ -113,11 +129,13 @@ fn googletest_test_strategy_and_insta_agree_with_the_summary() {
     cargo.arg("test").env("INSTA_UPDATE", "always");
     Run::of(&mut cargo)
         .fails()
-        .says("13 passed; 1 failed")
+        .says("21 passed; 1 failed")
         .says("deferred_failure::a_true ... FAILED")
         .says("deferred_failure: 1 of 2 values")
         .says("deferred_panic: 2 of 2 values")
         .says("deferred_xfail: 1 of 2 values")
+        .says("forks: 2 of 4 values")
+        .says("2 rows passed, 1 known to fail, 1 skipped")
         .says("marked_value: 2 of 2 values")
         .says("strategy: 1 of 2 values")
         .says("waits: 2 of 2 values");

@@ -11,6 +11,7 @@ mod runs;
 mod unrecorded;
 
 pub use location::{Destination, SUBDIRECTORY, workspace_root};
+pub use process::{current_process, parent_process};
 pub use recorder::{Recorder, leave_manifest};
 pub use runs::{named_run, packages_of, runs_in};
 pub use unrecorded::{last_unrecorded, note_unrecorded};

@@ -2,11 +2,13 @@
 
 use crate::records::Process;
 
-pub(super) fn current() -> Process {
+/// This process.
+pub fn current_process() -> Process {
     identify(std::process::id())
 }
 
-pub(super) fn parent() -> Process {
+/// The process that started this one.
+pub fn parent_process() -> Process {
     identify(platform::parent_id())
 }
 
@@ -158,9 +160,9 @@ mod tests {
 
     #[test]
     fn a_process_is_told_from_an_earlier_one_of_its_id() {
-        let this = current();
-        assert!(is_running(this) && is_running(parent()));
-        assert_ne!(this.id, parent().id);
+        let this = current_process();
+        assert!(is_running(this) && is_running(parent_process()));
+        assert_ne!(this.id, parent_process().id);
         assert!(!is_running(Process {
             started: this.started - 1,
             ..this

@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use super::location::{self, Destination};
+use super::process::{current_process, parent_process};
+use super::prune;
 use super::runs::{DRAFT, Series, named_run};
-use super::{process, prune};
 use crate::records::{Event, Journal, Manifest, Stamp};
 
 /// An open journal in a run's directory.
@@ -35,14 +36,14 @@ impl Recorder {
                 let journal = create_journal(&run, &format!("{binary}-{}", unique()))?;
                 (run, journal)
             }
-            None => join_series(&Series::of(directory, process::parent()), &binary)?,
+            None => join_series(&Series::of(directory, parent_process()), &binary)?,
         };
 
         let is_first = !run.join(Stamp::FILE).exists();
         let stamp = (is_first || !location::run_has_one_owner()).then(|| Stamp {
             written: 0,
-            writer: process::current(),
-            parent: process::parent(),
+            writer: current_process(),
+            parent: parent_process(),
         });
         let mut recorder = Self {
             run,
