@@ -58,6 +58,32 @@ fn register() {
         run_hook(None);
     }
     atexit(hook);
+    #[cfg(windows)]
+    register_for_wine();
+}
+
+/// Wine does not call a program's [`ON_DETACH`]. Like Windows, it does call the destructors of the
+/// exiting thread's fiber-local values, so this thread gets one. It is normally the main thread.
+#[cfg(windows)]
+fn register_for_wine() {
+    #[link(name = "kernel32")]
+    unsafe extern "system" {
+        /// Any function that does not unwind is a valid argument.
+        safe fn FlsAlloc(destructor: extern "system" fn(usize)) -> u32;
+        /// It only stores `value`, and refuses an `index` that is not in use.
+        safe fn FlsSetValue(index: u32, value: usize) -> i32;
+    }
+    #[link(name = "ntdll")]
+    unsafe extern "system" {
+        safe fn RtlDllShutdownInProgress() -> u8;
+    }
+    extern "system" fn destructor(_value: usize) {
+        // It is also called when only the thread ends.
+        if RtlDllShutdownInProgress() != 0 {
+            run_hook(None);
+        }
+    }
+    FlsSetValue(FlsAlloc(destructor), 1);
 }
 
 /// On Windows `process::exit`, which a failing harness calls, skips `atexit` hooks. The loader

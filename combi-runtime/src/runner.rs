@@ -1,13 +1,11 @@
 //! What a test binary can learn of how libtest or nextest started it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::{env, io};
+use std::{env, fs, io};
 
 use combi_formats::records::control::{self, LIBTEST_OPTIONS};
-use combi_formats::records::store;
 use combi_formats::variables;
-use once_cell::sync::Lazy;
 
 /// Whether there are files, processes and exit hooks. Under Miri and on WebAssembly rows just run.
 pub(crate) const IS_HOSTED: bool = cfg!(all(any(unix, windows), not(miri)));
@@ -77,13 +75,22 @@ pub(crate) fn binary_stem() -> String {
     stem.to_string_lossy().into_owned()
 }
 
-/// Whether the package under test lies below its workspace's root.
+/// Whether the package under test may lie below its workspace's root. The exit hook asks this, so
+/// cargo cannot be started to find out.
 pub(crate) fn is_in_member_package() -> bool {
-    static IS_MEMBER: Lazy<bool> = Lazy::new(|| {
-        let package = env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from);
-        package.is_some_and(|it| store::workspace_root(Some(&it)).is_some_and(|root| root != it))
-    });
-    *IS_MEMBER
+    env::var_os("CARGO_MANIFEST_DIR").is_some_and(|it| is_below_a_workspace(it.as_ref()))
+}
+
+fn is_below_a_workspace(package: &Path) -> bool {
+    let is_root = |folder: &&Path| {
+        let manifest = fs::read_to_string(folder.join("Cargo.toml")).unwrap_or_default();
+        let mut lines = manifest.lines().map(str::trim_start);
+        lines.any(|line| line.starts_with("[workspace"))
+    };
+    package
+        .ancestors()
+        .find(is_root)
+        .is_some_and(|root| root != package)
 }
 
 /// The names of this binary's tests, which it starts itself again to list.
@@ -117,6 +124,13 @@ fn has_argument(flags: &[&str]) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_member_is_told_from_its_workspace_s_root() {
+        let member = Path::new(env!("CARGO_MANIFEST_DIR"));
+        assert!(is_below_a_workspace(member));
+        assert!(!is_below_a_workspace(member.parent().unwrap()));
+    }
 
     #[test]
     fn only_one_exact_filter_names_the_test() {

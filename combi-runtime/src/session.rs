@@ -67,16 +67,22 @@ enum Disk {
 
 /// Makes this process part of a run, even if it comes to record nothing else.
 pub(crate) fn begin() {
-    with(|_| {});
+    with(Session::prepare_for_exit);
 }
 
 /// Makes a function known, whether or not any of its rows will run.
 pub(crate) fn register_function(function: Declared<'static>, digest: u64) {
-    with(|session| session.newcomers.functions.push((function, digest)));
+    with(|session| {
+        session.newcomers.functions.push((function, digest));
+        session.prepare_for_exit();
+    });
 }
 
 pub(crate) fn register_module(module: ModuleBudget) {
-    with(|session| session.newcomers.modules.push(module));
+    with(|session| {
+        session.newcomers.modules.push(module);
+        session.prepare_for_exit();
+    });
 }
 
 /// Makes known the directory of the package that is being compiled.
@@ -123,6 +129,14 @@ fn lock() -> MutexGuard<'static, Option<Session>> {
 }
 
 impl Session {
+    /// Opens the records now on Windows. Finding their place can start cargo, which the exit hook
+    /// must not do there, and the hook is the first to write if no row runs.
+    fn prepare_for_exit(&mut self) {
+        if cfg!(windows) && runner::runs_tests() && !runner::is_forked() {
+            self.write(|_| Ok(()));
+        }
+    }
+
     fn record(&mut self, event: Event) {
         self.write_manifests();
         self.write(|recorder| recorder.append(&event));

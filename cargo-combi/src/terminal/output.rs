@@ -92,6 +92,9 @@ pub(crate) fn is_same_file(output: &Path, other: &Path) -> bool {
 }
 
 /// The file that `path` will mean once its directories exist. For a link, that is its target.
+///
+/// The part that exists is resolved even if the file does not, so that all results can be compared.
+/// Resolving changes every path on Windows, and those under `/tmp` and `/var` on macOS.
 pub(crate) fn target(path: &Path) -> PathBuf {
     let mut target = PathBuf::new();
     for component in std::path::absolute(path)
@@ -105,7 +108,12 @@ pub(crate) fn target(path: &Path) -> PathBuf {
             target.push(component);
         }
     }
-    fs::canonicalize(&target).unwrap_or(target)
+    let resolve = |known: &Path| {
+        let mut resolved = fs::canonicalize(known).ok()?;
+        resolved.extend(target.strip_prefix(known).ok()?);
+        Some(resolved)
+    };
+    target.ancestors().find_map(resolve).unwrap_or(target)
 }
 
 /// A line on stderr.
@@ -139,4 +147,23 @@ fn labelled(label: &str, color: AnsiColor, message: &dyn Display) {
 
 fn bold(color: AnsiColor) -> Style {
     color.on_default().bold()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_is_yet_to_be_written_is_spelled_as_its_folder_is() {
+        let folder = tempfile::tempdir().unwrap();
+        fs::create_dir(folder.path().join("member")).unwrap();
+        let expected = target(folder.path()).join("plans").join("t.csv");
+        for way in [
+            "plans/t.csv",
+            "member/../plans/t.csv",
+            "absent/../plans/t.csv",
+        ] {
+            assert_eq!(target(&folder.path().join(way)), expected);
+        }
+    }
 }

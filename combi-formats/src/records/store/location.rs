@@ -114,7 +114,7 @@ fn ask_for_build_directory(package: Option<&Path>) -> Option<PathBuf> {
 }
 
 /// The root of the workspace around a package, or around the current directory.
-pub fn workspace_root(package: Option<&Path>) -> Option<PathBuf> {
+fn workspace_root(package: Option<&Path>) -> Option<PathBuf> {
     if let Some(root) = variable("NEXTEST_WORKSPACE_ROOT") {
         return Some(root.into());
     }

@@ -10,7 +10,7 @@ mod recorder;
 mod runs;
 mod unrecorded;
 
-pub use location::{Destination, SUBDIRECTORY, workspace_root};
+pub use location::{Destination, SUBDIRECTORY};
 pub use process::{current_process, parent_process};
 pub use recorder::{Recorder, leave_manifest};
 pub use runs::{named_run, packages_of, runs_in};
