@@ -36,7 +36,7 @@ const TOOLCHAIN: &str = "choose a toolchain with `cargo +VERSION combi features`
 const CLEAN: &str = "combi never cleans; use `--partition` with `cargo clean` between the parts";
 
 /// Flags that are refused, each with what to do instead.
-const REPLACED: [(&str, &str); 13] = [
+const REPLACED: [(&str, &str); 14] = [
     (
         "all-features",
         "use `--pin-all-features` to have one set with all of them",
@@ -58,6 +58,10 @@ const REPLACED: [(&str, &str); 13] = [
         "name the features to vary, as in `--extra-features serde/rc`",
     ),
     (
+        "must-have-and-exclude-feature",
+        "use `--never-together FEATURE` to keep it off, and `--package` for the packages that have it",
+    ),
+    (
         "remove-dev-deps",
         "leave it out, as a set counts only if it builds without the help of dev-dependencies",
     ),
@@ -76,13 +80,19 @@ const REPLACED: [(&str, &str); 13] = [
     ("clean-per-version", CLEAN),
 ];
 
+/// Cargo's own options. cargo-hack takes them among its own, but here they go in the command.
+const FOR_THE_COMMAND: &str = "lib bins bin tests test examples example benches bench all-targets \
+    doc no-deps no-run no-fail-fast release profile jobs target-dir ignore-rust-version verbose \
+    quiet color message-format timings";
+const WITH_A_LETTER: [&str; 4] = ["release", "jobs", "verbose", "quiet"];
+
 /// The flags that both tools have, and cargo does not.
 const SHARED: &str = "--each-feature --exclude-features --skip --include-features --group-features \
     --mutually-exclusive-features --at-least-one-of --ignore-private --no-private --partition \
     --ignore-unknown-features";
 
-/// The `NEEDLESS` and `REPLACED` flags that the user gave, each with whether a value followed it.
-/// They are hidden from the help.
+/// The `NEEDLESS`, `REPLACED` and `FOR_THE_COMMAND` flags that the user gave, each with whether a
+/// value followed it. They are hidden from the help.
 pub(super) struct CargoHackFlags(BTreeMap<&'static str, bool>);
 
 impl CargoHackFlags {
@@ -90,6 +100,12 @@ impl CargoHackFlags {
         let is_given = |(flag, _): &&(&str, &str)| self.0.contains_key(flag);
         if let Some((flag, advice)) = REPLACED.iter().find(is_given) {
             bail!("`cargo combi features` has no `--{flag}`; {advice}");
+        }
+        if let Some(flag) = (FOR_THE_COMMAND.split(' ')).find(|flag| self.0.contains_key(flag)) {
+            bail!(
+                "`--{flag}` is cargo's; put it in the command, which comes last, as in \
+                 `cargo combi features --each-feature -- check --all-targets`"
+            );
         }
         for (flag, reason) in NEEDLESS.iter().filter(is_given) {
             let message = format!("`--{flag}` is not needed: {reason}");
@@ -121,10 +137,20 @@ fn flags() -> impl Iterator<Item = &'static str> {
     NEEDLESS.iter().chain(&REPLACED).map(|(flag, _)| *flag)
 }
 
+fn hidden_flags() -> impl Iterator<Item = &'static str> {
+    flags().chain(FOR_THE_COMMAND.split(' '))
+}
+
 impl clap::Args for CargoHackFlags {
     fn augment_args(command: Command) -> Command {
-        let hidden = |flag| Arg::new(flag).long(flag).hide(true).num_args(0..=1);
-        command.args(flags().map(|flag| hidden(flag).action(ArgAction::Append)))
+        command.args(hidden_flags().map(|flag| {
+            let hidden = Arg::new(flag).long(flag).hide(true).num_args(0..=1);
+            let letter = flag
+                .chars()
+                .next()
+                .filter(|_| WITH_A_LETTER.contains(&flag));
+            hidden.short(letter).action(ArgAction::Append)
+        }))
     }
 
     fn augment_args_for_update(command: Command) -> Command {
@@ -134,7 +160,7 @@ impl clap::Args for CargoHackFlags {
 
 impl clap::FromArgMatches for CargoHackFlags {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let given = flags().filter(|flag| matches.contains_id(flag));
+        let given = hidden_flags().filter(|flag| matches.contains_id(flag));
         let has_word = |flag| matches.get_one::<String>(flag).is_some();
         Ok(Self(given.map(|flag| (flag, has_word(flag))).collect()))
     }

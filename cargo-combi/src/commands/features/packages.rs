@@ -78,8 +78,13 @@ impl PackageArgs {
         chosen.retain(|package| !excluded.iter().any(|it| it.id == package.id));
         chosen.sort_by_key(|package| &package.name);
         chosen.dedup_by_key(|package| package.id.clone());
-        if self.ignore_private {
+        if self.ignore_private && !chosen.is_empty() {
             chosen.retain(|package| package.publish.as_ref().is_none_or(|to| !to.is_empty()));
+            ensure!(
+                !chosen.is_empty(),
+                "every package is private, with `publish = false` or no `version`, so \
+                 `--ignore-private` leaves none"
+            );
         }
 
         let mut wanted = Vec::new();

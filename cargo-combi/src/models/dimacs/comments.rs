@@ -50,11 +50,17 @@ pub(super) fn names(text: Spanned<'_>, variables: usize, clauses: usize) -> Vec<
     best.into_iter().map(|it| it.and_then(accepted)).collect()
 }
 
-/// The number and the rest of `c 12 Name`. Kconfig translators write `12$` for a variable of their own.
+/// The number and the rest of `c 12 Name`, `c 12: Name` or `c 12 = Name`. Kconfig translators write
+/// `12$` for a variable of their own.
 fn numbered(line: &str) -> Option<(usize, &str)> {
     let comment = line.strip_prefix(['c', 'C'])?.trim_start();
     let (number, rest) = comment.split_once(char::is_whitespace)?;
-    Some((number.trim_end_matches('$').parse().ok()?, rest.trim()))
+    let rest = match rest.trim().split_once(char::is_whitespace) {
+        Some(("=" | ":" | "-" | "->", name)) => name,
+        _ => rest,
+    };
+    let number = number.trim_end_matches(['$', ':']).parse().ok()?;
+    Some((number, rest.trim()))
 }
 
 /// The name in `rest`, the text after a comment's number, and how likely it is to be one.
@@ -63,16 +69,19 @@ fn name_in(rest: &str, is_a_total: bool) -> Option<(Likelihood, &str)> {
     if let Some((name, _)) = rest.strip_prefix('"').and_then(|it| it.split_once('"')) {
         return (!name.is_empty()).then_some((Likelihood::Name, name));
     }
-    let words: Vec<&str> = rest.split_whitespace().collect();
+    let starts_remark = |word: &&str| ["#", "//"].contains(word);
+    let words = rest.split_whitespace().take_while(|it| !starts_remark(it));
+    let words: Vec<&str> = words.collect();
     let is_number = |word: &&str| word.parse::<usize>().is_ok();
     let is_sentence = rest.starts_with(char::is_lowercase) || words.iter().any(is_number);
     // `c 2 variables` and `c 2 boolean variables, 1 clause` tell the size of the file.
-    let tells_size = is_sentence && is_a_total && words.iter().any(|word| is_counted(word));
+    let may_tell_size = is_a_total && words.iter().any(|word| is_counted(word));
     match words[..] {
-        _ if tells_size => None,
+        _ if may_tell_size && is_sentence => None,
+        _ if !words.concat().contains(char::is_alphanumeric) => None,
         [name] => Some((Likelihood::Name, name)),
         [name, kind, ..] if is_kconfig_type(kind) => Some((Likelihood::Name, name)),
-        _ if is_sentence => Some((Likelihood::Sentence, rest)),
+        _ if is_sentence || may_tell_size => Some((Likelihood::Sentence, rest)),
         _ => Some((Likelihood::Phrase, rest)),
     }
 }
@@ -82,7 +91,12 @@ fn is_counted(word: &str) -> bool {
     COUNTED.contains(&word.strip_suffix('s').unwrap_or(&word))
 }
 
-/// Some translators qualify the type, as in `choice_bool` or `hidden_bool`.
+/// Some translators qualify the type, as in `choice_bool`, or write it as `BOOL` or `(bool)`. But
+/// `Query String` is a name.
 fn is_kconfig_type(word: &str) -> bool {
-    KCONFIG_TYPES.contains(&word.rsplit('_').next().unwrap_or(word))
+    let mut word = word.trim_matches(['(', ')', '[', ']']).to_owned();
+    if !word.contains(char::is_lowercase) {
+        word.make_ascii_lowercase();
+    }
+    KCONFIG_TYPES.contains(&word.rsplit('_').next().unwrap_or(&word))
 }

@@ -131,6 +131,8 @@ fn a_package_can_be_left_out_for_one_target() {
         packages("--config build.target='wasm32-wasip1' --ignore-private"),
         "net-a\tnet-b\t"
     );
+    let private = folder.run("features --package cli --ignore-private");
+    private.exits(2).says("every package is private");
 }
 
 #[test]
@@ -143,6 +145,12 @@ fn cargo_hack_s_flags_work_or_say_what_to_use() {
         ("--depth=2 -- check", "`--strength N`"),
         ("--rust-version -- check", "cargo +VERSION"),
         ("check --each-feature", "… -- check`"),
+        (
+            "check --each-feature --all-targets",
+            "put it in the command",
+        ),
+        ("test -vv --bin a -- --nocapture", "`--bin` is cargo's"),
+        ("--must-have-and-exclude-feature a", "`--never-together"),
         ("--no-dev-deps check", "put any command after `--`"),
         ("-- check --no-dev-deps", "put it before the `--`"),
         ("-- check --each-feature", "put it before the `--`"),

@@ -36,6 +36,10 @@ fn a_type_is_no_part_of_a_name_and_a_remark_is_no_name() {
         ("c 2 variables\nc 1 clause", ["x1", "x2"]),
         ("c 2 Variables, 1 Clause\nc 1 A tristate", ["A", "x2"]),
         ("c 2 boolean variables\nc 1 January 2020", ["x1", "x2"]),
+        ("c 2 Boolean Variables", ["x1", "x2"]),
+        ("c 1 A BOOL\nc 2 Query String", ["A", "Query String"]),
+        ("c 1: A (bool)\nc 2 = B # a remark", ["A", "B"]),
+        ("c 1 ------\nc 2 # a remark", ["x1", "x2"]),
         ("c 1 solution is known\nc 1 A", ["A", "x2"]),
         (
             "c 1 \"net stack\"\nc 2 Variables",
