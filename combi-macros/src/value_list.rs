@@ -85,7 +85,7 @@ impl List {
         let attributes = cx.facts.configure(&attributes)?;
         let values = model::listed(entries, &mut cx.facts, Value::parse).and_then(|values| {
             value::validate(&values, &name)?;
-            value::refuse_range(&values, &ty, |range| {
+            value::refuse_collection(&values, &ty, |range| {
                 format!("list its numbers, or write `#[range({range})]` on the parameter")
             })?;
             Ok(values)

@@ -31,4 +31,7 @@ fn range_as_a_value(#[values(1..10)] _a: u8, #[values(0, 5..=7)] _b: i64, #[valu
 
 budgeted_combinations::value_list! { SMALL: u8 = [1..10]; }
 
+#[budgeted_combinations]
+fn several_as_a_value(#[values('a'..='c')] _a: char, #[values([1, 2])] _b: u8, #[range(1, 9)] _c: u8) {}
+
 fn main() {}

@@ -100,7 +100,7 @@ impl<'a> FactorSite<'a> {
             (_, None) => bail!(&list.path, "a type parameter takes `#[types(…)]`"),
             ("values", Some(ty)) => {
                 let values = sources::listed(list.tokens.clone(), facts, Value::parse)?;
-                value::refuse_range(&values, ty, |range| {
+                value::refuse_collection(&values, ty, |range| {
                     format!(
                         "to test each number in it, write `#[range({range})]` in place of `#[values(…)]`"
                     )

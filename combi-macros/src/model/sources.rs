@@ -48,7 +48,8 @@ pub(super) fn marked(mut value: Value, attributes: Vec<Meta>) -> Result<Value> {
 }
 
 pub(super) fn range(attribute: &MetaList) -> Result<Vec<Value>> {
-    let expression: Expr = attribute.parse_args()?;
+    let unreadable = |_| error!(attribute, "expected one range, such as `1..=4`");
+    let expression: Expr = attribute.parse_args().map_err(unreadable)?;
     let ends = match peel(&expression) {
         Expr::Range(range) => range.start.as_deref().zip(range.end.as_deref()),
         _ => None,

@@ -155,19 +155,28 @@ pub(crate) fn validate(values: &[Value], place: &impl ToTokens) -> Result<()> {
     )
 }
 
-/// Refuses `1..10` as one value of an integer type, for which the compiler would only say that the
-/// types differ. `remedy` gets the range as text.
-pub(crate) fn refuse_range(values: &[Value], ty: &Type, remedy: fn(&str) -> String) -> Result<()> {
+/// Refuses `1..10` or `[1, 2]` as one value of a primitive type, for which the compiler would only
+/// say that the types differ. `remedy` gets a range of integers as text.
+pub(crate) fn refuse_collection(
+    values: &[Value],
+    ty: &Type,
+    remedy: fn(&str) -> String,
+) -> Result<()> {
     let ty = spacing::of_type(ty);
-    let mut shapes = values.iter().map(|value| value.shape.bare());
-    if Primitive::named(&ty).is_some()
-        && let Some(range) = shapes.find(|it| matches!(it.kind, Kind::Range(_)))
-    {
-        bail!(
-            range,
-            "a range is not a value of type `{ty}`; {}",
-            remedy(&range.label)
-        );
+    let is_integer = Primitive::named(&ty).is_some();
+    if !is_integer && !["char", "f32", "f64", "bool"].contains(&ty.as_str()) {
+        return Ok(());
+    }
+    for shape in values.iter().map(|value| value.shape.bare()) {
+        let (what, remedy) = match &shape.kind {
+            Kind::Range(_) if is_integer => ("range", remedy(&shape.label)),
+            Kind::Range(_) => ("range", "list each value to test".to_owned()),
+            Kind::Compound(list) if list.path.is_empty() => {
+                ("list", "write its items without the brackets".to_owned())
+            }
+            _ => continue,
+        };
+        bail!(shape, "a {what} is not a value of type `{ty}`; {remedy}");
     }
     Ok(())
 }

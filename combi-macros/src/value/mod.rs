@@ -12,7 +12,7 @@ mod odd_names;
 pub(crate) mod select;
 mod shape;
 
-pub(crate) use self::listed::{MAX_VALUES, Value, product, refuse_range, too_many, validate};
+pub(crate) use self::listed::{MAX_VALUES, Value, product, refuse_collection, too_many, validate};
 pub(crate) use self::lower::peel;
 pub(crate) use self::odd_names::OddNames;
 pub(crate) use self::shape::{Kind, Shape};
