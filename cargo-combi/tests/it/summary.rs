@@ -154,9 +154,11 @@ fn a_run_time_matrix_has_the_same_summary_overrides_and_records() {
             .exits(0)
             .says(&format!("COMBI_ROUND={round} replays it"));
     }
+    // Only glibc tells a process its exit code. Elsewhere the rows stay unconfirmed.
+    let is_confirmed = cfg!(all(target_os = "linux", target_env = "gnu"));
     project
         .run("cargo combi report round-0 round-1 round-2 round-3 --min-coverage 100")
-        .exits(0);
+        .exits(if is_confirmed { 0 } else { 1 });
 
     project
         .run("FAIL=1 COMBI_BUDGET=all cargo test")
