@@ -30,7 +30,6 @@
 mod ceilings;
 mod cell;
 mod error;
-mod explicit;
 mod goal;
 mod limits;
 mod logic;
@@ -42,6 +41,7 @@ mod planned_row;
 mod planner;
 mod random;
 mod search;
+mod shortlist;
 mod space;
 #[cfg(feature = "tune")]
 mod tune;

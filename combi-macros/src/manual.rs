@@ -64,7 +64,7 @@ fn relink(page: &str) -> String {
     output + rest
 }
 
-/// Removes the `[` or `![` that opens the link whose text the output ends with.
+/// `output` ends with a link's text. This removes the `[` or `![` that opens that link.
 fn unlink(output: &mut String) {
     let mut open_pairs = 0;
     let opening = output.rfind(|letter| {

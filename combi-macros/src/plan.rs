@@ -1,5 +1,5 @@
-//! The third stage: hands the design to `combi_formats::test_plan`, and points any refusal at the
-//! user's tokens.
+//! The macro's third stage: hands the design to `combi_formats::test_plan`, and points any refusal
+//! at the user's tokens.
 
 use std::env;
 use std::path::Path;

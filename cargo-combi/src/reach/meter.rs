@@ -11,7 +11,7 @@ use super::instrument::PROFILE_FILE;
 use super::regions::{MeasuredCode, NEWEST_FORMAT, RegionSet, UNREADABLE, unpanicked};
 use crate::function::{Launch, LaunchFolder};
 
-/// Measures launches, one at a time.
+/// Finds which regions a [`Launch`] of a test binary runs, for one launch at a time.
 pub(crate) struct Meter<'a> {
     code: &'a MeasuredCode,
     /// For the launches' records and output.

@@ -1,8 +1,8 @@
 //! The names and literals that a workspace has under a `#[cfg]`.
 //!
 //! A value that `#[cfg]` removes leaves no trace in a build. A derive never sees such a variant, and
-//! a run-time matrix never gets such an element. Only the source can tell it from a value that has
-//! been deleted. The source is read as tokens, since values are often inside a macro's call.
+//! a run-time matrix never gets such an element. Only the source shows whether a missing value
+//! was compiled out or deleted. It is read as tokens, since values are often inside a macro's call.
 
 use std::cell::OnceCell;
 use std::collections::HashSet;

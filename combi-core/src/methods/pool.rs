@@ -7,9 +7,9 @@ use std::collections::BTreeSet;
 use super::pack::pack;
 use super::uncovered::Uncovered;
 use super::{Task, theory};
-use crate::explicit::Shortlist;
 use crate::limits::count_sets;
 use crate::planned_row::{PlannedRow, rows_of};
+use crate::shortlist::Shortlist;
 use crate::worker::Worker;
 use crate::{Error, Limits, Model, Row};
 

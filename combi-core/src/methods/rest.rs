@@ -1,4 +1,5 @@
-//! Bryce and Colbourn's regeneration: some rows have run, and the priorities may have changed.
+//! Plans the remaining rows after some have run, perhaps with new weights. Bryce and Colbourn call
+//! this *regeneration*.
 
 use crate::{Budget, Cell, Error, Options, Plan, Row, Space};
 use std::collections::BTreeSet;
@@ -6,9 +7,9 @@ use std::collections::BTreeSet;
 impl Space {
     /// Plans the rows to run after `done`, under this space's weights, strength and constraints.
     ///
-    /// The budget counts new rows, and [`Plan::rows`] holds only those, as does
-    /// [`Plan::complete_budget`]. Its coverage is that of all the rows together. A row of `done`
-    /// that is not valid here earns nothing, and a pin that one of them holds is met.
+    /// The budget, [`Plan::rows`] and [`Plan::complete_budget`] count only the new rows, while the
+    /// plan's coverage includes `done`. A row of `done` that is not valid here earns nothing, and a
+    /// pin that one of them holds is met.
     ///
     /// ```
     /// use combi_core::{Limits, Model, Options, Space};

@@ -15,7 +15,7 @@ impl Model {
     /// The same model, whose plans do not depend on how each rule was spelt.
     ///
     /// This holds for rules that mention factors with at most 1,024 combinations between them. The
-    /// rules keep their numbers.
+    /// rules stay in the same order, so their indices do not change.
     ///
     /// ```
     /// use combi_core::{Constraint, Model};
@@ -25,7 +25,7 @@ impl Model {
     /// ```
     #[must_use]
     pub fn with_canonical_rules(mut self) -> Self {
-        // A mistake stays as it is, for `Space::new` to report.
+        // An invalid model is left unchanged, so that `Space::new` reports its error.
         if self.check().is_ok() {
             let levels = self.levels.clone();
             for rule in Arc::make_mut(&mut self.required)
@@ -66,8 +66,8 @@ fn as_table(rule: &Constraint, levels: &[usize]) -> Option<Constraint> {
 }
 
 impl Constraint {
-    /// Visits each mention of a factor, with the values that it tests for. There are none in
-    /// arithmetic, where each value counts as a number of its own.
+    /// Calls `visit` for each use of a factor: with the values that the rule tests it for, or with
+    /// `None` in arithmetic, where every value may give another result.
     pub(crate) fn visit_mentions(&self, visit: &mut dyn FnMut(usize, Option<&[usize]>)) {
         match self {
             Self::OneOf { factor, values } => visit(*factor, Some(values)),

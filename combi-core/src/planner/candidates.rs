@@ -1,9 +1,9 @@
 //! Choosing from the user's own list of rows, always the one that adds most.
 
 use super::partial_plan::PartialPlan;
-use crate::explicit::Shortlist;
 use crate::goal::Goal;
 use crate::planned_row::{PlannedRow, push_chosen};
+use crate::shortlist::Shortlist;
 use crate::{Budget, Cell, Error, Options, Row, Space};
 use std::collections::BTreeSet;
 

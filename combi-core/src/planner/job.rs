@@ -7,11 +7,11 @@
 use super::partial_plan::PartialPlan;
 use super::polish::polish;
 use super::{avoid, candidates, distinct, keep, pins};
-use crate::explicit::Shortlist;
 use crate::goal::Goal;
 use crate::logic::ValidRows;
 use crate::planned_row::{PlannedRow, push_chosen};
 use crate::search::{SearchKind, Shrinker, budgeted};
+use crate::shortlist::Shortlist;
 use crate::worker::Worker;
 use crate::{Algorithm, Budget, Effort, Error, Monitor, Options, Row};
 

@@ -7,10 +7,10 @@
 
 use std::cmp::Reverse;
 
-use crate::explicit::Shortlist;
 use crate::goal::Goal;
 use crate::planned_row::{PlannedRow, rows_of};
 use crate::search::cells::CellSearch;
+use crate::shortlist::Shortlist;
 use crate::tuples::Grid;
 use crate::worker::Worker;
 use crate::{Cell, Error, Kept};

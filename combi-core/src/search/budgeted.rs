@@ -8,10 +8,10 @@ use super::cells::{CellSearch, Deficit};
 use super::kind::SearchKind;
 use super::lanes::{LANES, race};
 use super::{construct, pairs};
-use crate::explicit::Shortlist;
 use crate::limits::count_sets;
 use crate::planned_row::{PlannedRow, push_chosen, rows_of};
 use crate::search::construct::Start;
+use crate::shortlist::Shortlist;
 use crate::worker::Worker;
 use crate::{Effort, Error, Row};
 

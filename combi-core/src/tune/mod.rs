@@ -1,7 +1,7 @@
 //! Choosing rows by the code that they run.
 //!
 //! A *pool* is many rows that have each been run once, and their [`Profiles`] say which regions of
-//! code each reached. The [`picker`] takes rows from it as [`explicit`](crate::explicit) does, with
+//! code each reached. The [`picker`] takes rows from it as [`shortlist`](crate::shortlist) does, with
 //! [`targets`] to cover as well as tuples. [`swaps`] replace rows of a full budget, and [`choice`]
 //! puts these steps in order. [`change`] picks a few more rows for code that has changed.
 //!

@@ -6,9 +6,9 @@ use std::rc::Rc;
 
 use super::profiles::Profiles;
 use super::targets::Targets;
-use crate::explicit::Shortlist;
 use crate::goal::Goal;
 use crate::random::Random;
+use crate::shortlist::Shortlist;
 use crate::{Cell, Row, Space};
 
 /// In a row's score, all the tuples together are worth this many tenths of all the targets

@@ -2,6 +2,17 @@
 //!
 //! Tuples are handed out in *runs*, whose members differ in a single value. What they share, such
 //! as the rows that hold their other values, is then worked out once for the run.
+//!
+//! A walk is a nest of loops, one for each value of a tuple, written as a recursion because the
+//! strength varies. It chooses the value of the highest factor first, and the innermost loop is the
+//! run. It uses four kinds of number:
+//!
+//! | Number | Of | Among |
+//! |---|---|---|
+//! | id | a value | the values of all factors (see `Ids`) |
+//! | position | a factor | the factors of the scope |
+//! | place | a value | the values of its tuple, from 0 for that of the lowest factor |
+//! | rank | a value in a place | what it adds to its tuple's index (see [`Scope`]) |
 
 use std::ops::ControlFlow;
 
@@ -26,11 +37,14 @@ impl TupleRun<'_> {
     }
 }
 
-/// A run of one row's tuples. Each has the row's values of the `shared` factors, and of one of
-/// `factors`. If the walk is through one factor, called the *pivot*, each has a value of that too.
+/// A run of one row's tuples. If `shared` is the factor c, and `factors` are a and b, they are the
+/// row's pairs on (a, c) and on (b, c).
 ///
-/// Where the row has the value `id` of one of `factors`, that tuple's index is `base + ranks[id]`.
-/// With a pivot, add `pivot_ranks` of the pivot's value.
+/// A walk may be asked for only the tuples that include one factor, called the *pivot*. Each tuple
+/// then has that factor too.
+///
+/// Where the row has the value `id` of one of `factors`, that tuple's index is `base + ranks[id]`,
+/// plus `pivot_ranks[pivot_id]` if there is a pivot.
 pub(crate) struct RowRun<'a> {
     pub(crate) shared: &'a [usize],
     /// The rows that agree with this one on `shared`.
@@ -88,8 +102,9 @@ impl Scope {
         );
     }
 
-    /// Visits the tuples of `row`, or only those on the factor `pivot`, with their holders among
-    /// the rows `among` of `grid`. `scratch` has `grid.words` words for each place in a tuple.
+    /// Visits the tuples of `row`, which is given as ids. With a `pivot`, it visits only those that
+    /// include that factor. Their holders are sought only among the rows in the bit mask `among`.
+    /// `scratch` has `grid.words` words for each place in a tuple.
     pub(crate) fn walk_row(
         &self,
         grid: &Grid,
@@ -100,7 +115,8 @@ impl Scope {
     ) {
         let pending = match pivot {
             None => None,
-            // In a scope with every factor, a factor is its own position.
+            // `blank[0]` is the model's number of factors. In a scope with all of them, a factor is
+            // its own position.
             Some(factor) if self.factors.len() == self.blank[0] => Some(factor),
             Some(factor) => match self.factors.binary_search(&factor) {
                 Ok(position) => Some(position),
@@ -116,13 +132,13 @@ impl Scope {
             pivot_place: 0,
             visit,
         };
-        let stretch = Stretch {
+        let unfilled = Unfilled {
             places: self.strength,
             end: self.factors.len(),
             pending,
             base: self.indices.start,
         };
-        walk.descend(stretch, among, scratch);
+        walk.descend(unfilled, among, scratch);
     }
 }
 
@@ -134,6 +150,8 @@ struct Walk<'a> {
 }
 
 impl Walk<'_> {
+    /// With `depth` values chosen, tries each value of the first `end` factors in the next place.
+    /// `start` is the sum of the ranks so far, and `holders` are the rows with all those values.
     fn descend(
         &mut self,
         depth: usize,
@@ -181,25 +199,29 @@ struct RowWalk<'a> {
     visit: &'a mut dyn FnMut(&RowRun<'_>),
 }
 
-/// The lowest `places` places of a tuple, to be filled from the first `end` factors of the scope.
+/// What is left to choose of a tuple: its lowest `places` places are still empty, and only the
+/// first `end` factors of the scope may fill them.
 #[derive(Clone, Copy)]
-struct Stretch {
+struct Unfilled {
     places: usize,
     end: usize,
     /// The pivot's position among the scope's factors, until it has been given a place in the
     /// tuple.
     pending: Option<usize>,
+    /// The sum of the ranks so far.
     base: usize,
 }
 
 impl RowWalk<'_> {
-    fn descend(&mut self, stretch: Stretch, holders: &[u64], scratch: &mut [u64]) {
-        let Stretch {
+    /// Fills the highest empty place with each factor in turn. While the pivot has no place, the
+    /// choice is between the pivot itself and a higher factor, which leaves it room below.
+    fn descend(&mut self, unfilled: Unfilled, holders: &[u64], scratch: &mut [u64]) {
+        let Unfilled {
             places,
             end,
             pending,
             base,
-        } = stretch;
+        } = unfilled;
         let scope = self.scope;
         let factors = scope.factors.as_slice();
         let place = places - 1;
@@ -211,7 +233,7 @@ impl RowWalk<'_> {
             Some(pivot) => {
                 if pivot >= place {
                     self.pivot_place = place;
-                    let below = Stretch {
+                    let below = Unfilled {
                         places: place,
                         end: pivot,
                         pending: None,
@@ -233,7 +255,7 @@ impl RowWalk<'_> {
             let id = self.row[factors[position]];
             self.shared[self.depth - 1] = factors[position];
             self.grid.narrow(holders, id, narrowed);
-            let below = Stretch {
+            let below = Unfilled {
                 places: place,
                 end: position,
                 pending,

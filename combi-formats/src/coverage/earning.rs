@@ -70,8 +70,8 @@ impl Earning {
         feasible(whole) - self.passable.as_ref().map_or(0, feasible)
     }
 
-    /// The tuples that only `xfail` rows can hold. No tuple of the `ordinary` rows can be one, so
-    /// passing those rows saves memory and does not change the result.
+    /// The tuples that only `xfail` rows can hold. `ordinary` only saves memory: the tuples of
+    /// those rows cannot be in the result, so they are never collected.
     pub(super) fn known_to_fail(&self, whole: &Space, scope: usize, ordinary: &[Row]) -> Tuples {
         let lacking = tuples_where(whole, scope, ordinary, |holders| holders == 0);
         outside(lacking, self.passable.as_ref(), scope)

@@ -1,4 +1,4 @@
-//! Counts the coverage of a plan's rows.
+//! Counts the coverage of a plan's rows, and lists the likely causes of their failures.
 //!
 //! The unit is the *tuple*: a combination of values of a few factors, by default a pair. It is
 //! *feasible* if some row that obeys the constraints holds it, and *earned* once a passing row
@@ -130,7 +130,8 @@ impl<S: Borrow<Space>> CoverageReport<S> {
         self
     }
 
-    /// Takes the caller's own count of each scope, for rows of which only some cells count.
+    /// Replaces each scope's planned coverage with the caller's figures. `measure` needs this for
+    /// rows with `*` cells, which count for nothing.
     #[must_use]
     pub fn recounted(mut self, coverage: &[Coverage]) -> Self {
         for (scope, &planned) in self.scopes.iter_mut().zip(coverage) {
@@ -244,15 +245,17 @@ impl<S: Borrow<Space>> CoverageReport<S> {
         self.space().unused_values(&ran)
     }
 
-    /// The combinations that the rows show to fail, each with the failing rows that it explains.
+    /// The combinations that occur only in failing rows, and too often for chance. Each comes with
+    /// the failing rows that it explains.
     pub fn convictions(&self) -> Vec<Conviction> {
         let (failed, others) = (self.unexpected_failures(), self.did_not_fail());
         let pins = &self.plan.written.pins;
         convict(self.plan.model.levels(), &failed, &others, pins)
     }
 
-    /// The combinations that may be to blame for the failures: first the convicted ones, and then
-    /// the tuples of the other failing rows that no passing row holds, those in the most rows first.
+    /// The combinations that may be to blame for the failures: first the
+    /// [`convictions`](Self::convictions), and then the tuples of the other failing rows that no
+    /// passing row holds, those in the most rows first.
     pub fn suspects(&self) -> Vec<Vec<Cell>> {
         let mut unexplained = self.unexpected_failures();
         let mut suspects = Vec::new();
@@ -269,8 +272,8 @@ impl<S: Borrow<Space>> CoverageReport<S> {
     /// The rows that failed or crashed, but for those that an `xfail` applies to.
     pub fn unexpected_failures(&self) -> Vec<Row> {
         let mut failed = self.rows_where(Outcome::is_failure);
-        // An `xfail` row fails only by passing unexpectedly, which says nothing about the cause of
-        // a bug.
+        // An `xfail` row usually fails by passing unexpectedly, so it is no evidence of a bug's
+        // cause.
         failed.retain(|row| self.plan.expectations.known_failure(row).is_none());
         failed
     }

@@ -13,7 +13,7 @@ use super::spec::TestSpec;
 use crate::records::Overrides;
 
 /// Whether the budget is left to the test's module, if that has one to share.
-pub(super) fn is_open(spec: &TestSpec, overrides: Overrides) -> bool {
+pub(super) fn is_left_to_module(spec: &TestSpec, overrides: Overrides) -> bool {
     overrides.budget.is_none() && spec.options.budget == Budget::Complete
 }
 

@@ -166,7 +166,7 @@ impl Planner {
 impl Planner {
     /// Whether the function would take its budget from a module that shares one out.
     pub fn wants_share(&self) -> bool {
-        budget::is_open(&self.spec, self.overrides)
+        budget::is_left_to_module(&self.spec, self.overrides)
     }
 
     /// What the function could do with a share of a module's `limit` rows.
@@ -194,7 +194,7 @@ impl Planner {
             return Ok(RowDemand::exactly(tests));
         }
         let mut demand = match shared_limit {
-            Some(limit) if budget::is_open(&self.spec, Overrides::default()) => {
+            Some(limit) if budget::is_left_to_module(&self.spec, Overrides::default()) => {
                 self.demand(limit)?
             }
             _ => {

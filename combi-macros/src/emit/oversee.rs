@@ -15,8 +15,9 @@ use crate::parse::AnnotatedFunction;
 use crate::parse::attributes::name;
 
 /// The arguments are whether libtest will run the row, its values, and any attribute on it that we
-/// do not know: `true, values(0, 2), some::attribute`. They must look like those of a built-in
-/// attribute, because some crates, such as ntest, panic at any other on the same function.
+/// do not know: `true, values(0, 2), some::attribute`. They must have the syntax of a built-in
+/// attribute's arguments, because some macros, such as ntest's, panic if another attribute on the
+/// function does not.
 pub(crate) fn oversee(arguments: TokenStream, test: TokenStream) -> Result<TokenStream> {
     let parser = |input: ParseStream| {
         let is_libtest = input.parse::<LitBool>()?.value;
@@ -35,8 +36,8 @@ pub(crate) fn oversee(arguments: TokenStream, test: TokenStream) -> Result<Token
         .filter(|it| name(it.path()) == "test")
         .count();
     let is_plain = !function.is_async() && function.signature.inputs.is_empty();
-    // We added `#[test]` because no known attribute makes a test. If the function cannot take it,
-    // or now has two, the unknown attribute was meant to make the test.
+    // We added `#[test]`, having recognised no test attribute on this function. If the function
+    // cannot take it, or now has two, the unknown attribute was meant to make the test.
     if !unknown.is_empty() && (!is_plain || tests > 1) {
         return Err(needs_test_option(&unknown));
     }

@@ -1,4 +1,5 @@
-//! The arguments of `#[test_budget]` and `assert_test_budget!`.
+//! Parses the arguments of `#[test_budget]` and `assert_test_budget!`, and emits the test that
+//! counts a module's tests at run time.
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};

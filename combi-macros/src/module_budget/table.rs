@@ -1,8 +1,8 @@
 //! Checks and divides a module's budget, once every function has stated its demand: how many rows
 //! it has or could use.
 //!
-//! The scan's table of limits and tests reaches this later expansion as tokens, so it is also written
-//! and parsed here.
+//! `#[test_budget]` lists the module's limits and tests (see `scan`), and passes that table to a
+//! later macro call as tokens. This file also writes and parses those tokens.
 
 use std::cmp::Reverse;
 
@@ -65,6 +65,7 @@ pub(crate) fn settle(input: TokenStream, cx: &mut Context) -> Result<TokenStream
     }
     let overrides = cx
         .accept(Overrides::from_env().map_err(|it| Error::new(proc_macro2::Span::call_site(), it)));
+    // Under `COMBI_BUDGET` or `COMBI_STRENGTH`, being over budget is no error.
     let is_lifted = overrides.is_none_or(Overrides::resizes);
 
     // Inner budgets go first, since what they share out counts toward the budgets around them.

@@ -6,7 +6,7 @@ use quote::ToTokens;
 /// A value or a pattern, taken apart as far as a macro can.
 #[derive(Clone)]
 pub(crate) struct Shape {
-    /// What it is called inside a payload, where a string keeps its quotes: `Some("a")`.
+    /// Its label as a field of another value. There a string keeps its quotes: `Some("a")`.
     pub(crate) label: String,
     pub(crate) kind: Kind,
     pub(super) tokens: TokenStream,

@@ -1,4 +1,5 @@
-//! A study as box plots: a panel for each budget, and in it a box for each algorithm.
+//! Draws the results of `compare` as SVG box plots: a panel for each budget, and in it a box for
+//! each algorithm.
 
 use combi_core::{Algorithm, Budget};
 use combi_formats::text::wording;

@@ -1,7 +1,7 @@
 //! Finding what to tune: the functions and matrices, grouped by the file that holds their rows.
 //!
-//! A group is usually one function. But all the tests that call one matrix run the rows of its one
-//! file, so a row must be judged by what it does in each of them.
+//! Tests that share a file of rows are tuned together. Usually that is just one function. But all
+//! the tests that call one matrix run its rows, so a row is judged by what it does in each of them.
 
 use std::sync::Arc;
 
@@ -19,8 +19,9 @@ pub(super) fn named(wanted: &str, binaries: &[Arc<Binary>]) -> Result<Vec<Functi
     let is_first = |it: &Function| it.path == first.path && it.binary.id == first.binary.id;
     let attributes = Function::all_in(binaries)?.into_iter();
     others.extend(attributes.filter(|it| !is_first(it)));
-    // A helper function that builds a matrix may get different values from each caller. Unless it
-    // has `keep`, such callers are left out of the group, and can be tuned separately.
+    // A helper function that builds a matrix may get different values from each caller. If the
+    // matrix has no `keep` file, the callers that differ from the first are left out here. They can
+    // be tuned separately.
     let is_kept = first.plan.written.keep.is_some();
     others.retain(|it| shares_rows(&first, it) && (is_kept || plans_alike(&first, it)));
     Ok([first].into_iter().chain(others).collect())

@@ -17,7 +17,7 @@ pub(super) struct TuneSubject<'a> {
     pub(super) name: String,
     /// The file that `--output` or else `keep` names.
     pub(super) table: Option<KeptTable<'a>>,
-    /// It plans as the test does, but at `budget`.
+    /// A planner for the test's spec, with `budget` and `tune`'s seed in place of the test's own.
     pub(super) planner: Planner,
     pub(super) budget: Budget,
     /// The part of the plan that tuning chooses: the rows that are expected to pass. Rows that are

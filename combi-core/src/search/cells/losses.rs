@@ -13,12 +13,12 @@ use super::row_sets::RowSets;
 use crate::tuples::{Grid, Holders, RowRun};
 
 pub(super) struct Losses {
-    /// By tuple index: the goal's weight, and what the search has added to steer itself.
+    /// Each tuple's weight: the goal's, plus any extra that the search has added to favour it.
     pub(super) weights: Box<[u16]>,
     /// By row and factor: the weight of the tuples through that cell that no other row holds.
     pub(super) table: Box<[i64]>,
-    /// The length of one row of `table`: the number of factors, plus 1 for the placeholder factor
-    /// that `Ids` adds at the end.
+    /// The length of one row of `table`: the number of factors, plus 1 for the imaginary last
+    /// factor that lets the same loops serve strength 1 (see `Ids`).
     pub(super) width: usize,
     /// Tuples that have lost their last holder, and are not yet listed as open.
     pub(super) orphans: Vec<Open>,
@@ -36,18 +36,18 @@ pub(super) struct Change<'a> {
 }
 
 impl Losses {
-    /// Updates the losses for the tuples of `run`, looking at each in turn. `rivals` is a bit mask
-    /// of the other rows that hold the values common to all those tuples.
+    /// Updates the losses for the tuples of `run`, looking at each in turn. `others` is a bit mask
+    /// of the other rows that hold the values common to all those tuples. Only they can be rivals.
     pub(super) fn tally(
         &mut self,
         grid: &Grid,
         run: &RowRun<'_>,
-        rivals: &[u64],
+        others: &[u64],
         change: &Change<'_>,
     ) {
         let (masks, cells, factors) = (grid.masks.as_slice(), change.cells, run.factors);
         // Most plans have at most 64 rows, and then need no loop over words.
-        let (is_narrow, first_word) = (grid.words == 1, rivals[0]);
+        let (is_narrow, first_word) = (grid.words == 1, others[0]);
         let (length, mut at) = (factors.len(), 0);
         while at < length {
             let factor = factors[at];
@@ -59,7 +59,7 @@ impl Losses {
                     _ => continue,
                 }
             } else {
-                match grid.holders(rivals, cells[factor]) {
+                match grid.holders(others, cells[factor]) {
                     Holders::None => None,
                     Holders::Only(rival) => Some(rival),
                     Holders::Several => continue,
@@ -70,21 +70,22 @@ impl Losses {
         self.steps += (25 + length * (2 * grid.words - 1)) as u64;
     }
 
-    /// As [`tally`](Self::tally), but faster for a long run, which must skip no factor.
+    /// As [`tally`](Self::tally), but faster when the run has many tuples. Its factors must be
+    /// consecutive, since this visits every id from the first factor's to the last one's.
     pub(super) fn tally_by_sets(
         &mut self,
         sets: &RowSets,
         factor_of: &[usize],
         run: &RowRun<'_>,
-        rivals: &[u64],
+        others: &[u64],
         change: &Change<'_>,
     ) {
         let first = change.cells[run.factors[0]];
         let last = change.cells[run.factors[run.factors.len() - 1]];
-        let steps = sets.visit_scarce(change.row, (first, last), rivals, |id, rival| {
+        let steps = sets.visit_scarce(change.row, (first, last), others, |id, rival| {
             self.record(run, change, factor_of[id], rival);
         });
-        self.steps += 25 + rivals.len() as u64 + steps;
+        self.steps += 25 + others.len() as u64 + steps;
     }
 
     /// Updates the losses for one tuple of `run`, the one that includes `factor`. `rival` is the

@@ -1,10 +1,10 @@
 //! A first complete plan for the cell search to shrink.
 
 use crate::Error;
-use crate::explicit::Shortlist;
 use crate::limits::count_sets;
 use crate::methods::{Task, ipog, pack};
 use crate::planned_row::PlannedRow;
+use crate::shortlist::Shortlist;
 use crate::worker::Worker;
 
 /// `fixed`, and more rows that complete them.

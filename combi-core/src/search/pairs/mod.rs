@@ -1,4 +1,5 @@
-//! The pair search, for pairwise models whose constraints forbid most changes of a single cell.
+//! The pair search, for pairwise models that are large, or whose constraints forbid most changes of
+//! a single cell.
 //!
 //! If `tls` requires `net`, then turning `tls` on in a row without `net` makes the row invalid. A
 //! search of single cells is stuck there. This one turns on both in one move.

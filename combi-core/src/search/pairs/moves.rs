@@ -15,7 +15,7 @@ use crate::random::Random;
 use crate::space::Reduced;
 use crate::tuples::bit_matrix::{self, BitMatrix};
 
-/// The most values to compare, where any of many would do.
+/// When several values could go into a cell, at most this many are compared.
 const MOST_OPTIONS: usize = 8;
 
 /// A change to one row.
@@ -120,7 +120,7 @@ impl<'a> Mover<'a> {
             let siblings = self.reduced.numbering.siblings(old);
             let new = if siblings.end - siblings.start == 2 {
                 // A factor with two values must take the other one. What that value excludes is
-                // already in `banned`.
+                // already in `banned`, since whatever banned the old value forces this one.
                 2 * siblings.start + 1 - old
             } else {
                 let Some(new) = self.cheapest(&self.reduced.all_ids[siblings], open) else {

@@ -1,7 +1,7 @@
-//! The steps that both drivers of the pair search share: propose a move, price it, and make it.
+//! The steps that `anneal` and `shrink` share: propose a move, price it, and make it.
 //!
-//! A driver has several moves *proposed*, one after another. It *chooses* each that is the best so
-//! far, and at the end *makes* the chosen one.
+//! Each of them has several moves *proposed*, one after another. It *chooses* any that is the best
+//! so far, and at the end *makes* the chosen one.
 
 use super::moves::{Mover, RowMove};
 use super::tally::{self, PairTally};
@@ -17,14 +17,15 @@ pub(super) struct PairSearch<'w, 'a> {
     pub(super) mover: Mover<'a>,
     /// The best proposal so far, which is the move to make.
     pub(super) chosen: RowMove,
-    /// The rows' locks and origins. Their values are left empty here, since the tally holds them in
-    /// far less memory.
+    /// For each row, which cells may not change, and its place in the kept plan, if any. Its values
+    /// are left empty here, since the tally holds them in far less memory.
     pub(super) planned: Vec<PlannedRow>,
     /// For each row, the values that its locked cells exclude.
     blocked: Vec<Box<[u64]>>,
     /// For each row, its *worth* when last counted: the weight of the pairs that only it holds.
-    /// Then the step count at which to count again.
-    worths: (Vec<i64>, u64),
+    worths: Vec<i64>,
+    /// The step at which to count `worths` again.
+    worths_due: u64,
     scratch: [Box<[u64]>; 2],
     /// Room for [`find_nearest`](Self::find_nearest) to list the words of a set that are not zero.
     words: Vec<usize>,
@@ -62,7 +63,8 @@ impl<'w, 'a> PairSearch<'w, 'a> {
             tally: PairTally::new(reduced, tally::wanted(goal), weights, rows),
 
             scratch: [(); 2].map(|()| reduced.numbering.empty_set()),
-            worths: (Vec::new(), 0),
+            worths: Vec::new(),
+            worths_due: 0,
             words: Vec::new(),
             nearest: Vec::new(),
             chosen: mover.proposal.clone(),
@@ -73,7 +75,7 @@ impl<'w, 'a> PairSearch<'w, 'a> {
         }
     }
 
-    /// The count at which `steps` more are spent.
+    /// The value that the step counter will have after `steps` more steps.
     pub(super) fn deadline(&mut self, steps: u64) -> u64 {
         self.worker.steps += std::mem::take(&mut self.tally.steps);
         self.worker.deadline(steps)
@@ -251,7 +253,7 @@ impl<'w, 'a> PairSearch<'w, 'a> {
 
     /// Removes the optional row whose removal uncovers the least weight, and returns its position.
     pub(super) fn drop_row(&mut self) -> Option<usize> {
-        let (worths, due) = &mut self.worths;
+        let (worths, due) = (&mut self.worths, &mut self.worths_due);
         // Counting for every row is slow, so it is done again only once the search has taken more
         // steps than the last count did. In between, only the four lightest rows are recounted.
         if self.worker.steps + self.tally.steps >= *due {
