@@ -169,7 +169,7 @@ mod tests {
 
     /// The changes from `OLD`, in which each line of `half` is a region, numbered from 0.
     fn changes(new: &str) -> Vec<(String, usize, ChangeKind, Vec<usize>)> {
-        let outline = |text| outline::of(&syn::parse_file(text).unwrap());
+        let outline = |text| outline::of(text).unwrap();
         let mut old = outline(OLD);
         old[1].regions = (0..5).map(|line| Lines(line, line)).collect();
         let changes = between("f.rs", &old, &outline(new), 0).into_iter();
@@ -203,8 +203,15 @@ mod tests {
     }
 
     #[test]
+    fn a_byte_order_mark_or_the_first_line_of_a_script_changes_nothing() {
+        for start in ["\u{feff}", "#!/usr/bin/env rust-script\n"] {
+            assert_eq!(changes(&format!("{start}{OLD}")), []);
+        }
+    }
+
+    #[test]
     fn the_commas_and_semicolons_that_rustfmt_adds_change_nothing() {
-        let outline = |text| outline::of(&syn::parse_file(text).unwrap());
+        let outline = |text| outline::of(text).unwrap();
         let narrow = "fn f<T,>(n: u8) where T: Copy, { match n { 0 => { return; } _ => g(), } }";
         let wide = "fn f<T>(n: u8) where T: Copy { match n { 0 => return, _ => g() } }";
         assert_eq!(between("f.rs", &outline(wide), &outline(narrow), 0), []);

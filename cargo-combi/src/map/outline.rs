@@ -16,6 +16,7 @@ use combi_formats::records::hash;
 use proc_macro2::{Delimiter, Group, LineColumn, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 use serde::{Deserialize, Serialize};
+use syn::parse::{ParseStream, Parser};
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
 use syn::{Attribute, Expr, ImplItem, Meta, Stmt, TraitItem};
@@ -67,11 +68,23 @@ impl OutlinedItem {
     }
 }
 
-pub(super) fn of(file: &syn::File) -> Vec<OutlinedItem> {
+/// Parses one item at a time, and not with `syn::parse_file`, because the syntax tree of a large
+/// generated file takes over a hundred times the memory of its text.
+pub(super) fn of(text: &str) -> syn::Result<Vec<OutlinedItem>> {
     let mut outliner = Outliner::default();
-    outliner.layout.visit_file(file);
-    outliner.add_all(&file.items, &Enclosure::default().inside("", &file.attrs));
-    outliner.items
+    let read_items = |input: ParseStream<'_>| {
+        let file = Enclosure::default().inside("", &Attribute::parse_inner(input)?);
+        while !input.is_empty() {
+            let item = input.parse()?;
+            outliner.layout.visit_item(&item);
+            outliner.add_all(&[item], &file);
+        }
+        Ok(())
+    };
+    // A script's first line, such as `#!/usr/bin/env rust-script`, is not Rust.
+    let is_script = text.starts_with("#!/");
+    read_items.parse_str(text.trim_start_matches(|it| is_script && it != '\n'))?;
+    Ok(outliner.items)
 }
 
 /// The module, `impl` or trait that an item is in.
