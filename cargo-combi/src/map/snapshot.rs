@@ -38,6 +38,13 @@ struct MappedFile {
     items: Vec<OutlinedItem>,
 }
 
+impl MappedFile {
+    /// How many regions it has.
+    fn regions(&self) -> usize {
+        self.items.iter().map(|item| item.regions.len()).sum()
+    }
+}
+
 /// A snapshot whose source has been read, and whose rows have yet to run.
 pub(crate) struct SnapshotDraft {
     snapshot: Snapshot,
@@ -70,7 +77,7 @@ impl SnapshotDraft {
         let (mut files, mut measured) = (Vec::new(), Vec::new());
         for (path, mut regions) in regions {
             let text = fs::read_to_string(root.join(&path)).unwrap_or_default();
-            let mut items = outline_of(&text).unwrap_or_default();
+            let mut items = outline::of(&text).unwrap_or_default();
             regions.sort_by_key(|&it| *code.regions[it].lines.start());
             for item in &mut items {
                 let extent = item.extent();
@@ -126,13 +133,26 @@ impl Snapshot {
             if fingerprint(&[&text]) != file.fingerprint {
                 changes.extend(compare(&file.path, &file.items, &text, first_region));
             }
-            first_region += file.items.iter().map(|it| it.regions.len()).sum::<usize>();
+            first_region += file.regions();
         }
         for path in new_files {
             let text = fs::read_to_string(root.join(&path)).unwrap_or_default();
             changes.extend(compare(&path, &[], &text, 0));
         }
         changes
+    }
+
+    /// All the regions of each file that holds one of `regions`.
+    pub fn regions_near(&self, regions: &[usize]) -> Vec<usize> {
+        let (mut near, mut first) = (Vec::new(), 0);
+        for file in &self.files {
+            let own = first..first + file.regions();
+            first = own.end;
+            if regions.iter().any(|region| own.contains(region)) {
+                near.extend(own);
+            }
+        }
+        near
     }
 
     /// The regions that an edit on these `lines` of the file at `path` would touch, and all the
@@ -168,7 +188,7 @@ impl Snapshot {
 }
 
 fn compare(path: &str, old: &[OutlinedItem], text: &str, first_region: usize) -> Vec<SourceChange> {
-    match outline_of(text) {
+    match outline::of(text) {
         Ok(new) => changes::between(path, old, &new, first_region),
         Err(error) => vec![SourceChange {
             file: path.to_owned(),
@@ -179,10 +199,6 @@ fn compare(path: &str, old: &[OutlinedItem], text: &str, first_region: usize) ->
             regions: Vec::new(),
         }],
     }
-}
-
-fn outline_of(text: &str) -> syn::Result<Vec<OutlinedItem>> {
-    Ok(outline::of(&syn::parse_file(text)?))
 }
 
 /// The Rust files in `folders`, but for those in hidden folders and in cargo's target directories.

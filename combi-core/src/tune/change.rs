@@ -6,18 +6,21 @@
 
 use std::collections::HashSet;
 
+use super::conditions::ConditionSampler;
 use super::profiles::Profiles;
-use super::targets::Targets;
+use super::row_set::RowSet;
+use super::targets::{Target, Targets};
 use crate::Row;
 use crate::random::Random;
 
-/// How many conditions to sample. A condition asks that a changed region run together with a
-/// certain other region and a certain value.
-const CONDITIONS: usize = 2048;
+/// How many conditions to sample.
+const CONDITIONS: usize = 8192;
 
-/// The weight of a target before any row hits (runs) it. Each hit divides the weight by 3, in whole
-/// numbers, and the planned rows may hit a target many times. A high start keeps the weights from
-/// all rounding to 0.
+/// The most regions and values that a condition asks for, besides its changed region.
+const MOST_NEEDS: u32 = 8;
+
+/// The weight of a condition with one need. Weights are divided in whole numbers, so a high start
+/// keeps them from all rounding to 0.
 const FIRST_WEIGHT: i64 = 3_i64.pow(12);
 
 impl Profiles {
@@ -25,33 +28,45 @@ impl Profiles {
     /// the `changed` regions in ways that `planned` seldom or never do. Each chosen row reaches a
     /// changed region, and satisfies `may_run`.
     ///
+    /// Whether a fault shows depends mostly on the path through the code around it. So the "ways"
+    /// are told apart by the rows' values and by the `nearby` regions, such as those of the same
+    /// file.
+    ///
     /// ```
     /// use combi_core::Profiles;
     ///
     /// // Region 0 runs in every row, and region 1 only in the last two.
     /// let rows = vec![vec![0, 0], vec![0, 1], vec![1, 0], vec![1, 1]];
     /// let profiles = Profiles::of_groups(rows, [(vec![0], 0..4), (vec![1], 2..4)]);
-    /// let extra = profiles.rows_for_change(&[1], &[vec![0, 0], vec![1, 1]], 5, |_| true);
+    /// let planned = [vec![0, 0], vec![1, 1]];
+    /// let extra = profiles.rows_for_change(&[1], &[0], &planned, 5, |_| true);
     /// assert_eq!(extra, [[1, 0]]);
     /// ```
     pub fn rows_for_change(
         &self,
         changed: &[usize],
+        nearby: &[usize],
         planned: &[Row],
         count: usize,
         may_run: impl Fn(&Row) -> bool,
     ) -> Vec<Row> {
+        let (rows, planned) = (self.rows(), HashSet::<&Row>::from_iter(planned));
+        let planned = self.rows_where(|row| planned.contains(row));
+        let groups = self.groups_of(changed.iter().copied());
+        let context = self.groups_of(changed.iter().chain(nearby).copied());
+
         // Regions that exactly the same rows reach form one group. Every group gets the same
         // weight, so code counts no more for being split into many regions.
-        let groups = self.groups_of(changed.iter().copied());
-        let weighted: Vec<_> = groups.iter().map(|&group| (group, FIRST_WEIGHT)).collect();
+        let weight = FIRST_WEIGHT * CONDITIONS as i64 / groups.len().max(1) as i64;
+        let mut targets = Vec::from_iter(groups.iter().map(|it| Target::of_group(it, weight)));
         let mut random = Random::new(0);
-        let mut targets = Targets::new(self, &weighted, CONDITIONS, &mut random);
+        let mut sampler = ConditionSampler::new(self, &groups, &context, &mut random);
+        targets.extend((0..CONDITIONS).filter_map(|_| missed_condition(&mut sampler, &planned)));
+        let mut targets = Targets::new(self, targets);
 
-        let (rows, planned) = (self.rows(), HashSet::<&Row>::from_iter(planned));
         let mut candidates = Vec::new();
         for index in random.permutation(rows.len()) {
-            if planned.contains(&rows[index]) {
+            if planned.contains(index) {
                 targets.hit(index);
             } else if groups.iter().any(|it| it.holders.contains(index)) && may_run(&rows[index]) {
                 candidates.push(index);
@@ -69,4 +84,27 @@ impl Profiles {
         }
         chosen
     }
+}
+
+/// Draws a condition, and adds needs to it until no `planned` row meets it: only the faults that the
+/// plan misses are worth an extra row. Each further need halves its weight, since faults with few
+/// needs are the commonest.
+fn missed_condition<'a>(
+    sampler: &mut ConditionSampler<'_>,
+    planned: &RowSet,
+) -> Option<Target<'a>> {
+    let mut condition = sampler.begin()?;
+    for further_needs in 0..MOST_NEEDS {
+        match sampler.random.below(2) {
+            0 => sampler.add_region(&mut condition),
+            _ => sampler.add_value(&mut condition),
+        }
+        if !condition.holders.meets(planned) {
+            return Some(Target::of_condition(
+                condition,
+                FIRST_WEIGHT >> further_needs,
+            ));
+        }
+    }
+    None
 }

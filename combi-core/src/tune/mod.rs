@@ -9,6 +9,7 @@
 
 mod change;
 mod choice;
+mod conditions;
 mod picker;
 mod profiles;
 mod row_set;

@@ -36,6 +36,21 @@ impl RowSet {
         Self(iter::zip(&self.0, &other.0).map(|(a, b)| a & b).collect())
     }
 
+    pub(super) fn intersect_with(&mut self, other: &Self) {
+        iter::zip(&mut self.0, &other.0).for_each(|(a, b)| *a &= b);
+    }
+
+    /// As `iter().nth(n)`, but it skips whole words.
+    pub(super) fn nth(&self, mut n: usize) -> Option<usize> {
+        for (at, &word) in self.0.iter().enumerate() {
+            match n.checked_sub(word.count_ones() as usize) {
+                Some(rest) => n = rest,
+                None => return (at * 64..).filter(|&row| self.contains(row)).nth(n),
+            }
+        }
+        None
+    }
+
     pub(super) fn iter(&self) -> impl Iterator<Item = usize> {
         self.0.iter().enumerate().flat_map(|(at, &word)| {
             let nonzero = |bits: u64| (bits != 0).then_some(bits);
@@ -86,6 +101,14 @@ impl RowSet {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_nth_member_is_found_across_words() {
+        let mut set = RowSet::empty(300);
+        let members = [0, 5, 63, 64, 200, 299];
+        members.into_iter().for_each(|row| set.insert(row));
+        assert_eq!(Vec::from_iter((0..10).filter_map(|n| set.nth(n))), members);
+    }
 
     #[test]
     fn members_are_counted_as_they_would_be_one_by_one() {

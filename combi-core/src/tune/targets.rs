@@ -1,15 +1,13 @@
 //! What rows are scored on besides their tuples: regions, and conditions under which they run.
 //!
-//! A *target* is a group of regions or a condition, and a row *hits* it by running it. A fault
-//! seldom shows in every row that runs its region, so a region keeps a part of its weight after
-//! each hit. For the same reason rows also score for *conditions*. A condition is a region that
-//! runs along with a certain other region and a certain value, such as "line 40 and line 72, with
-//! `width = 0`". There are too many of those to list, so they are sampled.
+//! A *target* is a group of regions or one of the sampled [`conditions`](super::conditions), and a
+//! row *hits* it by running it. A fault seldom shows in every row that runs its region, so a target
+//! keeps a part of its weight after each hit.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, HashMap};
-use std::iter;
+use std::collections::BTreeMap;
 
+use super::conditions::{Condition, ConditionSampler};
 use super::profiles::{Profiles, RegionGroup};
 use super::row_set::RowSet;
 use crate::random::Random;
@@ -46,7 +44,25 @@ pub(super) struct Target<'a> {
     pub(super) hits: u32,
 }
 
-impl Target<'_> {
+impl<'a> Target<'a> {
+    pub(super) fn of_group(group: &'a RegionGroup, first_weight: i64) -> Self {
+        Self {
+            holders: Cow::Borrowed(&group.holders),
+            first_weight,
+            regions: group.size as i64,
+            hits: 0,
+        }
+    }
+
+    pub(super) fn of_condition(condition: Condition, first_weight: i64) -> Self {
+        Self {
+            holders: Cow::Owned(condition.holders),
+            first_weight,
+            regions: 0,
+            hits: 0,
+        }
+    }
+
     /// The weight and the regions that one more hit would earn.
     fn worth(&self) -> (i64, i64) {
         let weight = self.first_weight / DECAY.saturating_pow(self.hits);
@@ -55,38 +71,28 @@ impl Target<'_> {
 }
 
 impl<'a> Targets<'a> {
-    /// The targets for all the code that the pool reaches, in which every region weighs the same.
+    /// The targets for all the code that the pool reaches. Every region weighs the same, and each
+    /// condition asks for two regions and a value. Together the conditions weigh as much as the
+    /// regions do.
     pub(super) fn of_all_regions(profiles: &'a Profiles, random: &mut Random) -> Self {
-        let groups = profiles.reached_groups().into_iter();
-        let weighted: Vec<_> = groups.map(|group| (group, group.size as i64)).collect();
-        Self::new(profiles, &weighted, CONDITIONS, random)
+        let groups = profiles.reached_groups();
+        let regions = groups.iter().map(|group| group.size as i64).sum();
+        let weighted =
+            |&group: &&'a RegionGroup| Target::of_group(group, (group.size * CONDITIONS) as i64);
+        let mut sampler = ConditionSampler::new(profiles, &groups, &groups, random);
+        let conditions = (0..CONDITIONS).map_while(|_| {
+            let mut condition = sampler.begin()?;
+            sampler.add_region(&mut condition);
+            sampler.add_value(&mut condition);
+            Some(Target::of_condition(condition, regions))
+        });
+        Self::new(
+            profiles,
+            groups.iter().map(weighted).chain(conditions).collect(),
+        )
     }
 
-    /// The `weighted` groups, and this many `conditions` on them. Together the conditions weigh as
-    /// much as the groups do.
-    pub(super) fn new(
-        profiles: &'a Profiles,
-        weighted: &[(&'a RegionGroup, i64)],
-        conditions: usize,
-        random: &mut Random,
-    ) -> Self {
-        let groups = weighted.iter().map(|&(group, weight)| Target {
-            holders: Cow::Borrowed(&group.holders),
-            first_weight: weight * conditions as i64,
-            regions: group.size as i64,
-            hits: 0,
-        });
-        let total_weight = weighted.iter().map(|(_, weight)| weight).sum();
-        let subjects: Vec<_> = weighted.iter().map(|(group, _)| &group.holders).collect();
-        let sample = random_conditions(profiles, &subjects, random).take(conditions);
-        let conditions = sample.map(|holders| Target {
-            holders: Cow::Owned(holders),
-            first_weight: total_weight,
-            regions: 0,
-            hits: 0,
-        });
-        let targets: Vec<_> = groups.chain(conditions).collect();
-
+    pub(super) fn new(profiles: &Profiles, targets: Vec<Target<'a>>) -> Self {
         let mut this = Self {
             whole_weight: targets.iter().map(|target| target.first_weight).sum(),
             gains: vec![0; profiles.rows().len()],
@@ -151,30 +157,4 @@ impl<'a> Targets<'a> {
         let missed = self.region_groups().filter(|group| group.hits == 0);
         missed.map(|group| group.regions).sum()
     }
-}
-
-/// An endless sample of conditions on the `subjects`, or none if there are no subjects. For each:
-///
-/// 1. Draw a subject, and a row that runs it.
-/// 2. Draw a group of regions that this row also runs, and one of its values.
-/// 3. The condition holds in the rows that share all three with it.
-fn random_conditions(
-    profiles: &Profiles,
-    subjects: &[&RowSet],
-    random: &mut Random,
-) -> impl Iterator<Item = RowSet> {
-    let (groups, mut by_value) = (profiles.reached_groups(), HashMap::new());
-    iter::from_fn(move || {
-        let subject = subjects.get(random.below(subjects.len()))?;
-        let witness = subject.iter().nth(random.below(subject.len()))?;
-        // This ends, since the witness runs at least the subject.
-        let other = iter::repeat_with(|| &groups[random.below(groups.len())].holders)
-            .find(|other| other.contains(witness))?;
-        let values = &profiles.rows()[witness];
-        let factor = random.below(values.len());
-        let same_value = by_value
-            .entry((factor, values[factor]))
-            .or_insert_with(|| profiles.rows_where(|row| row[factor] == values[factor]));
-        Some(subject.intersection(other).intersection(same_value))
-    })
 }

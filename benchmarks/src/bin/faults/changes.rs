@@ -58,7 +58,9 @@ pub(crate) fn columns(study: &Study) -> Result<([f64; COLUMNS.len()], Duration)>
                 catches(&planned) || {
                     let start = Instant::now();
                     let profiles = study.snapshot.pools[0].profiles();
-                    let extra = profiles.rows_for_change(changed, &planned, EXTRA, |_| true);
+                    let nearby = study.snapshot.regions_near(changed);
+                    let extra =
+                        profiles.rows_for_change(changed, &nearby, &planned, EXTRA, |_| true);
                     longest = longest.max(start.elapsed());
                     catches(&extra)
                 }

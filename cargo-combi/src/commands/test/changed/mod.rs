@@ -123,9 +123,10 @@ impl ChangedRequest {
             }
             let changes = snapshot.changes(&self.workspace_root);
             let regions: Vec<usize> = changes.iter().flat_map(|it| it.regions.clone()).collect();
+            let nearby = snapshot.regions_near(&regions);
             for &(pool, function) in &pools {
                 if regions.iter().any(|&region| pool.reaches(region)) {
-                    let rows = self.rows_for(function, pool, &regions);
+                    let rows = self.rows_for(function, pool, &regions, &nearby);
                     chosen.extend(rows.into_iter().map(|row| (function, row)));
                 }
             }
@@ -136,7 +137,13 @@ impl ChangedRequest {
         chosen
     }
 
-    fn rows_for(&self, function: &Function, pool: &MappedPool, regions: &[usize]) -> Vec<Row> {
+    fn rows_for(
+        &self,
+        function: &Function,
+        pool: &MappedPool,
+        changed: &[usize],
+        nearby: &[usize],
+    ) -> Vec<Row> {
         let (plan, runnable) = (&function.plan, function.runnable());
         let may_run = |row: &Row| {
             plan.model.allows(row)
@@ -144,7 +151,7 @@ impl ChangedRequest {
                 && runnable.holds(row)
         };
         pool.profiles()
-            .rows_for_change(regions, &plan.rows, self.extra_rows, may_run)
+            .rows_for_change(changed, nearby, &plan.rows, self.extra_rows, may_run)
     }
 }
 
