@@ -4,6 +4,7 @@
 //! release may change it.
 
 mod cargo;
+mod command_result;
 mod commands;
 mod function;
 pub mod map;
@@ -15,7 +16,6 @@ mod shrink;
 mod source;
 mod tables;
 mod terminal;
-mod verdict;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -23,9 +23,9 @@ use std::{env, panic, thread};
 
 use clap::Parser;
 
+use crate::command_result::CommandResult;
 use crate::commands::Command;
 use crate::terminal::output;
-use crate::verdict::Verdict;
 
 /// The parsers of models and of Rust recurse, and a debug build of them needs more than the 1 MB
 /// that Windows gives the main thread. So the command runs on a thread of its own.
@@ -47,8 +47,8 @@ fn run() -> ExitCode {
         return code;
     }
     match Command::parse_from(arguments()).run() {
-        Ok(Verdict::Passed) => ExitCode::SUCCESS,
-        Ok(Verdict::Failed) => ExitCode::from(1),
+        Ok(CommandResult::Passed) => ExitCode::SUCCESS,
+        Ok(CommandResult::Failed) => ExitCode::from(1),
         Err(error) => {
             output::error(format_args!("{error:#}"));
             ExitCode::from(2)

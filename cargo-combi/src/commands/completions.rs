@@ -3,8 +3,8 @@
 use anyhow::Result;
 use clap_complete::Shell;
 
+use crate::command_result::CommandResult;
 use crate::terminal::output;
-use crate::verdict::Verdict;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -20,9 +20,9 @@ pub(crate) struct Args {
     shell: Shell,
 }
 
-pub(crate) fn run(args: Args, mut command: clap::Command) -> Result<Verdict> {
+pub(crate) fn run(args: Args, mut command: clap::Command) -> Result<CommandResult> {
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut command, "cargo-combi", &mut script);
     output::print(&String::from_utf8(script)?)?;
-    Ok(Verdict::Passed)
+    Ok(CommandResult::Passed)
 }

@@ -18,7 +18,7 @@ mod tune;
 use anyhow::Result;
 use clap::{CommandFactory, Parser};
 
-use crate::verdict::Verdict;
+use crate::command_result::CommandResult;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -50,7 +50,7 @@ pub(crate) enum Command {
 }
 
 impl Command {
-    pub(crate) fn run(self) -> Result<Verdict> {
+    pub(crate) fn run(self) -> Result<CommandResult> {
         match self {
             Self::Migrate(args) => migrate::run(args),
             Self::Test(args) => test::run(args),

@@ -3,9 +3,9 @@
 use anyhow::Result;
 
 use crate::cargo::{Build, FunctionArgs};
+use crate::command_result::CommandResult;
 use crate::function::{Found, Launch};
 use crate::terminal::output;
-use crate::verdict::Verdict;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -26,7 +26,7 @@ pub(crate) struct Args {
     function: FunctionArgs,
 }
 
-pub(crate) fn run(args: Args) -> Result<Verdict> {
+pub(crate) fn run(args: Args) -> Result<CommandResult> {
     let (test, mut arguments) = args.function.split();
     let words = arguments.take_positionals();
     let found = Found::one(&test, &Build::new(arguments))?;
@@ -41,7 +41,7 @@ pub(crate) fn run(args: Args) -> Result<Verdict> {
     let outcome = Launch::row(function, &row).shown()?.outcome;
     output::print(&format!("{}: {values}\n", outcome.name()))?;
     if outcome.is_failure() {
-        return Ok(Verdict::Failed);
+        return Ok(CommandResult::Failed);
     }
-    Ok(Verdict::Passed)
+    Ok(CommandResult::Passed)
 }

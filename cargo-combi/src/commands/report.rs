@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use crate::cargo::CargoArguments;
+use crate::command_result::CommandResult;
 use crate::records::{self, RunRecords};
 use crate::report::{self, Gate, Report, ReportFormat};
 use crate::terminal::output;
 use crate::terminal::source::SourceFile;
-use crate::verdict::Verdict;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -51,7 +51,7 @@ pub(crate) struct Args {
     target_dir: Option<PathBuf>,
 }
 
-pub(crate) fn run(args: Args) -> Result<Verdict> {
+pub(crate) fn run(args: Args) -> Result<CommandResult> {
     let mut directories = Vec::new();
     for directory in &args.directories {
         ensure!(

@@ -9,7 +9,7 @@ use super::function::{FunctionReport, ReportedRow};
 use super::model::Report;
 use super::module::Module;
 use super::run::RunInfo;
-use crate::verdict::Verdict;
+use crate::command_result::CommandResult;
 
 /// A list of tuples stops here. `feasible - passed` is always the full count of missing ones.
 const TUPLES_LISTED: usize = 10_000;
@@ -20,7 +20,7 @@ pub(super) fn render(report: &Report) -> String {
     notes.extend(report.runs.iter().map(|run| format!("run {run}")));
     let mut document = json!({
         "format": 1,
-        "success": report.verdict() == Verdict::Passed,
+        "success": report.result() == CommandResult::Passed,
         "whole": report.whole && report.is_intact(),
         "notes": notes,
         "errors": report.errors(),

@@ -21,8 +21,8 @@ use std::path::Path;
 
 use anyhow::Result;
 
+use crate::command_result::CommandResult;
 use crate::terminal::output;
-use crate::verdict::Verdict;
 pub(crate) use gate::{Gate, Minimum, percentage};
 pub(crate) use model::Report;
 pub(crate) use text::is_report as is_text_report;
@@ -46,25 +46,25 @@ impl ReportFormat {
 }
 
 impl Report {
-    /// Prints the report after the tests' own output, or else on stderr, and gives its verdict.
-    pub(crate) fn show(&self, full: bool, on_stderr: bool) -> Result<Verdict> {
+    /// Prints the report after the tests' own output, or else on stderr, and gives its result.
+    pub(crate) fn show(&self, full: bool, on_stderr: bool) -> Result<CommandResult> {
         let text = text::render(self, full);
         if on_stderr {
             output::summary(text.trim_end());
         } else {
             output::print_styled(&text)?;
         }
-        Ok(self.verdict())
+        Ok(self.result())
     }
 
-    /// Writes the report, and returns its verdict. Unless `full` is set, the functions that need no
+    /// Writes the report, and returns its result. Unless `full` is set, the functions that need no
     /// attention may be summarised.
     pub(crate) fn deliver(
         &self,
         format: ReportFormat,
         full: bool,
         file: Option<&Path>,
-    ) -> Result<Verdict> {
+    ) -> Result<CommandResult> {
         let document = match format {
             ReportFormat::Text if file.is_none() => return self.show(full, false),
             ReportFormat::Text => {
@@ -78,6 +78,6 @@ impl Report {
         // Whoever sent the report elsewhere still needs to see what was judged, and why it fails.
         self.runs.iter().for_each(|run| output::status("Read", run));
         self.errors().iter().for_each(output::error);
-        Ok(self.verdict())
+        Ok(self.result())
     }
 }

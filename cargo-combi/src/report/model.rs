@@ -11,7 +11,7 @@ use super::function::{FunctionReport, Status, label};
 use super::gate::Gate;
 use super::module::{Module, Sum};
 use super::run::RunInfo;
-use crate::verdict::Verdict;
+use crate::command_result::CommandResult;
 
 pub(crate) struct Report {
     /// By path.
@@ -38,11 +38,11 @@ pub(crate) struct Report {
 }
 
 impl Report {
-    pub(super) fn verdict(&self) -> Verdict {
+    pub(super) fn result(&self) -> CommandResult {
         if self.errors().is_empty() {
-            Verdict::Passed
+            CommandResult::Passed
         } else {
-            Verdict::Failed
+            CommandResult::Failed
         }
     }
 
@@ -151,7 +151,7 @@ impl Report {
             words if words.is_empty() => words,
             words => format!(", but for {words}"),
         };
-        (self.verdict() == Verdict::Passed)
+        (self.result() == CommandResult::Passed)
             .then(|| format!("every function and group reaches {minimum}{exception}"))
     }
 }

@@ -6,7 +6,7 @@ use combi_formats::coverage::Note;
 use super::function::{FunctionReport, Status, label};
 use super::model::{Report, statuses};
 use super::module::Module;
-use crate::verdict::Verdict;
+use crate::command_result::CommandResult;
 
 const TUPLES_SHOWN: usize = 12;
 const ROWS_SHOWN: usize = 10;
@@ -25,9 +25,9 @@ const MARGIN: usize = 12;
 
 pub(super) fn render(report: &Report, full: bool) -> String {
     let mut text = everything(report, full);
-    let most_lines = match report.verdict() {
-        Verdict::Passed => MOST_LINES_IF_GREEN,
-        Verdict::Failed => MOST_LINES_IF_RED,
+    let most_lines = match report.result() {
+        CommandResult::Passed => MOST_LINES_IF_GREEN,
+        CommandResult::Failed => MOST_LINES_IF_RED,
     };
     if !full && text.lines().count() > most_lines {
         text = summed_up(report);

@@ -10,10 +10,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 use combi_core::{Algorithm, Budget, Effort, Options, Pool};
 
+use crate::command_result::CommandResult;
 use crate::commands::model_args::ModelArgs;
 use crate::commands::plan_args::choice;
 use crate::terminal::output;
-use crate::verdict::Verdict;
 use study::Study;
 
 const EXAMPLES: &str = "\
@@ -68,7 +68,7 @@ pub(crate) struct Args {
     no_plot: bool,
 }
 
-pub(crate) fn run(args: Args) -> Result<Verdict> {
+pub(crate) fn run(args: Args) -> Result<CommandResult> {
     if !args.no_plot {
         args.model.check_output(&args.output)?;
     }
@@ -102,7 +102,7 @@ pub(crate) fn run(args: Args) -> Result<Verdict> {
         output::save(&args.output, plot::render(&name, &study))?;
         output::status("Plotted", args.output.display());
     }
-    Ok(Verdict::Passed)
+    Ok(CommandResult::Passed)
 }
 
 fn distinct<T: Copy + PartialEq>(items: &[T]) -> Vec<T> {

@@ -35,11 +35,11 @@ use combi_core::Row;
 use combi_formats::Names;
 
 use crate::cargo::{self, CargoArguments};
+use crate::command_result::CommandResult;
 use crate::commands::model_args::strength_parser;
 use crate::commands::plan_args::PlanArgs;
 use crate::tables::json_rows;
 use crate::terminal::output;
-use crate::verdict::Verdict;
 use cargo_hack::CargoHackFlags;
 use command::CargoCommand;
 use graph::comma_separated;
@@ -133,7 +133,7 @@ enum SetsFormat {
     Github,
 }
 
-pub(crate) fn run(args: Args) -> Result<Verdict> {
+pub(crate) fn run(args: Args) -> Result<CommandResult> {
     args.cargo_hack.answer()?;
     if !args.misplaced.is_empty() {
         let command = args.misplaced.join(" ");
@@ -188,7 +188,7 @@ pub(crate) fn run(args: Args) -> Result<Verdict> {
     for sets in &planned {
         output::summary(summary::lines(sets, false).join("\n"));
     }
-    Ok(Verdict::Passed)
+    Ok(CommandResult::Passed)
 }
 
 fn keep_part(planned: &mut [FeatureSets<'_>], partition: Partition) {

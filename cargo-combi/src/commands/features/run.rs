@@ -16,9 +16,9 @@ use super::graph::{Features, comma_separated};
 use super::sets::{FeatureSet, FeatureSets};
 use super::{dev_dependencies, summary};
 use crate::cargo;
+use crate::command_result::CommandResult;
 use crate::shrink::{self, Findings, Trial};
 use crate::terminal::output;
-use crate::verdict::Verdict;
 
 #[derive(clap::Args)]
 pub(super) struct RunArgs {
@@ -34,13 +34,13 @@ pub(super) fn run_all(
     command: &CargoCommand,
     planned: &[FeatureSets<'_>],
     args: &RunArgs,
-) -> Result<Verdict> {
+) -> Result<CommandResult> {
     let total: usize = planned.iter().map(|sets| sets.sets.len()).sum();
     let mut runs: Vec<PackageRun<'_>> = planned
         .iter()
         .map(|sets| PackageRun::new(command, sets))
         .collect();
-    let (mut verdict, mut started) = (Verdict::Passed, 0);
+    let (mut result, mut started) = (CommandResult::Passed, 0);
     'all: for run in &mut runs {
         for set in &run.planned.sets {
             started += 1;
@@ -51,7 +51,7 @@ pub(super) fn run_all(
             let trial = run.build(&set.features, Stdio::inherit)?;
             run.trials.push((set, trial));
             if trial == Trial::Fails {
-                verdict = Verdict::Failed;
+                result = CommandResult::Failed;
                 if !args.keep_going {
                     break 'all;
                 }
@@ -70,7 +70,7 @@ pub(super) fn run_all(
         lines.extend(run.smallest_failure());
     }
     output::summary(lines.join("\n"));
-    Ok(verdict)
+    Ok(result)
 }
 
 /// The builds of one package.

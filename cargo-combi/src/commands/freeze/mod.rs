@@ -14,10 +14,10 @@ use combi_formats::records::Overrides;
 use combi_formats::text::wording::count;
 
 use crate::cargo::{Binary, Build, CargoArguments, Forwarded};
+use crate::command_result::CommandResult;
 use crate::function::{Found, Function, MatrixRun, RunEnd};
 use crate::tables::{self, Dialect, KeptTable};
 use crate::terminal::{output, shortened};
-use crate::verdict::Verdict;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -54,7 +54,7 @@ pub(crate) struct Args {
     forwarded: Forwarded,
 }
 
-pub(crate) fn run(args: Args) -> Result<Verdict> {
+pub(crate) fn run(args: Args) -> Result<CommandResult> {
     let mut arguments = CargoArguments::from(args.forwarded);
     let file = arguments.take_own("--output", |path| Ok(PathBuf::from(path)))?;
     let file = file.or(args.output);
@@ -89,7 +89,7 @@ pub(crate) fn run(args: Args) -> Result<Verdict> {
 }
 
 /// Prints the table of one function.
-fn print_one(test: &str, build: &Build) -> Result<Verdict> {
+fn print_one(test: &str, build: &Build) -> Result<CommandResult> {
     let function = Function::find(test, build)?;
     let rows = match function.keep_file() {
         Some(file) => KeptTable::open(&[&function], &file)?
@@ -98,11 +98,16 @@ fn print_one(test: &str, build: &Build) -> Result<Verdict> {
         None => function.plan.rows.clone(),
     };
     output::print(&tables::render(&function.plan.names, &rows, Dialect::Csv))?;
-    Ok(Verdict::Passed)
+    Ok(CommandResult::Passed)
 }
 
 /// Writes or checks one function's rows, in `file` or else in its `keep` file.
-fn freeze_one(test: &str, file: Option<&Path>, build: &Build, check: bool) -> Result<Verdict> {
+fn freeze_one(
+    test: &str,
+    file: Option<&Path>,
+    build: &Build,
+    check: bool,
+) -> Result<CommandResult> {
     let binaries = Binary::build_all(build)?;
     let mut callers = Found::with_callers(test, &binaries)?;
     // Other functions may keep the same file.
@@ -132,11 +137,11 @@ fn freeze_one(test: &str, file: Option<&Path>, build: &Build, check: bool) -> Re
             None => format!("to run these rows, give {name} `keep = {path:?}`"),
         });
     }
-    Ok(Verdict::Passed)
+    Ok(CommandResult::Passed)
 }
 
 /// Writes or checks the `keep` file of every function and matrix.
-fn freeze_all(build: &Build, check: bool, allow_ignored: bool) -> Result<Verdict> {
+fn freeze_all(build: &Build, check: bool, allow_ignored: bool) -> Result<CommandResult> {
     let mut binaries = Binary::build_all(build)?;
     let mut functions = Function::all_in(&binaries)?;
     binaries.retain(|binary| binary.keeps_matrices);
@@ -174,14 +179,14 @@ fn freeze_all(build: &Build, check: bool, allow_ignored: bool) -> Result<Verdict
     if !check {
         write_all(&tables)?;
         doubts.iter().for_each(output::warn);
-        return Ok(Verdict::Passed);
+        return Ok(CommandResult::Passed);
     }
     let verdict = check_all(&tables, &remedy(build, &["--all".to_owned()]));
     doubts.iter().for_each(output::error);
     Ok(if doubts.is_empty() {
         verdict
     } else {
-        Verdict::Failed
+        CommandResult::Failed
     })
 }
 
@@ -212,8 +217,8 @@ fn write_all(tables: &[KeptTable<'_>]) -> Result<()> {
 }
 
 /// Says which files do not hold their present rows, and why.
-fn check_all(tables: &[KeptTable<'_>], remedy: &str) -> Verdict {
-    let mut verdict = Verdict::Passed;
+fn check_all(tables: &[KeptTable<'_>], remedy: &str) -> CommandResult {
+    let mut verdict = CommandResult::Passed;
     for table in tables {
         let rows = table.present_rows();
         table.mention_unseen_rows();
@@ -226,9 +231,9 @@ fn check_all(tables: &[KeptTable<'_>], remedy: &str) -> Verdict {
         lines.extend(table.faults());
         lines.push(format!("the plan {}", table.changes(rows)));
         output::error(lines.join("\n  "));
-        verdict = Verdict::Failed;
+        verdict = CommandResult::Failed;
     }
-    if verdict == Verdict::Failed {
+    if verdict == CommandResult::Failed {
         output::note(format!("to write the present rows: {remedy}"));
     }
     verdict

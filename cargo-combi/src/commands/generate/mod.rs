@@ -7,10 +7,10 @@ use anyhow::Result;
 use combi_core::Effort;
 use combi_formats::coverage::CoverageReport;
 
+use crate::command_result::CommandResult;
 use crate::commands::model_args::ModelArgs;
 use crate::commands::plan_args::{self, PlanArgs};
 use crate::terminal::{interrupt, output};
-use crate::verdict::Verdict;
 use destination::RowsDestination;
 use given::GivenArgs;
 
@@ -43,7 +43,7 @@ pub(crate) struct Args {
     given: GivenArgs,
 }
 
-pub(crate) fn run(args: Args) -> Result<Verdict> {
+pub(crate) fn run(args: Args) -> Result<CommandResult> {
     if let Some(output) = &args.destination.output {
         args.model.check_output(output)?;
         output::check_not_an_input(output, args.given.read_only_files())?;
@@ -64,5 +64,5 @@ pub(crate) fn run(args: Args) -> Result<Verdict> {
         lines.extend(report.next_strength_line(CHEAP_TUPLES));
     }
     output::summary(lines.join("\n"));
-    Ok(Verdict::Passed)
+    Ok(CommandResult::Passed)
 }

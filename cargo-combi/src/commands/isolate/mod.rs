@@ -18,10 +18,10 @@ use combi_core::Row;
 use combi_formats::text::wording::count;
 
 use crate::cargo::{Build, FunctionArgs};
+use crate::command_result::CommandResult;
 use crate::function::{Found, Function, PastRow, seconds};
 use crate::shrink::{self, Findings, Trial};
 use crate::terminal::output;
-use crate::verdict::Verdict;
 use runner::{Outdated, RowRunner};
 use start::{RowFilter, StartingRows};
 
@@ -53,7 +53,7 @@ pub(crate) struct Args {
     timeout: Option<Duration>,
 }
 
-pub(crate) fn run(args: Args) -> Result<Verdict> {
+pub(crate) fn run(args: Args) -> Result<CommandResult> {
     let (test, mut arguments) = args.function.split();
     let timeout = arguments.take_own("--timeout", seconds)?.or(args.timeout);
     let should_pin = arguments.take_flag("--pin") || args.pin;
@@ -80,10 +80,10 @@ pub(crate) fn run(args: Args) -> Result<Verdict> {
             if should_pin {
                 pin::add_all(&function, &findings.causes)?;
             }
-            return Ok(Verdict::Failed);
+            return Ok(CommandResult::Failed);
         }
     }
-    Ok(Verdict::Passed)
+    Ok(CommandResult::Passed)
 }
 
 /// Rebuilds the function if this build cannot run a row that failed in the latest run.

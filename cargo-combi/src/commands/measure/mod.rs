@@ -11,11 +11,11 @@ use combi_formats::coverage::CoverageReport;
 use combi_formats::table::Reading;
 use combi_formats::text::wording;
 
+use crate::command_result::CommandResult;
 use crate::commands::model_args::ModelArgs;
 use crate::report::percentage;
 use crate::terminal::output;
 use crate::terminal::source::SourceFile;
-use crate::verdict::Verdict;
 use suite::Suite;
 
 /// The summary also reports coverage at the next strength (triples, when measuring pairs) if there
@@ -47,7 +47,7 @@ pub(crate) struct Args {
     min_coverage: Option<f64>,
 }
 
-pub(crate) fn run(mut args: Args) -> Result<Verdict> {
+pub(crate) fn run(mut args: Args) -> Result<CommandResult> {
     if args.model.levels.is_some() && args.rows.is_none() {
         args.rows = args.model.path.take();
     }
@@ -94,9 +94,9 @@ pub(crate) fn run(mut args: Args) -> Result<Verdict> {
     match args.min_coverage {
         Some(minimum) if !coverage.iter().all(|scope| scope.reaches(minimum)) => {
             output::error(format!("coverage is below the minimum of {minimum}%"));
-            Ok(Verdict::Failed)
+            Ok(CommandResult::Failed)
         }
-        _ => Ok(Verdict::Passed),
+        _ => Ok(CommandResult::Passed),
     }
 }
 

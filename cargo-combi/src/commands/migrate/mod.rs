@@ -27,8 +27,8 @@ use combi_formats::suggestion;
 
 use self::matrix::ForeignMatrix;
 use crate::cargo::{self, CargoArguments, Forwarded};
+use crate::command_result::CommandResult;
 use crate::terminal::output;
-use crate::verdict::Verdict;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -72,7 +72,7 @@ enum ListingFormat {
     Json,
 }
 
-pub(crate) fn run(args: Args) -> Result<Verdict> {
+pub(crate) fn run(args: Args) -> Result<CommandResult> {
     let mut arguments = CargoArguments::from(args.forwarded);
     let time = arguments.take_flag("--time") || args.time;
     let write = arguments.take_flag("--write") || args.write;
@@ -98,10 +98,11 @@ pub(crate) fn run(args: Args) -> Result<Verdict> {
     }
     let mut has_failed = false;
     if time {
-        has_failed |= timing::measure(&mut matrices, &arguments)? == Verdict::Failed;
+        has_failed |= timing::measure(&mut matrices, &arguments)? == CommandResult::Failed;
     }
     if write {
-        has_failed |= write::write(&mut matrices, is_wanted, &arguments, root)? == Verdict::Failed;
+        has_failed |=
+            write::write(&mut matrices, is_wanted, &arguments, root)? == CommandResult::Failed;
         has_failed |= !names.is_empty() && !matrices.iter().all(|it| it.is_moved);
     }
 
@@ -110,9 +111,9 @@ pub(crate) fn run(args: Args) -> Result<Verdict> {
         ListingFormat::Text => listing::text(&matrices, write),
     })?;
     Ok(if has_failed {
-        Verdict::Failed
+        CommandResult::Failed
     } else {
-        Verdict::Passed
+        CommandResult::Passed
     })
 }
 

@@ -9,20 +9,20 @@ use anyhow::{Context, Result};
 use super::matrix::ForeignMatrix;
 use super::suite::{self, SuiteBinary};
 use crate::cargo::CargoArguments;
+use crate::command_result::CommandResult;
 use crate::terminal::{output, progress};
-use crate::verdict::Verdict;
 
 pub(super) fn measure(
     matrices: &mut [ForeignMatrix],
     arguments: &CargoArguments,
-) -> Result<Verdict> {
+) -> Result<CommandResult> {
     if matrices.is_empty() {
-        return Ok(Verdict::Passed);
+        return Ok(CommandResult::Passed);
     }
     let build = suite::build_for(matrices.iter(), arguments);
     let binaries = suite::list(&build)?;
     let bar = progress::bar(matrices.len() as u64, "");
-    let mut verdict = Verdict::Passed;
+    let mut verdict = CommandResult::Passed;
     for matrix in matrices {
         bar.set_message(format!("timing {}", matrix.name));
         for (listed, module) in modules_of(matrix, &binaries) {
@@ -52,7 +52,7 @@ pub(super) fn measure(
                         "a test of `{module}` failed, so its time may mislead"
                     ))
                 });
-                verdict = Verdict::Failed;
+                verdict = CommandResult::Failed;
             }
         }
         bar.inc(1);

@@ -28,8 +28,8 @@ use combi_formats::hint::Invocation;
 use combi_formats::records::store::Destination;
 
 use crate::cargo::{Argument, Binary, Build, CargoArguments, Forwarded, Runner};
+use crate::command_result::CommandResult;
 use crate::report::{Gate, Minimum, Report};
-use crate::verdict::Verdict;
 use crate::{cargo, records};
 use changed::{ChangedArgs, ChangedRequest};
 use conditions::Condition;
@@ -80,7 +80,7 @@ pub(crate) struct Args {
     forwarded: Forwarded,
 }
 
-pub(crate) fn run(args: Args) -> Result<Verdict> {
+pub(crate) fn run(args: Args) -> Result<CommandResult> {
     let mut arguments = CargoArguments::from(args.forwarded);
     let runner = if arguments.take_flag("--nextest") || args.nextest {
         Runner::Nextest
@@ -194,7 +194,7 @@ fn without_tests(
     runner: Runner,
     arguments: &CargoArguments,
     conditions: &[Condition],
-) -> Result<Verdict> {
+) -> Result<CommandResult> {
     let mut commands = vec![plain_command(runner, arguments)];
     if !conditions.is_empty() {
         let built = build(runner, arguments)?;
@@ -205,7 +205,7 @@ fn without_tests(
         let status = cargo::run(&mut command)?;
         ensure!(status.success(), "cargo failed ({status})");
     }
-    Ok(Verdict::Passed)
+    Ok(CommandResult::Passed)
 }
 
 /// The runner, with just the arguments that the user gave.

@@ -11,8 +11,8 @@ use super::choice::{self, Proposal};
 use super::deliver::{self, Keeper};
 use super::gains::GainsTable;
 use super::summary::SubjectFindings;
+use crate::command_result::CommandResult;
 use crate::terminal::{interrupt, output, shortened};
-use crate::verdict::Verdict;
 
 const NO_CODE: &str = "no measured code ran. Only the workspace's own packages are measured, and not \
      the test itself; add the dependency under test with `--measure PACKAGE`";
@@ -39,7 +39,7 @@ pub(super) fn one(
     findings: SubjectFindings<'_>,
     headway: &Headway,
     request: &TuneRequest,
-) -> Result<Verdict> {
+) -> Result<CommandResult> {
     let has_failures = findings.survey.failures().next().is_some();
     let mut rows: &[Row] = findings.subject.present_rows();
     match headway {
@@ -58,7 +58,7 @@ pub(super) fn one(
         }
     }
     show(findings.failures(rows));
-    Ok(verdict(has_failures))
+    Ok(result_of(has_failures))
 }
 
 /// Tunes every subject that gains by it, and brings every kept file up to date.
@@ -66,7 +66,7 @@ pub(super) fn all(
     subjects: &[(SubjectFindings<'_>, &Headway)],
     mut keeper: Keeper,
     mut table: GainsTable,
-) -> Result<Verdict> {
+) -> Result<CommandResult> {
     let (mut has_failures, mut unwritten) = (false, 0);
     for &(findings, headway) in subjects {
         let SubjectFindings {
@@ -111,7 +111,7 @@ pub(super) fn all(
         count(unwritten, "function"),
         if unwritten == 1 { "it" } else { "them" }
     );
-    Ok(verdict(has_failures))
+    Ok(result_of(has_failures))
 }
 
 /// Fails if a row fails, or if tuning would improve a plan. It writes nothing.
@@ -119,7 +119,7 @@ pub(super) fn check(
     subjects: &[(SubjectFindings<'_>, &Headway)],
     mut table: GainsTable,
     request: &TuneRequest,
-) -> Result<Verdict> {
+) -> Result<CommandResult> {
     let (mut has_failed, mut stale) = (false, Vec::new());
     for &(findings, headway) in subjects {
         let SubjectFindings {
@@ -171,7 +171,7 @@ pub(super) fn check(
         ));
     }
     ensure!(!interrupt::is_interrupted(), "the check was interrupted");
-    Ok(verdict(has_failed || !stale.is_empty()))
+    Ok(result_of(has_failed || !stale.is_empty()))
 }
 
 /// Prints what tuning would improve in a plan. Returns a short reason if the plan is out of date.
@@ -266,10 +266,10 @@ fn show(lines: Vec<String>) {
     lines.iter().for_each(output::summary);
 }
 
-fn verdict(has_failed: bool) -> Verdict {
+fn result_of(has_failed: bool) -> CommandResult {
     if has_failed {
-        Verdict::Failed
+        CommandResult::Failed
     } else {
-        Verdict::Passed
+        CommandResult::Passed
     }
 }

@@ -31,12 +31,12 @@ use std::time::SystemTime;
 
 use anyhow::{Result, bail};
 
+use crate::command_result::CommandResult;
 use crate::function::Function;
 use crate::map::{MapTarget, SnapshotDraft};
 use crate::reach::{InstrumentedBuild, MeasuredCode, Reach, Strays};
 use crate::tables;
 use crate::terminal::output;
-use crate::verdict::Verdict;
 pub(crate) use args::Args;
 use args::TuneRequest;
 use conclude::Headway;
@@ -50,12 +50,12 @@ use trial::Bench;
 const ONLY_HELPERS: &str = "all the measured code that ran is in the test's own file, or in other \
      helpers of the tests; if a dependency is under test, add it with `--measure PACKAGE`";
 
-pub(crate) fn run(args: Args) -> Result<Verdict> {
+pub(crate) fn run(args: Args) -> Result<CommandResult> {
     let request = TuneRequest::try_from(args)?;
     tables::retry_if_stale(|| tune(&request))
 }
 
-fn tune(request: &TuneRequest) -> Result<Verdict> {
+fn tune(request: &TuneRequest) -> Result<CommandResult> {
     let (settings, start) = (&request.settings, SystemTime::now());
     let map = MapTarget::new(settings.map.as_deref(), &request.arguments)?;
     let build = InstrumentedBuild::new(request.arguments.clone(), &settings.measure)?;

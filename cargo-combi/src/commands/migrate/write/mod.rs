@@ -17,8 +17,8 @@ use super::backup::Backup;
 use super::matrix::ForeignMatrix;
 use super::suite;
 use crate::cargo::CargoArguments;
+use crate::command_result::CommandResult;
 use crate::terminal::output;
-use crate::verdict::Verdict;
 
 const NOT_BUILT: &str = "this build does not have it, so its move could not be checked. If a `mod` \
                          leads to it, run this again with the features or the target that it needs";
@@ -28,18 +28,18 @@ pub(super) fn write(
     is_wanted: impl Fn(&ForeignMatrix) -> bool,
     arguments: &CargoArguments,
     root: &Path,
-) -> Result<Verdict> {
+) -> Result<CommandResult> {
     let moving = all.iter_mut().filter(|it| is_wanted(it) && it.is_movable());
     let mut moving: Vec<&mut ForeignMatrix> = moving.collect();
     if moving.is_empty() {
-        return Ok(Verdict::Passed);
+        return Ok(CommandResult::Passed);
     }
     let backup = Backup::new()?;
     let build = suite::build_for(moving.iter().map(|it| &**it), arguments);
     output::status("Listing", "the tests as they are");
     let before = suite::list(&build)?;
 
-    let mut verdict = Verdict::Passed;
+    let mut verdict = CommandResult::Passed;
     while moving.iter().any(|matrix| matrix.is_movable()) {
         let matrices: Vec<&ForeignMatrix> = moving.iter().map(|it| &**it).collect();
         let placed = files::write(&matrices, &backup)?;
@@ -68,7 +68,7 @@ pub(super) fn write(
                         format!("{}, at {}", matrix.name, matrix.place()),
                     );
                     matrix.action = Err(format!("it was moved and had to be put back: {reason}"));
-                    verdict = Verdict::Failed;
+                    verdict = CommandResult::Failed;
                 }
             }
         }

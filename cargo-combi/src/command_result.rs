@@ -3,7 +3,7 @@
 /// The result of a subcommand that ran to its end. One that could not do its work returns an error
 /// instead.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Verdict {
+pub(crate) enum CommandResult {
     Passed,
     /// A test failed, or coverage fell short of a minimum.
     Failed,
