@@ -181,10 +181,10 @@ fn freeze_all(build: &Build, check: bool, allow_ignored: bool) -> Result<Command
         doubts.iter().for_each(output::warn);
         return Ok(CommandResult::Passed);
     }
-    let verdict = check_all(&tables, &remedy(build, &["--all".to_owned()]));
+    let result = check_all(&tables, &remedy(build, &["--all".to_owned()]));
     doubts.iter().for_each(output::error);
     Ok(if doubts.is_empty() {
-        verdict
+        result
     } else {
         CommandResult::Failed
     })
@@ -218,7 +218,7 @@ fn write_all(tables: &[KeptTable<'_>]) -> Result<()> {
 
 /// Says which files do not hold their present rows, and why.
 fn check_all(tables: &[KeptTable<'_>], remedy: &str) -> CommandResult {
-    let mut verdict = CommandResult::Passed;
+    let mut result = CommandResult::Passed;
     for table in tables {
         let rows = table.present_rows();
         table.mention_unseen_rows();
@@ -231,12 +231,12 @@ fn check_all(tables: &[KeptTable<'_>], remedy: &str) -> CommandResult {
         lines.extend(table.faults());
         lines.push(format!("the plan {}", table.changes(rows)));
         output::error(lines.join("\n  "));
-        verdict = CommandResult::Failed;
+        result = CommandResult::Failed;
     }
-    if verdict == CommandResult::Failed {
+    if result == CommandResult::Failed {
         output::note(format!("to write the present rows: {remedy}"));
     }
-    verdict
+    result
 }
 
 /// The `cargo combi freeze` command to suggest: `words`, with this build's cargo arguments.

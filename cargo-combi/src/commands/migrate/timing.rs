@@ -22,7 +22,7 @@ pub(super) fn measure(
     let build = suite::build_for(matrices.iter(), arguments);
     let binaries = suite::list(&build)?;
     let bar = progress::bar(matrices.len() as u64, "");
-    let mut verdict = CommandResult::Passed;
+    let mut result = CommandResult::Passed;
     for matrix in matrices {
         bar.set_message(format!("timing {}", matrix.name));
         for (listed, module) in modules_of(matrix, &binaries) {
@@ -52,12 +52,12 @@ pub(super) fn measure(
                         "a test of `{module}` failed, so its time may mislead"
                     ))
                 });
-                verdict = CommandResult::Failed;
+                result = CommandResult::Failed;
             }
         }
         bar.inc(1);
     }
-    Ok(verdict)
+    Ok(result)
 }
 
 /// The binaries that have the matrix's tests, each with the module that holds them.

@@ -53,7 +53,7 @@ fn looped() {{
 fn one_command_tunes_a_workspace_and_another_says_when_that_has_gone_stale() {
     let project = project("tune_all", &tests());
     project.write("src/lib.rs", &[CODE, TIMING].concat());
-    let looped = "a,b,c,note\n0,0,0,\n2,0,1,\n1,1,1,issue 7\n0,2,2,\n1,2,0,\n";
+    let looped = "a,b,c,note\n0,0,0,\n2,0,1,\n1,1,1,once hung\n0,2,2,\n1,2,0,\n";
     project.write("looped.csv", looped);
     let (source, check) = (
         project.read("tests/it.rs"),

@@ -39,7 +39,7 @@ pub(super) fn write(
     output::status("Listing", "the tests as they are");
     let before = suite::list(&build)?;
 
-    let mut verdict = CommandResult::Passed;
+    let mut result = CommandResult::Passed;
     while moving.iter().any(|matrix| matrix.is_movable()) {
         let matrices: Vec<&ForeignMatrix> = moving.iter().map(|it| &**it).collect();
         let placed = files::write(&matrices, &backup)?;
@@ -68,7 +68,7 @@ pub(super) fn write(
                         format!("{}, at {}", matrix.name, matrix.place()),
                     );
                     matrix.action = Err(format!("it was moved and had to be put back: {reason}"));
-                    verdict = CommandResult::Failed;
+                    result = CommandResult::Failed;
                 }
             }
         }
@@ -78,5 +78,5 @@ pub(super) fn write(
         }
     }
     files::update_lines(all)?;
-    Ok(verdict)
+    Ok(result)
 }
