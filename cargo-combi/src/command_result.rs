@@ -8,3 +8,13 @@ pub(crate) enum CommandResult {
     /// A test failed, or coverage fell short of a minimum.
     Failed,
 }
+
+impl CommandResult {
+    pub(crate) fn failed_if(has_failed: bool) -> Self {
+        if has_failed {
+            Self::Failed
+        } else {
+            Self::Passed
+        }
+    }
+}

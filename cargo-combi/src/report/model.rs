@@ -39,11 +39,7 @@ pub(crate) struct Report {
 
 impl Report {
     pub(super) fn result(&self) -> CommandResult {
-        if self.errors().is_empty() {
-            CommandResult::Passed
-        } else {
-            CommandResult::Failed
-        }
+        CommandResult::failed_if(!self.errors().is_empty())
     }
 
     /// The matrix totals and then the functions, as a report lists them. Unless `full` is set, a

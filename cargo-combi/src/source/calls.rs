@@ -9,8 +9,9 @@ use super::attribute::last_word;
 use super::tokens::{flatten, has_variable, is_punct, is_word};
 use super::{Edit, RustFile};
 
-/// The methods that give a matrix a factor, and those that plan its rows.
-const DECLARING: [&str; 2] = ["factor", "labelled"];
+/// The methods that give a matrix a factor.
+pub(super) const DECLARING: [&str; 2] = ["factor", "labelled"];
+/// The methods that plan its rows.
 const RUNNING: [&str; 4] = ["rows", "run", "run_async", "tests"];
 
 /// The edit that puts `name.call;` after the `let mut name = Matrix::new();` on `line`.

@@ -12,7 +12,9 @@ use std::path::{Path, PathBuf};
 use cargo_metadata::Metadata;
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
+use super::calls::DECLARING;
 use super::file::rust_files;
+use super::tokens::{is_punct, is_word};
 use crate::cargo;
 
 /// Keywords that start an item. A `#[cfg]` on an item removes all of it, and not one value from a
@@ -167,11 +169,9 @@ fn guarded(tokens: &[TokenTree]) -> &[TokenTree] {
 
 /// Whether the item is a function like `fn codecs() -> Vec<Codec>`, and not a test or a part of one.
 fn may_give_values(item: &[TokenTree]) -> bool {
-    let is_word =
-        |token: &TokenTree, word: &str| matches!(token, TokenTree::Ident(it) if it == word);
     let starts_signature = |tokens: &[TokenTree]| match tokens {
         [keyword, _, TokenTree::Group(parameters), arrow] => {
-            is_word(keyword, "fn") && parameters.stream().is_empty() && is_any_of(Some(arrow), "-")
+            is_word(keyword, "fn") && parameters.stream().is_empty() && is_punct(arrow, '-')
         }
         _ => false,
     };
@@ -189,8 +189,8 @@ fn collect(tokens: &[TokenTree], words: &mut HashSet<String>) {
                 if is_any_of(tokens.get(index + 1), ":") && !is_any_of(tokens.get(index + 2), ":") {
                     words.insert(format!("{name}:"));
                 }
-                if let ("factor" | "labelled", Some(TokenTree::Group(arguments))) =
-                    (name.as_str(), tokens.get(index + 1))
+                if DECLARING.contains(&name.as_str())
+                    && let Some(TokenTree::Group(arguments)) = tokens.get(index + 1)
                     && let Some(first) = arguments.stream().into_iter().next()
                 {
                     words.insert(format!("{}:", first.to_string().trim_matches('"')));

@@ -32,10 +32,6 @@ impl RowSet {
         iter::zip(&self.0, &other.0).any(|(a, b)| a & b != 0)
     }
 
-    pub(super) fn intersection(&self, other: &Self) -> Self {
-        Self(iter::zip(&self.0, &other.0).map(|(a, b)| a & b).collect())
-    }
-
     pub(super) fn intersect_with(&mut self, other: &Self) {
         iter::zip(&mut self.0, &other.0).for_each(|(a, b)| *a &= b);
     }

@@ -185,7 +185,7 @@ impl RowPicker<'_> {
             }
             let mut partners = self.profiles.recorded.clone();
             for need in unmet {
-                partners = partners.intersection(needs[need]);
+                partners.intersect_with(needs[need]);
                 if partners.is_empty() {
                     return None;
                 }

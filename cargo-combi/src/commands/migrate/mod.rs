@@ -110,11 +110,7 @@ pub(crate) fn run(args: Args) -> Result<CommandResult> {
         ListingFormat::Json => listing::json(&matrices, root),
         ListingFormat::Text => listing::text(&matrices, write),
     })?;
-    Ok(if has_failed {
-        CommandResult::Failed
-    } else {
-        CommandResult::Passed
-    })
+    Ok(CommandResult::failed_if(has_failed))
 }
 
 /// The matrices that have these names, or all of them if there are no names.

@@ -58,7 +58,7 @@ pub(super) fn one(
         }
     }
     show(findings.failures(rows));
-    Ok(result_of(has_failures))
+    Ok(CommandResult::failed_if(has_failures))
 }
 
 /// Tunes every subject that gains by it, and brings every kept file up to date.
@@ -111,7 +111,7 @@ pub(super) fn all(
         count(unwritten, "function"),
         if unwritten == 1 { "it" } else { "them" }
     );
-    Ok(result_of(has_failures))
+    Ok(CommandResult::failed_if(has_failures))
 }
 
 /// Fails if a row fails, or if tuning would improve a plan. It writes nothing.
@@ -171,7 +171,7 @@ pub(super) fn check(
         ));
     }
     ensure!(!interrupt::is_interrupted(), "the check was interrupted");
-    Ok(result_of(has_failed || !stale.is_empty()))
+    Ok(CommandResult::failed_if(has_failed || !stale.is_empty()))
 }
 
 /// Prints what tuning would improve in a plan. Returns a short reason if the plan is out of date.
@@ -264,12 +264,4 @@ fn unfinished(findings: SubjectFindings<'_>) -> String {
 
 fn show(lines: Vec<String>) {
     lines.iter().for_each(output::summary);
-}
-
-fn result_of(has_failed: bool) -> CommandResult {
-    if has_failed {
-        CommandResult::Failed
-    } else {
-        CommandResult::Passed
-    }
 }
